@@ -1,0 +1,1 @@
+"""The engine of Rehearse. It never imports Streamlit."""

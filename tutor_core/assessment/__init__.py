@@ -1,0 +1,1 @@
+"""Judging a learner's English from evidence. Nothing here touches storage."""

@@ -1,0 +1,1 @@
+"""Facts about English that every other part shares."""

@@ -1,0 +1,46 @@
+"""Sentence meanings as vectors, from a small model that runs in this process."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import CompiledTokenizer, Tokenizer, Truncation
+
+from tutor_core.downloads import fetch
+
+REPO = "Xenova/all-MiniLM-L6-v2"
+WEIGHTS = "onnx/model_quantized.onnx"
+
+
+def similarity(first: Sequence[str], second: Sequence[str]) -> NDArray[np.float32]:
+    """The cosine of each text in `first` (rows) with each in `second` (columns)."""
+    if not first or not second:
+        return np.zeros((len(first), len(second)), np.float32)
+    cosines: NDArray[np.float32] = (
+        np.stack([embed(t) for t in first]) @ np.stack([embed(t) for t in second]).T
+    )
+    return cosines
+
+
+@lru_cache(maxsize=8192)
+def embed(text: str) -> NDArray[np.float32]:
+    # One text at a time: in a quantised batch, a vector would depend on its neighbours.
+    tokenizer, session = _model()
+    ids = np.array([tokenizer.encode(text).ids], np.int64)
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    vector: NDArray[np.float32] = session.run(None, inputs)[0][0].mean(axis=0)
+    vector /= np.linalg.norm(vector)
+    return vector
+
+
+@cache
+def _model() -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
+    tokenizer = Tokenizer.from_file(str(fetch(REPO, "tokenizer.json")))
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(max_length=256)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # The chat model needs the cores.
+    onnxruntime.disable_telemetry_events()
+    return tokenizer.compile(), onnxruntime.InferenceSession(fetch(REPO, WEIGHTS), options)

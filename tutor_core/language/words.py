@@ -1,0 +1,67 @@
+"""Words and sentences: splitting them, and how hard or how English they are."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from cefrpy import CEFRAnalyzer
+from lemminflect import getAllLemmas
+from wordfreq import zipf_frequency
+
+WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+_SENTENCE_END = re.compile(
+    r"(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)(?<=[.!?])\s+(?![a-z])|\n+"
+)
+_NEIGHBOURS = ("es", "fr", "de", "it", "pt", "tr", "id", "vi", "pl", "nl")
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words, with a contraction as one word. Numbers and punctuation are left out."""
+    return WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+
+
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+
+
+@lru_cache(maxsize=50_000)
+def frequency(word: str, language: str = "en") -> float:
+    """On the Zipf scale: 7 for "the", 4 for "luggage", 0 for a word never seen."""
+    return zipf_frequency(word, language)
+
+
+@lru_cache(maxsize=50_000)
+def lemmas(word: str) -> frozenset[str]:
+    """The word and each dictionary form that it may come from."""
+    return frozenset({word, *(lemma for found in getAllLemmas(word).values() for lemma in found)})
+
+
+@lru_cache(maxsize=50_000)
+def word_level(word: str) -> float | None:
+    """From 1 (A1) to 6 (C2) for the word's easiest sense, or None when it is not listed."""
+    levels = [
+        level
+        for lemma in lemmas(word)
+        for level in _levels().get_pos_level_dict_for_word(lemma, True, True).values()
+    ]
+    return float(min(levels)) if levels else None
+
+
+def is_english(text: str) -> bool:
+    """False for a line mostly in another language. Misspellings and the odd foreign word still pass."""
+    found = words(text)
+    latin = [word for word in found if all("LATIN" in unicodedata.name(c, "") or c == "'" for c in word)]
+    # Chinese and Japanese have no spaces, and a word is about two characters.
+    other = sum(max(1, len(word) // 2) for word in found if word not in latin)
+    if other > len(latin):
+        return False
+    english = sum(frequency(word) for word in latin)
+    if english >= 4.8 * len(latin):
+        return True
+    margin = max(2.0, 0.6 * len(latin))
+    return all(sum(frequency(word, other) for word in latin) < english + margin for other in _NEIGHBOURS)
+
+
+@cache
+def _levels() -> CEFRAnalyzer:
+    return CEFRAnalyzer()

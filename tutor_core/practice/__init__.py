@@ -1,0 +1,1 @@
+"""Playing a scene. Nothing here touches storage."""

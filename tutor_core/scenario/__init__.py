@@ -1,0 +1,1 @@
+"""Scenarios: their format, their checks, their folders and their drafting."""
