@@ -1,0 +1,117 @@
+"""Picks out the English that a learner made up, from what was copied, hinted, repeated or is not English."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from tutor_core.assessment.level.lexicon import bare_words, is_known
+from tutor_core.language.transcript import Turn
+from tutor_core.language.words import WORD, is_english, sentences
+
+# Runs shorter than this, such as "I would like to", are shared by chance.
+LONG_RUN = 6
+SHORT_SENTENCE = 4
+SHORT_RUN = 3
+
+Run = tuple[str, ...]
+
+_OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u1e00-\u1eff\uff21-\uff5a]+")
+
+
+def own_english(turns: Sequence[Turn], given: Sequence[str] = (), earlier: Sequence[str] = ()) -> list[str]:
+    """The learner's lines, less what is not their own. `given` is text they could read, such as the brief.
+
+    `earlier` holds lines that already count. They are not returned, and saying them again adds nothing.
+    """
+    seen = _Seen()
+    for text in given:
+        seen.show(text)
+    for line in earlier:
+        seen.use(bare_words(line))
+    lines = []
+    for turn in turns:
+        for hint in turn.hints:
+            seen.hint(hint)
+        if not turn.by_learner:
+            seen.show(turn.text)
+            continue
+        text = _english(turn.text)
+        found = bare_words(text)
+        line = _without(text, seen.copied(found) | seen.use(found))
+        if bare_words(line):
+            lines.append(line)
+    return lines
+
+
+class _Seen:
+    """The runs of words that the learner has been shown, or has used, so far."""
+
+    def __init__(self) -> None:
+        self._shown: set[Run] = set()
+        self._echoes: set[Run] = set()  # Too short to be a copy, unless they are the whole line.
+        self._used: set[Run] = set()
+        self._lines: set[Run] = set()
+
+    def show(self, text: str) -> None:
+        found = bare_words(text)
+        self._shown.update(_runs(found, LONG_RUN))
+        self._echoes.update(run for size in range(SHORT_RUN, LONG_RUN) for run in _runs(found, size))
+        for sentence in map(bare_words, sentences(text)):
+            (self._shown if len(sentence) >= SHORT_SENTENCE else self._echoes).add(sentence)
+
+    def hint(self, text: str) -> None:
+        if found := bare_words(text):
+            self._shown.update(_runs(found, min(len(found), SHORT_RUN)))
+
+    def copied(self, found: Run) -> set[int]:
+        """The places of the words that come from something shown."""
+        if found in self._echoes:
+            return set(range(len(found)))
+        return {
+            place
+            for size in range(1, LONG_RUN + 1)
+            for start, run in enumerate(_runs(found, size))
+            if run in self._shown
+            for place in range(start, start + size)
+        }
+
+    def use(self, found: Run) -> set[int]:
+        """Notes a line as used, and gives the places of the words that repeat."""
+        if found in self._lines:
+            return set(range(len(found)))
+        self._lines.add(found)
+        repeated: set[int] = set()
+        for start, run in enumerate(_runs(found, LONG_RUN)):
+            if run in self._used:
+                repeated.update(range(start, start + LONG_RUN))
+            self._used.add(run)
+        for size in range(1, LONG_RUN):
+            for start, run in enumerate(_runs(found, size)):
+                if found[start + size : start + 2 * size] == run:
+                    repeated.update(range(start + size, start + 2 * size))
+        return repeated
+
+
+@lru_cache(maxsize=4096)
+def _english(text: str) -> str:
+    """Without other scripts, and without sentences in another language or of no known words."""
+    parts = sentences(_OTHER_SCRIPT.sub(" ", text))
+    return " ".join(" ".join(part.split()) for part in parts if _has_meaning(part) and is_english(part))
+
+
+def _has_meaning(sentence: str) -> bool:
+    found = bare_words(sentence)
+    return 2 * sum(map(is_known, found)) >= len(found) > 0
+
+
+def _without(text: str, places: set[int]) -> str:
+    """The text less the words at these places, each with the punctuation after it."""
+    starts = [word.start() for word in WORD.finditer(text)]
+    pieces = zip([0, *starts[1:]], [*starts[1:], len(text)], strict=True)
+    return "".join(
+        text[start:end] for place, (start, end) in enumerate(pieces) if place not in places
+    ).strip()
+
+
+def _runs(found: Run, size: int) -> Iterator[Run]:
+    return (found[start : start + size] for start in range(len(found) - size + 1))

@@ -1,0 +1,1 @@
+"""Measuring the product, and fitting the parts of it that learn from data."""
