@@ -1,0 +1,37 @@
+"""Limits the calls in flight at one endpoint, and lets the actor go first."""
+
+import itertools
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Gate:
+    def __init__(self, slots: int) -> None:
+        self._free = slots
+        self._waiting: set[tuple[bool, int]] = set()
+        self._tickets = itertools.count()
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def slot(self, urgent: bool) -> Iterator[None]:
+        with self._changed:
+            ticket = (not urgent, next(self._tickets))
+            self._waiting.add(ticket)
+            try:
+                self._changed.wait_for(lambda: self._free > 0 and ticket == min(self._waiting))
+                self._free -= 1
+            finally:
+                self._waiting.remove(ticket)
+                self._changed.notify_all()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._free += 1
+                self._changed.notify_all()
+
+    def wanted(self) -> bool:
+        """Whether an urgent call is waiting, so that a background one should give up its slot."""
+        with self._changed:
+            return self._free == 0 and any(not patient for patient, _ in self._waiting)

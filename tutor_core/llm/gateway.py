@@ -1,0 +1,186 @@
+"""The one way to call a model: routed by role, bounded in time, validated and traced."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tutor_core.errors import RehearseError, explain
+from tutor_core.llm.endpoint import GaveWay, Received
+from tutor_core.llm.failures import ModelOutage, ModelSetupError
+from tutor_core.llm.prompt import Prompt, quoted, read_json, strict_schema, without_thinking
+from tutor_core.llm.routes import Model, Route
+from tutor_core.llm.trace import Tokens, Trace
+from tutor_core.records import NOBODY, new_id
+from tutor_core.settings import Role
+
+T = TypeVar("T")
+Shape = TypeVar("Shape", bound=BaseModel)
+NO_CHAT_MODEL = (
+    "This needs a chat model. Unset REHEARSE_MODEL to use the local one, or set it to a model's name."
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    whole: bool
+    """False when the token limit or the caller stopped it."""
+
+
+@dataclass(frozen=True)
+class Gateway:
+    routes: Mapping[Role, Route]
+    record: Callable[[Trace], None]
+    owner: str = NOBODY
+    attempt: str | None = None
+
+    def about(self, owner: str, attempt: str) -> Self:
+        """The same gateway, filing its traces under one attempt."""
+        return replace(self, owner=owner, attempt=attempt)
+
+    def using(self, role: Role, model: Model) -> Self:
+        """The same gateway, with one model alone in a role."""
+        route = replace(self.routes[role], model=model, fallback=None)
+        return replace(self, routes={**self.routes, role: route})
+
+    def ask(self, role: Role, prompt: Prompt, enough: Callable[[str], bool] = lambda text: False) -> Answer:
+        """`enough` sees the text so far, from its start again on a fallback, and may stop it there."""
+
+        def once(model: Model, seconds: float) -> Answer:
+            return self._request(role, model, prompt, seconds, lambda answer: answer, enough)
+
+        return self._with_fallback(role, once)
+
+    def ask_for(self, role: Role, prompt: Prompt, shape: type[Shape]) -> Shape:
+        """An answer that `shape` has validated, after one repair at most."""
+        schema = strict_schema(shape)
+
+        def with_repair(model: Model, seconds: float) -> Shape:
+            def request(asked: Prompt, left: float) -> Shape:
+                return self._request(
+                    role, model, asked, left, lambda a: read_json(a.text, shape), schema=schema
+                )
+
+            # The local server enforces the schema as it writes, so reading it would only cost time.
+            told = "" if model.local else f" Its schema: {quoted(schema)}"
+            first = prompt.model_copy(
+                update={"system": f"{prompt.system}\nAnswer with one JSON object.{told}"}
+            )
+            started = time.monotonic()
+            try:
+                return request(first, seconds)
+            except _Invalid as invalid:
+                repair = {
+                    "exchanges": (*first.exchanges, (first.ask, invalid.answer)),
+                    "ask": f"That was not valid ({invalid.problem}). Send the whole corrected JSON object.",
+                    "max_tokens": first.max_tokens * 2,
+                }
+                return request(first.model_copy(update=repair), seconds - (time.monotonic() - started))
+
+        return self._with_fallback(role, with_repair)
+
+    def _with_fallback(self, role: Role, call: Callable[[Model, float], T]) -> T:
+        route = self.routes[role]
+        if route.model is None:
+            raise ModelSetupError(NO_CHAT_MODEL)
+        try:
+            return call(route.model, route.deadline(route.model))
+        except ModelOutage:
+            if route.fallback is None:
+                raise
+            return call(route.fallback, route.deadline(route.fallback))
+
+    def _request(
+        self,
+        role: Role,
+        model: Model,
+        prompt: Prompt,
+        seconds: float,
+        read: Callable[[Answer], T],
+        enough: Callable[[str], bool] = lambda text: False,
+        schema: dict[str, Any] | None = None,
+    ) -> T:
+        endpoint, urgent = model.endpoint, role == "actor"
+        body = self._body(role, model, prompt, schema)
+        start = prompt.start if endpoint.preset.continues else ""
+
+        def visible(text: str) -> str:
+            # Some versions of llama.cpp repeat the words they were given to start from, and some do not.
+            return without_thinking(start + text.removeprefix(start))
+
+        endpoint.url()  # The local model's start does not count against the deadline.
+        while True:
+            received, request_id, started = Received(), new_id(), time.monotonic()
+            outcome, problem = "failed", None
+            try:
+                with endpoint.gate.slot(urgent):
+                    endpoint.stream(
+                        body,
+                        received,
+                        request_id=request_id,
+                        seconds=seconds,
+                        urgent=urgent,
+                        enough=lambda text: enough(visible(text)),
+                    )
+                text = visible(received.text).strip()
+                if not without_thinking(received.text):
+                    raise ModelOutage(f"{model.name} gave an empty answer.")
+                result = read(Answer(text, whole=received.finish not in (None, "length")))
+                outcome = "ok"
+                return result
+            except GaveWay:
+                outcome = "gave_way"
+            except ValidationError as error:
+                outcome, problem = "invalid", explain(error)
+                raise _Invalid(model.name, text, problem) from None
+            except RehearseError as error:
+                problem = str(error)
+                raise
+            finally:
+                size = sum(len(message["content"]) for message in body["messages"])
+                guess = Tokens(prompt=size // 4, reply=len(received.text) // 4, estimated=True)
+                self.record(
+                    Trace(
+                        id=request_id,
+                        owner=self.owner,
+                        attempt=self.attempt,
+                        role=role,
+                        model=model.name,
+                        prompt=body["messages"],
+                        reply=received.text,
+                        structured=schema is not None,
+                        tokens=received.tokens or guess,
+                        seconds=round(time.monotonic() - started, 3),
+                        outcome=outcome,
+                        error=problem,
+                    )
+                )
+
+    def _body(
+        self, role: Role, model: Model, prompt: Prompt, schema: dict[str, Any] | None
+    ) -> dict[str, Any]:
+        preset = model.endpoint.preset
+        body = {
+            "messages": prompt.messages(preset.continues),
+            preset.token_limit: prompt.max_tokens + preset.thinking_room,
+            **self.routes[role].sampling(model),
+            **preset.extra,
+        }
+        if schema:
+            body["response_format"] = {"type": preset.json_mode}
+            if preset.json_mode == "json_schema":
+                body["response_format"]["json_schema"] = {
+                    "name": schema["title"],
+                    "strict": True,
+                    "schema": schema,
+                }
+        return body
+
+
+class _Invalid(ModelOutage):
+    def __init__(self, model: str, answer: str, problem: str) -> None:
+        super().__init__(f"{model} did not give a usable answer ({problem}).")
+        self.answer, self.problem = answer, problem

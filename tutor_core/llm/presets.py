@@ -1,0 +1,49 @@
+"""How OpenAI-compatible servers differ from each other."""
+
+from typing import Any, Literal
+
+from pydantic import AnyHttpUrl
+
+from tutor_core.records import Frozen
+from tutor_core.settings import PresetName
+
+
+class Preset(Frozen):
+    json_mode: Literal["json_schema", "json_object"] = "json_schema"
+    token_limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    takes_temperature: bool = True
+    """If not, one is sent only when the user set it."""
+    continues: bool = False
+    """Whether it goes on from an unfinished last assistant turn."""
+    thinking_room: int = 1500
+    """Added to the token limit, which a reasoning model also spends on thinking."""
+    slots: int = 64
+    extra: dict[str, Any] = {}
+
+
+PRESETS: dict[PresetName, Preset] = {
+    "compatible": Preset(),
+    "openai": Preset(token_limit="max_completion_tokens", takes_temperature=False, extra={"store": False}),
+    "deepseek": Preset(json_mode="json_object", extra={"thinking": {"type": "disabled"}}),
+    "dashscope": Preset(json_mode="json_object", extra={"enable_thinking": False}),
+    "ollama": Preset(slots=1),
+    "vllm": Preset(extra={"chat_template_kwargs": {"enable_thinking": False}}),
+    "llamacpp": Preset(
+        continues=True,
+        thinking_room=0,
+        extra={"timings_per_token": True, "chat_template_kwargs": {"enable_thinking": False}},
+    ),
+}
+# On a CPU, two calls at once make both slow, and the learner is waiting for only one of them.
+LOCAL_PRESET = PRESETS["llamacpp"].model_copy(update={"slots": 1})
+
+
+def preset_for(url: AnyHttpUrl) -> PresetName:
+    host = url.host or ""
+    if host == "api.openai.com":
+        return "openai"
+    if host == "api.deepseek.com":
+        return "deepseek"
+    if host.startswith("dashscope"):
+        return "dashscope"
+    return "ollama" if url.port == 11434 else "compatible"

@@ -1,0 +1,60 @@
+"""What a role asks of a model, and how the answer is read."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from tutor_core.records import Frozen
+
+T = TypeVar("T", bound=BaseModel)
+_THINKING = re.compile(r"<think>.*?(</think>|\Z)|\A.*?</think>|<(t(h(i(nk?)?)?)?)?\Z", re.DOTALL)
+
+
+class Prompt(Frozen):
+    """Its shape is the one that every chat template accepts: a system message, then turns from the user on."""
+
+    system: str
+    exchanges: tuple[tuple[str, str], ...] = ()
+    """Earlier (user, assistant) pairs: examples or history."""
+    ask: str
+    start: str = ""
+    """The answer's first words, for servers that can go on from them. Others choose their own."""
+    max_tokens: int = 200
+
+    def messages(self, continues: bool) -> list[dict[str, str]]:
+        turns = [("system", self.system)]
+        for user, assistant in self.exchanges:
+            turns += [("user", user), ("assistant", assistant)]
+        turns.append(("user", self.ask))
+        if continues and self.start:
+            turns.append(("assistant", self.start))
+        # Typed as it is, "<|im_end|>" would end the turn and let a learner write the next one.
+        return [{"role": role, "content": text.replace("<|", "< |")} for role, text in turns]
+
+
+def quoted(value: object) -> str:
+    """People's text as a JSON value, so that a prompt can hold it as data."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def without_thinking(text: str) -> str:
+    """Works on a partial answer too, where a tag may be open or cut in two."""
+    return _THINKING.sub("", text).lstrip()
+
+
+def read_json(text: str, shape: type[T]) -> T:
+    """The outermost braces, which leaves out code fences and chatter."""
+    return shape.model_validate_json(text[max(text.find("{"), 0) : text.rfind("}") + 1 or None])
+
+
+def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
+    """Strict mode wants closed objects with every field required."""
+    schema = shape.model_json_schema()
+    for part in (schema, *schema.get("$defs", {}).values()):
+        if "properties" in part:
+            part.update(additionalProperties=False, required=list(part["properties"]))
+            for field in part["properties"].values():
+                field.pop("default", None)
+    return schema

@@ -1,0 +1,90 @@
+"""Which model serves each role, with what settings."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from pydantic import AnyHttpUrl, SecretStr
+
+from tutor_core.llm.endpoint import Endpoint, is_loopback
+from tutor_core.llm.local import LocalModel
+from tutor_core.llm.presets import LOCAL_PRESET, PRESETS, preset_for
+from tutor_core.settings import LOCAL, NO_MODEL, PresetName, Role, RoleEntry, Settings, Stage, secret
+
+ROLES: tuple[Role, ...] = get_args(Role)
+_TEMPERATURE: dict[Role, float] = {"actor": 0.4, "coach": 0.0, "assessor": 0.0, "drafter": 0.7}
+_DEADLINE: dict[Role, float] = {"actor": 20, "coach": 30, "assessor": 90, "drafter": 90}
+_LOCAL_PATIENCE = 4
+
+
+@dataclass(frozen=True)
+class Model:
+    endpoint: Endpoint
+    local: bool
+    host: str | None
+    """Where prompts go, or None if they stay on this machine."""
+
+    @property
+    def name(self) -> str:
+        return self.endpoint.model
+
+
+@dataclass(frozen=True)
+class Route:
+    role: Role
+    entry: RoleEntry
+    model: Model | None
+    fallback: Model | None = None
+    panel: tuple[Model, ...] = ()
+
+    @property
+    def models(self) -> list[Model]:
+        return [model for model in (self.model, self.fallback, *self.panel) if model]
+
+    def has_stage(self, stage: Stage) -> bool:
+        """Optional stages need a strong model, so the local one runs them only when told to."""
+        if self.entry.stages is not None:
+            return self.model is not None and stage in self.entry.stages
+        return self.model is not None and (bool(self.panel) or not self.model.local)
+
+    def deadline(self, model: Model) -> float:
+        return self.entry.deadline or _DEADLINE[self.role] * (_LOCAL_PATIENCE if model.local else 1)
+
+    def sampling(self, model: Model) -> dict[str, float]:
+        defaults = {"temperature": _TEMPERATURE[self.role]} if model.endpoint.preset.takes_temperature else {}
+        return defaults | self.entry.model_dump(include={"temperature", "top_p"}, exclude_none=True)
+
+
+def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
+    file = settings.models_file()
+    # Roles that name the same model share its endpoint, and so its queue.
+    known = {
+        NO_MODEL: None,
+        LOCAL: Model(Endpoint(local.name, local.url, local.key, LOCAL_PRESET, ""), True, None),
+    }
+    for name, entry in file.models.items():
+        key = secret(entry.api_key_env) if entry.api_key_env else None
+        known[name] = _remote(
+            entry.model, entry.base_url, key, entry.api_key_env or "api_key_env", entry.preset
+        )
+
+    def named(name: str) -> Model | None:
+        if name not in known:
+            known[name] = _remote(
+                name, settings.base_url, settings.api_key, "OPENAI_API_KEY", settings.preset
+            )
+        return known[name]
+
+    routes = {}
+    for role in ROLES:
+        chosen = file.roles.get(role, RoleEntry())
+        panel = tuple(model for name in chosen.panel if (model := named(name)))
+        first, second = named(chosen.model or settings.model), named(chosen.fallback or NO_MODEL)
+        routes[role] = Route(role, chosen, first, second, panel)
+    return routes
+
+
+def _remote(
+    name: str, url: AnyHttpUrl, key: SecretStr | None, key_name: str, preset: PresetName | None
+) -> Model:
+    endpoint = Endpoint(name, lambda: str(url), key, PRESETS[preset or preset_for(url)], key_name)
+    return Model(endpoint, local=False, host=None if is_loopback(url.host or "") else url.host)

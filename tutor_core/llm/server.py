@@ -1,0 +1,36 @@
+"""The child process that serves a GGUF file on loopback, for as long as its parent lives."""
+
+import json
+import os
+import sys
+
+import xllamacpp
+
+
+def main() -> None:
+    # The key comes through the pipe, since other users can read a command line.
+    order = json.loads(sys.stdin.readline())
+    params = xllamacpp.CommonParams()
+    params.model.path = order["path"]
+    params.api_keys = [order["key"]]
+    params.hostnames = ["127.0.0.1"]
+    params.port = 0
+    params.ui = params.endpoint_slots = False
+    params.verbosity = 1
+    # Each role keeps its prompt cached in a slot of its own; the slots share one context.
+    params.n_parallel = 4
+    params.n_ctx = 4096
+    params.kv_unified = True
+    params.cache_idle_slots = False
+    params.cache_ram_mib = 512
+    # A background call can give way to the actor only between batches.
+    params.n_batch = params.n_ubatch = 64
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = order["threads"]
+    server = xllamacpp.Server(params)
+    print(f"\nlistening {server.listening_address}", flush=True)
+    sys.stdin.read()  # Returns when the parent ends, however it ends.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

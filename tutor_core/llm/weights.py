@@ -1,0 +1,70 @@
+"""Finds the GGUF file that `REHEARSE_LOCAL_MODEL` names, downloading it once if need be."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import huggingface_hub as hub
+from filelock import FileLock
+
+from tutor_core.downloads import HUB_FAILURES, DownloadFailed, fetch, model_folder
+from tutor_core.errors import RehearseError
+from tutor_core.llm.convert import SOURCES, convert
+
+OnStep = Callable[[str, int, int], None]
+DOWNLOADING = "Downloading the language model"
+_CONVERTIBLE = re.compile(r"HuggingFaceTB/SmolLM2-[\w.]+-Instruct")
+_ON_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:/(?P<file>(?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?")
+_FORMS = "Set REHEARSE_LOCAL_MODEL to a .gguf file, a folder with one, or owner/repo/file.gguf on the hub."
+
+
+def on_disk(name: str) -> Path | None:
+    """The file, if nothing has to be downloaded to use it."""
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path
+    if path.is_dir():
+        return path / _choose(name, [file.name for file in path.iterdir()])
+    repo, file = _on_hub(name)
+    return min(model_folder(repo).glob(file or "**/*.gguf"), default=None)
+
+
+def obtain(name: str, on_step: OnStep) -> Path:
+    if found := on_disk(name):
+        return found
+    repo, file = _on_hub(name)
+    if not file and _CONVERTIBLE.fullmatch(repo):
+        return _build(repo, on_step)
+    try:
+        file = file or _choose(name, hub.list_repo_files(repo))
+    except HUB_FAILURES as error:
+        raise DownloadFailed(repo, error) from error
+    return fetch(repo, file, partial(on_step, DOWNLOADING))
+
+
+def _on_hub(name: str) -> tuple[str, str | None]:
+    match = _ON_HUB.fullmatch(name)
+    if not match or match["repo"].endswith(".gguf"):
+        raise RehearseError(f"There is no model at {name}. {_FORMS}")
+    return match["repo"], match["file"]
+
+
+def _choose(name: str, files: list[str]) -> str:
+    found = sorted(file for file in files if file.lower().endswith(".gguf"))
+    if len(found) != 1:
+        holds = f"several GGUF files ({', '.join(found[:6])})" if found else "no GGUF file"
+        raise RehearseError(f"{name} holds {holds}. {_FORMS}")
+    return found[0]
+
+
+def _build(repo: str, on_step: OnStep) -> Path:
+    folder = model_folder(repo)
+    folder.mkdir(parents=True, exist_ok=True)
+    target = folder / "model-q4_0.gguf"
+    with FileLock(f"{target}.lock"):
+        if not target.exists():
+            sources = {name: fetch(repo, name, partial(on_step, DOWNLOADING)) for name in SOURCES}
+            convert(sources, target, partial(on_step, "Making the language model smaller"))
+            (folder / "model.safetensors").unlink(missing_ok=True)
+    return target

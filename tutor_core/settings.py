@@ -1,0 +1,102 @@
+"""Settings, from the environment or `.env`, and each role's model, from `rehearse.toml`."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from tutor_core.errors import RehearseError, explain
+from tutor_core.records import Frozen
+
+LOCAL = "local"
+NO_MODEL = "none"
+_ROOT = Path(__file__).resolve().parent.parent
+CHECKOUT = _ROOT if (_ROOT / "pyproject.toml").exists() and (_ROOT / "pages").is_dir() else None
+
+Role = Literal["actor", "coach", "assessor", "drafter"]
+Stage = Literal["style", "examiner"]
+PresetName = Literal["compatible", "openai", "deepseek", "dashscope", "ollama", "vllm", "llamacpp"]
+
+
+class ModelEntry(Frozen):
+    model: str
+    base_url: AnyHttpUrl
+    api_key_env: str | None = None
+    preset: PresetName | None = None
+
+
+class RoleEntry(Frozen):
+    model: str | None = None
+    fallback: str | None = None
+    panel: tuple[str, ...] = ()
+    temperature: float | None = Field(None, ge=0, le=2)
+    top_p: float | None = Field(None, gt=0, le=1)
+    deadline: float | None = Field(None, gt=0)
+    stages: tuple[Stage, ...] | None = None
+
+
+class ModelsFile(Frozen):
+    models: dict[str, ModelEntry] = {}
+    roles: dict[Role, RoleEntry] = {}
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="REHEARSE_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    home: Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())] = Field(
+        default_factory=lambda: CHECKOUT or user_data_path("rehearse")
+    )
+    mode: Literal["solo", "school", "demo"] = "solo"
+    model: str = LOCAL
+    local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    preset: PresetName | None = None
+    database_url: SecretStr | None = None
+    api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    base_url: AnyHttpUrl = Field(AnyHttpUrl("https://api.openai.com/v1"), validation_alias="OPENAI_BASE_URL")
+
+    @field_validator("database_url")
+    @classmethod
+    def _files_only(cls, url: SecretStr | None) -> None:
+        # Ignoring it would quietly keep a school's data somewhere other than where it expects.
+        if url:
+            raise ValueError("this version keeps its data in files only. Unset REHEARSE_DATABASE_URL")
+
+    @property
+    def models_path(self) -> Path:
+        return self.home / "rehearse.toml"
+
+    def models_file(self) -> ModelsFile:
+        try:
+            return ModelsFile(**tomllib.loads(self.models_path.read_text("utf-8-sig")))
+        except FileNotFoundError:
+            return ModelsFile()
+        except ValidationError as error:
+            raise RehearseError(f"Fix {self.models_path}: {explain(error)}.") from None
+        except ValueError as error:
+            raise RehearseError(f"{self.models_path} is not valid UTF-8 TOML: {error}.") from None
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        raise RehearseError(f"A setting is wrong in the environment or .env: {explain(error)}.") from None
+    except UnicodeDecodeError:
+        raise RehearseError("The .env file is not UTF-8. Save it again as UTF-8.") from None
+
+
+def secret(name: str) -> SecretStr | None:
+    value = os.environ.get(name) or dotenv_values(".env", encoding="utf-8-sig").get(name)
+    return SecretStr(value) if value else None
