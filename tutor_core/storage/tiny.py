@@ -1,0 +1,125 @@
+"""The default store: TinyDB files at `<collection>/<owner>/<group>.json`.
+
+TinyDB rewrites a whole file on each change, so files are kept small.
+"""
+
+import json
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from tinydb import Storage, TinyDB, where
+
+from tutor_core.errors import RehearseError
+from tutor_core.records import Record, new_id, refuse_newer
+from tutor_core.storage.files import write_atomically
+from tutor_core.storage.store import Damaged, NotFound, R
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
+_FILE_LOCKS = 64
+
+
+class _AtomicJSON(Storage):
+    """The stock storage writes in place and reads an empty file as an empty database."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def read(self) -> dict[str, dict[str, Any]] | None:
+        if not self._path.exists():
+            return None
+        tables: dict[str, dict[str, Any]] = json.loads(self._path.read_bytes())
+        return tables
+
+    def write(self, data: dict[str, dict[str, Any]]) -> None:
+        write_atomically(self._path, json.dumps(data, ensure_ascii=False))
+
+
+class TinyStore:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def get(self, kind: type[R], owner: str, id: str) -> R:
+        path = self._path(kind, owner, id)
+        with self._open(path) as table:
+            return self._only(kind, path, table)
+
+    def find(self, kind: type[R], owner: str | None = None, group: str | None = None) -> list[R]:
+        found: list[R] = []
+        pattern = f"{_checked(owner) if owner else '*'}/{_checked(group) if group else '*'}.json"
+        for path in sorted((self._root / kind.collection).glob(pattern)):
+            with self._open(path) as table:
+                found += self._read(kind, path, table)
+        return found
+
+    def put(self, record: Record) -> None:
+        path = self._path(type(record), record.owner, record.group)
+        with self._open(path) as table:
+            self._read(type(record), path, table)  # Never write over a damaged or a newer file.
+            table.upsert(record.model_dump(mode="json"), where("id") == record.id)
+
+    def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
+        path = self._path(kind, owner, id)
+        with self._open(path) as table:
+            before = self._only(kind, path, table)
+            after = change(before)
+            if after is not before:
+                table.update(after.model_dump(mode="json"), where("id") == id)
+            return after
+
+    @contextmanager
+    def exclusive(self, name: str) -> Iterator[None]:
+        try:
+            (self._root / "locks").mkdir(parents=True, exist_ok=True)
+            with FileLock(self._root / "locks" / f"{_checked(name)}.lock"):
+                yield
+        except OSError as error:
+            raise RehearseError(f"Could not use the data folder {self._root}: {error.strerror}.") from error
+
+    def damaged(self) -> list[str]:
+        return sorted(str(path) for path in self._root.glob("damaged/*/*/*.json"))
+
+    def _path(self, kind: type[Record], owner: str, group: str) -> Path:
+        return self._root / kind.collection / _checked(owner) / f"{_checked(group)}.json"
+
+    @contextmanager
+    def _open(self, path: Path) -> Iterator[TinyDB]:
+        # Readers lock too: Windows cannot replace an open file. Files share locks, or those would pile up.
+        with self.exclusive(f"file-{zlib.crc32(path.name.encode()) % _FILE_LOCKS}"):
+            yield TinyDB(path, storage=_AtomicJSON)
+
+    def _only(self, kind: type[R], path: Path, table: TinyDB) -> R:
+        if records := self._read(kind, path, table):
+            return records[0]
+        if aside := next(self._aside(path).glob(f"{path.stem}.*.json"), None):
+            raise Damaged(f"This record's file was damaged, so it was set aside as {aside}.")
+        raise NotFound("That was not found. The link may be old or incomplete.")
+
+    def _read(self, kind: type[R], path: Path, table: TinyDB) -> list[R]:
+        if not path.exists():
+            return []
+        try:
+            documents = table.all()
+            for document in documents:
+                refuse_newer(document, str(path))
+            records = [kind.model_validate(document) for document in documents]
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            records = []
+        if not records:  # We never write a file with nothing in it.
+            self._aside(path).mkdir(parents=True, exist_ok=True)
+            path.replace(self._aside(path) / f"{path.stem}.{new_id()}.json")
+        return records
+
+    def _aside(self, path: Path) -> Path:
+        return self._root / "damaged" / path.parent.relative_to(self._root)
+
+
+def _checked(name: str) -> str:
+    """Ids come from links, so they must not be able to name another folder."""
+    if not _NAME.fullmatch(name):
+        raise NotFound("That was not found. The link may be old or incomplete.")
+    return name
