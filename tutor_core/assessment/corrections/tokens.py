@@ -1,0 +1,53 @@
+"""Splits a line into words, numbers and marks that remember their place in it."""
+
+import re
+from dataclasses import dataclass
+
+_TOKEN = re.compile(
+    r"(?P<address>(?:https?://|www\.)\S+|(?<![\w.])[\w.]+(?:@\w+)?\.(?:com|org|net|edu|cn|uk)\b)"
+    r"|[$£€¥]?\d+(?:[.,:]\d+)*[^\W_]*"
+    r"|[^\W_]+(?:[-'’`´][^\W_]+)*"
+    r"|\S|\n"
+)
+_APOSTROPHES = str.maketrans("’`´", "'''")
+# Chat drops apostrophes. "Its", "ill", "well" and "were" are words too, so they stay as typed.
+_BARE = {
+    word.replace("'", ""): word
+    for word in re.findall(
+        r"\S+",
+        "i'm i've you're you've they're they've we've he's she's that's there's what's don't doesn't "
+        "didn't isn't aren't wasn't weren't can't couldn't won't wouldn't shouldn't haven't hasn't hadn't",
+    )
+}
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    start: int
+    word: str
+    """In lower case, with a plain apostrophe, also where the learner left it out."""
+    opens: bool
+    """Whether it starts a sentence."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_mark(self) -> bool:
+        return not any(c.isalnum() for c in self.text)
+
+    @property
+    def is_name(self) -> bool:
+        return self.text[0].isupper() and not self.opens and self.word.partition("'")[0] != "i"
+
+
+def tokenise(text: str) -> tuple[Token, ...]:
+    tokens, opens = [], True
+    for found in _TOKEN.finditer(text):
+        word = found[0].lower().translate(_APOSTROPHES)
+        token = Token(found[0], found.start(), _BARE.get(word, word), opens)
+        tokens.append(token)
+        opens = word in ".!?\n" or (opens and token.is_mark)
+    return tuple(tokens)
