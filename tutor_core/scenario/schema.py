@@ -1,7 +1,8 @@
 """The scenario file."""
 
+import hashlib
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
@@ -28,6 +29,7 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Texts = Annotated[tuple[Text, ...], Field(max_length=30)]
 AnyCaseBand = Annotated[Band, BeforeValidator(lambda v: v.strip().upper() if isinstance(v, str) else v)]
 Branch = Literal["basic", "advanced"]
+_OPTIONAL_TABLES = ("objective_guides", "challenge_guides", "glossary", "glosses")
 
 
 class Character(Frozen):
@@ -99,3 +101,24 @@ class Scenario(Frozen):
 
     def guide(self, objective: str) -> ObjectiveGuide:
         return self.objective_guides.get(objective, ObjectiveGuide())
+
+    def as_file(self) -> dict[str, Any]:
+        unused = {field for field in ("topic", "closing", *_OPTIONAL_TABLES) if not getattr(self, field)}
+        return self.model_dump(mode="json", exclude=unused, exclude_none=True)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with any edit, so that a decision can be tied to the content that was read."""
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+
+    def edited(self, **changes: object) -> "Scenario":
+        """Validates the result. Guides go when their objective or challenge does."""
+        fields = self.model_dump() | changes
+        objectives, challenges = fields["objectives"], fields["challenges"]
+        fields["objective_guides"] = {k: v for k, v in fields["objective_guides"].items() if k in objectives}
+        fields["challenge_guides"] = {
+            challenge: guide | {"after": guide.get("after") if guide.get("after") in objectives else None}
+            for challenge, guide in fields["challenge_guides"].items()
+            if challenge in challenges
+        }
+        return Scenario.model_validate(fields)

@@ -1,0 +1,78 @@
+"""A scenario that waits for review: why it exists, and what the validator found."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from tutor_core.language.skills import SkillId
+from tutor_core.records import Frozen, now
+from tutor_core.scenario.schema import AnyCaseBand, Scenario
+
+Status = Literal["waiting", "changes_requested", "rejected"]
+Source = Literal[
+    "weak_points", "brief", "request", "level_change", "import", "by_hand", "copy", "new_version"
+]
+MAX_NOTES = 4000
+
+
+class Finding(Frozen):
+    field: str
+    problem: str
+    fix: str
+    blocking: bool = False
+    """The scene cannot be played like this, so no reviewer can overrule it."""
+
+
+class Brief(Frozen):
+    """All that the drafter is told. It holds no learner's name."""
+
+    level: AnyCaseBand
+    targets: tuple[SkillId, ...] = Field((), max_length=3)
+    topic: str = Field("", max_length=200)
+    notes: str = Field("", max_length=MAX_NOTES)
+
+
+class Reason(Frozen):
+    """Points at the evidence instead of copying it, so that a learner's words stay in their own records."""
+
+    skill: str
+    learner: str
+    reports: tuple[str, ...]
+
+
+class Origin(Frozen):
+    source: Source
+    by: str = ""
+    at: datetime = Field(default_factory=now)
+    brief: Brief | None = None
+    reasons: tuple[Reason, ...] = ()
+    based_on: str | None = None
+    model: str | None = None
+    traces: str | None = None
+    """The group under which its model calls are filed."""
+    repairs: int = 0
+
+
+class Review(Frozen):
+    origin: Origin
+    status: Status = "waiting"
+    note: str = ""
+    findings: tuple[Finding, ...] = ()
+
+
+class Draft(Frozen):
+    scenario: Scenario
+    review: Review
+
+    @property
+    def id(self) -> str:
+        return self.scenario.id
+
+    @property
+    def passed(self) -> bool:
+        return not self.review.findings
+
+    def as_file(self) -> dict[str, Any]:
+        """A scenario file with one more key, so that any scenario file is also a draft."""
+        return self.scenario.as_file() | {"review": self.review.model_dump(mode="json")}
