@@ -1,18 +1,19 @@
-"""Estimates a level, with a range, from fitted weights."""
+"""Estimates a level and its range, or declines when there is too little English."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
 
-from tutor_core.assessment.level.features import features
+from tutor_core.assessment.level.features import WINDOW, features
 from tutor_core.assessment.level.lexicon import bare_words
-from tutor_core.language.cefr import Band, band_of
+from tutor_core.assessment.level.weights import along, fitted
+from tutor_core.language.cefr import BANDS, Band, band_of
 from tutor_core.records import Frozen
 
-MIN_WORDS = 50
+MIN_WORDS = WINDOW
 
 
 class Estimate(Frozen):
+    """From 1 (A1) to 5 (C1). The range from `low` to `high` is fitted to hold the true level 4 times in 5."""
+
     level: float
     band: Band
     low: float
@@ -20,29 +21,27 @@ class Estimate(Frozen):
     words: int
 
 
-class Weights(Frozen):
-    intercept: float
-    weights: dict[str, float]
-
-
 def count_words(lines: Sequence[str]) -> int:
-    return sum(len(bare_words(line)) for line in lines)
+    return len(_stream(lines))
 
 
 def estimate_level(lines: Sequence[str]) -> Estimate | None:
-    found = bare_words(" ".join(lines))
+    """None when the lines hold fewer than MIN_WORDS words. Pass them through `own_english` first."""
+    found = _stream(lines)
     if len(found) < MIN_WORDS:
         return None
-    fitted = _weights()
-    score = fitted.intercept + sum(
-        fitted.weights.get(name, 0) * value for name, value in features(found).items()
-    )
-    level = round(min(max(score, 1), 5), 2)
+    weights = fitted()
+    level = round(weights.scorer.score(features(found)).level(weights.level_by_proficiency), 2)
+    ratio = along(weights.ratio_by_words, len(found))
     return Estimate(
-        level=level, band=band_of(level), low=max(level - 0.7, 1), high=min(level + 0.7, 5), words=len(found)
+        level=level,
+        band=band_of(level),
+        low=round(max(level / ratio, 1), 2),
+        high=round(min(level * ratio, len(BANDS)), 2),
+        words=len(found),
     )
 
 
-@cache
-def _weights() -> Weights:
-    return Weights.model_validate_json(files(__package__).joinpath("weights.json").read_bytes())
+def _stream(lines: Sequence[str]) -> tuple[str, ...]:
+    # One stream, so that where the learner pressed Enter cannot matter.
+    return bare_words(" ".join(lines))

@@ -1,6 +1,7 @@
 """Picks out the English that a learner made up, from what was copied, hinted, repeated or is not English."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -15,7 +16,7 @@ SHORT_RUN = 3
 
 Run = tuple[str, ...]
 
-_OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u1e00-\u1eff\uff21-\uff5a]+")
+_OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u1e00-\u1eff]+")
 
 
 def own_english(turns: Sequence[Turn], given: Sequence[str] = (), earlier: Sequence[str] = ()) -> list[str]:
@@ -94,14 +95,21 @@ class _Seen:
 
 @lru_cache(maxsize=4096)
 def _english(text: str) -> str:
-    """Without other scripts, and without sentences in another language or of no known words."""
-    parts = sentences(_OTHER_SCRIPT.sub(" ", text))
-    return " ".join(" ".join(part.split()) for part in parts if _has_meaning(part) and is_english(part))
-
-
-def _has_meaning(sentence: str) -> bool:
-    found = bare_words(sentence)
-    return 2 * sum(map(is_known, found)) >= len(found) > 0
+    """Without other scripts, sentences in other languages and keyboard mash."""
+    latin = _OTHER_SCRIPT.sub(" ", unicodedata.normalize("NFKC", text))
+    # A sentence of a word or two is often a name, so it stands or falls with the rest of its line.
+    parts = [part for part in sentences(latin) if len(bare_words(part)) < SHORT_RUN or is_english(part)]
+    line = " ".join(" ".join(parts).split())
+    known = [is_known(word) for word in bare_words(line)]
+    if not any(known) or not is_english(line):
+        return ""
+    mash = {
+        place
+        for start in range(len(known) - SHORT_RUN + 1)
+        if not any(known[start : start + SHORT_RUN])
+        for place in range(start, start + SHORT_RUN)
+    }
+    return _without(line, mash)
 
 
 def _without(text: str, places: set[int]) -> str:
