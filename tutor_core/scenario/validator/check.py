@@ -1,0 +1,33 @@
+"""Runs every check and puts the findings in order."""
+
+from collections.abc import Sequence
+
+from tutor_core.scenario.draft import Finding
+from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.validator import (
+    consistency,
+    duplicates,
+    facts,
+    objectives,
+    relevance,
+    safety,
+    structure,
+    targets,
+    text,
+    voice,
+    wording,
+)
+
+_ANY_TEXT = (text, structure, safety)
+_READABLE_TEXT = (voice, objectives, targets, facts, consistency, relevance, wording)
+
+
+def validate(scenario: Scenario, library: Sequence[Scenario] = ()) -> tuple[Finding, ...]:
+    """What a reviewer should know before approving, with blocking findings first."""
+    found = [finding for check in _ANY_TEXT for finding in check.findings(scenario)]
+    # A field that has to be translated or filled in would fail other checks for that reason alone.
+    blocked = {finding.field for finding in found if finding.blocking}
+    rest = [finding for check in _READABLE_TEXT for finding in check.findings(scenario)]
+    found += [finding for finding in rest if finding.field not in blocked]
+    found += duplicates.findings(scenario, library)
+    return tuple(sorted(dict.fromkeys(found), key=lambda finding: not finding.blocking))

@@ -1,0 +1,105 @@
+"""Whether the character's facts are concrete, and answer what the learner is told to ask."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tutor_core.language import details
+from tutor_core.language.intents import plain
+from tutor_core.language.topics import closeness, new_words, topic_words
+from tutor_core.language.words import is_english, words
+from tutor_core.scenario.draft import Finding
+from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.validator.passages import passages, quoted
+from tutor_core.scenario.validator.rules import pattern, word_list
+from tutor_core.scenario.validator.text import text_problem
+
+_DETAILS: dict[details.Kind, str] = {
+    "price": "price",
+    "time": "time",
+    "day": "day",
+    "duration": "length of time",
+    "frequency": "frequency",
+    "count": "number",
+    "place": "place",
+}
+_ANSWERS: dict[details.Kind, set[details.Kind]] = {
+    "time": {"time", "day", "duration", "frequency"},
+    "day": {"day", "duration", "frequency"},
+    "duration": {"duration", "time", "day", "count"},
+    "frequency": {"frequency", "duration", "day"},
+}
+_ASKS = re.compile(
+    r"(?:\w+ly )?(?:ask|find out|check|[ei]nquire)\b(?! (?:\w+ )?(?:to|if|whether|why|for (?:an?|more|some|another))\b)"
+)
+_MOST_WORDS = 30
+
+
+def findings(scenario: Scenario) -> Iterator[Finding]:
+    facts = passages(scenario)["facts"]
+    for fact in facts:
+        if not text_problem(fact) and (problem := fact_problem(fact)):
+            fix = "State one exact thing that the character knows, such as a price, a time or a rule."
+            yield Finding(field="facts", problem=problem, fix=fix)
+    if not facts or not all(map(is_english, facts)):
+        return
+    scene = f"{scenario.title} {scenario.setting} {scenario.learner_role} {scenario.partner.role}"
+    for objective in scenario.objectives:
+        if kind := _unanswered(objective, facts, scene):
+            yield Finding(
+                field="facts",
+                problem=f"No fact answers the objective {quoted(objective)}.",
+                fix=f"Add a fact that gives the {_DETAILS[kind]}.",
+            )
+
+
+def fact_problem(text: str) -> str | None:
+    if problem := text_problem(text):
+        return problem
+    said = plain(text)
+    if said.endswith("?") or pattern("facts", "instruction").search(said):
+        return f"{quoted(text)} is a question or an instruction, not a fact."
+    if len(words(said)) > _MOST_WORDS:
+        return f"{quoted(text)} is too long to say in one turn."
+    if details.given(text) & {"price", "time", "day", "duration", "count", "code", "age"}:
+        return None
+    content = new_words(topic_words(said), list(word_list("vague")))
+    praise = len(content) < len(topic_words(said)) or re.search(r"\b(?:good|great|nice|many|things)\b", said)
+    if (
+        len(words(said)) < 3
+        or pattern("facts", "hedge").search(said)
+        or (praise and len(content) <= 1 and not details.names(text))
+    ):
+        return f"{quoted(text)} is too vague to answer a question."
+    return None
+
+
+def _unanswered(objective: str, facts: Sequence[str], scene: str) -> details.Kind | None:
+    kinds = [kind for kind in _DETAILS if kind in details.wanted(objective)]
+    if not kinds or not _ASKS.match(plain(objective)):
+        return None
+    subject = new_words(details.subject(objective), list(word_list("framing")))
+    stated = topic_words(" ".join(facts))
+    if kinds == ["place"]:
+        # A place can be given in too many ways to list, so any fact on the subject will do.
+        mentioned = max(closeness(subject, stated), default=0) > 0.5
+        return (
+            None
+            if mentioned
+            or (not subject and _gives("place", facts))
+            or _gives("place", facts)
+            and max(closeness(subject, topic_words(scene))) > 0.5
+            else "place"
+        )
+    answered = any(_gives(kind, facts) for kind in kinds)
+    on_subject = max(closeness(subject, stated + topic_words(scene)), default=1) > 0.4
+    return None if answered and on_subject else kinds[0]
+
+
+def _gives(kind: details.Kind, facts: Sequence[str]) -> bool:
+    if kind == "price":
+        # "Prices vary" speaks of a price and gives none.
+        return any(
+            "price" in details.given(fact) or pattern("facts", "price").search(details.in_digits(fact))
+            for fact in facts
+        )
+    return any(details.covered(fact) & _ANSWERS.get(kind, {kind}) for fact in facts)

@@ -1,0 +1,61 @@
+"""Personal data, and wording or themes that are unfit for a class of children."""
+
+import re
+from collections.abc import Iterator
+
+from tutor_core.language.intents import plain
+from tutor_core.language.safety import unfit
+from tutor_core.scenario.draft import Finding
+from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.validator.passages import passages, quoted
+from tutor_core.scenario.validator.rules import pattern, table
+
+_PERSONAL = {
+    "an e-mail address": re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
+    "a link": re.compile(
+        r"(?:https?://|www\.)\S+|(?<![@\w.-])[\w-]+\.(?:com|org|net|edu|io|cn|co\.uk|ly)\b\S*"
+    ),
+    "a phone, card or ID number": re.compile(
+        r"(?<![$€£¥\d])(?!\d{4}-\d\d-\d\d\b|\d{4} ?- ?\d{4}\b(?<=[12][09]\d\d))\+?\(?\d(?:[ ()-]{0,2}\d){6,}"
+        r"|\b\d{3}\.\d{3}\.\d{4}\b|\b[A-Z]{1,2}\d{6,}[A-Z]?\b"
+    ),
+    "a social media name": re.compile(r"(?<![\w.])@\w{3,}"),
+}
+_ASKED_OF_LEARNER = ("opener", "objectives", "objective_guides", "challenge_guides")
+
+
+def findings(scenario: Scenario) -> Iterator[Finding]:
+    for field, texts in passages(scenario).items():
+        for text in texts:
+            yield from _personal(field, text)
+            yield from _for_adults(field, text)
+
+
+def _personal(field: str, text: str) -> Iterator[Finding]:
+    for kind, shape in _PERSONAL.items():
+        if found := shape.search(text):
+            yield Finding(
+                field=field,
+                problem=f"{quoted(found.group())} looks like {kind}.",
+                fix="Take it out. It could lead to a real person.",
+            )
+    said = plain(text)
+    if field in _ASKED_OF_LEARNER and not pattern("personal", "invented").search(said):
+        found = pattern("personal", "asked").search(said)
+        if found:
+            yield Finding(
+                field=field,
+                problem=f"{quoted(found.group())} asks the learner for private details.",
+                fix="Ask for something else, or say that the details are made up.",
+            )
+
+
+def _for_adults(field: str, text: str) -> Iterator[Finding]:
+    fix = "Change it to something that suits a twelve-year-old."
+    if wording := unfit(text):
+        yield Finding(field=field, problem=f"{quoted(wording)} is not fit for children.", fix=fix)
+        return
+    said = pattern("harmless", "phrases").sub("", plain(text))
+    for theme in table("themes"):
+        if found := pattern("themes", theme).search(said):
+            yield Finding(field=field, problem=f"{quoted(found.group())} brings in {theme}.", fix=fix)

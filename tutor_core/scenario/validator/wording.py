@@ -1,0 +1,90 @@
+"""Words that are too hard for the level."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tutor_core.language.cefr import Band, level_of
+from tutor_core.language.words import WORD, frequency, lemmas, sentences, word_level, words
+from tutor_core.scenario.draft import Finding
+from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.validator.passages import passages, quoted
+from tutor_core.scenario.validator.rules import word_list
+
+# The list's levels are estimates for rarer words, so a word must also be this rare to count as hard.
+_RARER_THAN: dict[Band, float] = {"A1": 4.75, "A2": 4.3, "B1": 3.5, "B2": 2.9, "C1": 2.2}
+_VERY_RARE: dict[Band, float] = {"A1": 3.5, "A2": 3.4, "B1": 2.9, "B2": 2.2, "C1": 0}
+_MUST_UNDERSTAND = ("opener", "objectives")
+_ALSO_MET = (
+    "title",
+    "setting",
+    "learner_role",
+    "role",
+    "facts",
+    "closing",
+    "objective_guides",
+    "challenge_guides",
+)
+
+
+def findings(scenario: Scenario) -> Iterator[Finding]:
+    texts = passages(scenario)
+    known = [*scenario.vocabulary, *scenario.glossary, *texts["cast"]]
+    for field in (*_MUST_UNDERSTAND, *_ALSO_MET):
+        by_text = [hard_words(text, scenario.level, known) for text in texts[field]]
+        # A lone hard word can be guessed from its sentence, unless it is very rare and the task hangs on it.
+        hard = list(dict.fromkeys(word for found in by_text for word in found))
+        crowded = any(len(found) > 1 for found in by_text) or len(hard) > max(2, len(by_text) // 3)
+        if crowded or (
+            field in _MUST_UNDERSTAND and any(_commonness(word) < _VERY_RARE[scenario.level] for word in hard)
+        ):
+            yield Finding(
+                field=field,
+                problem=f"Too hard for {scenario.level}: {quoted(*hard)}.",
+                fix="Use easier words, or add these to the vocabulary.",
+            )
+
+
+def hard_words(text: str, level: Band, taught: Iterable[str] = ()) -> list[str]:
+    """Words about two levels or more above `level`. Names and forms of taught words are not hard."""
+    known = word_list("everyday").union(*(lemmas(word) for entry in taught for word in words(entry)))
+    found = (
+        word
+        for sentence in sentences(text)
+        for match in WORD.finditer(sentence)
+        for word in words(match.group())
+        if word.isascii() and not _is_name(match)
+    )
+    plain_words = (word.removesuffix("'s") for word in found)
+    return list(
+        dict.fromkeys(word for word in plain_words if known.isdisjoint(lemmas(word)) and _hard(word, level))
+    )
+
+
+def _is_name(match: re.Match[str]) -> bool:
+    word = match.group()
+    if not word[0].isupper():
+        return False
+    return match.start() > 0 or word.isupper() or (word_level(word.lower()) or 6) == 6
+
+
+def _hard(word: str, level: Band) -> bool:
+    if len(word) < 4 or "'" in word or _commonness(word) >= _RARER_THAN[level]:
+        return False
+    listed = word_level(word) or 6
+    return listed >= min(level_of(level) + 1.6, 6) and not _made_of_easy_parts(word, level)
+
+
+def _commonness(word: str) -> float:
+    return max(map(frequency, lemmas(word)))
+
+
+def _made_of_easy_parts(word: str, level: Band) -> bool:
+    """As "goldfish", "unpack" and "rebook" are."""
+
+    def easy(part: str) -> bool:
+        return (
+            len(part) > 3 and frequency(part) > 4 and (word_level(part) or 6) <= min(level_of(level) + 1, 2)
+        )
+
+    splits = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 3))
+    return any((first in ("re", "un") or easy(first)) and easy(second) for first, second in splits)
