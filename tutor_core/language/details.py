@@ -1,0 +1,201 @@
+"""Kinds of detail, such as a day, a price or a place: which a question wants, and which a sentence gives."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from lemminflect import getAllLemmas
+
+from tutor_core.language.intents import plain
+from tutor_core.language.topics import FUNCTION_WORDS, topic_words
+from tutor_core.language.words import WORD, frequency
+
+Kind = Literal[
+    "price", "time", "day", "duration", "frequency", "count", "age", "code", "place", "origin",
+    "destination", "name", "brand",
+]  # fmt: skip
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {
+    word: 20 + 10 * n for n, word in enumerate(_TENS.split())
+}
+_SCALES = {"hundred": 100, "thousand": 1000}
+_NUMBER_WORD = "|".join(_VALUES)
+_SPELLED = re.compile(
+    rf"\b(?:{_NUMBER_WORD}|a(?= hundred| thousand))\b(?:[ -](?:{_NUMBER_WORD}|hundred|thousand)\b)*"
+)
+_N = r"\d+(?:[.,]\d+)*"
+_UNIT = r"(?:minute|min|hour|day|night|week|month|year|semester|term)s?"
+_MONTH = r"(?:january|february|march|april|june|july|august|september|october|november|december|(?<=in )may)"
+_ORDINAL = r"(?:\d+(?:st|nd|rd|th)|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|\w+teen)th)"
+
+# Each number is read as the first kind that fits it, so "5 pm" is not also a count.
+_GIVEN: dict[Kind, str] = {
+    "price": rf"[$€£¥] ?{_N}k?|{_N} ?(?:[$€£¥]|(?:dollar|euro|pound|buck|yuan|cent|yen|usd|rmb)s?\b)",
+    "age": r"\d+ years? old|\b(?:i am|i'm|aged?) \d\d\b(?! \w+s\b)",
+    "frequency": rf"\b(?:once|twice|\d+ times?) (?:a|an|per|in|every) \w+|\b(?:every ?\w+|daily|weekly|monthly"
+    r"|always|usually|often|sometimes|rarely|never)\b",
+    "day": rf"\b(?:(?:{_ORDINAL}|\d+) (?:of )?(?:{_MONTH}|may)|(?:{_MONTH}|may) (?:the )?(?:{_ORDINAL}|\d+)|{_MONTH}"
+    rf"|the {_ORDINAL}(?= of (?:this|next)|\W*$| to| and| at)|\d+(?:st|nd|rd|th)(?! (?:floor|street|ave|class))"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun|week|to|yester)days?|tom+or+ow|tonight|weekends?|\d+/\d+"
+    r"|(?:next|this|last) (?:week|month|year|night|summer|winter)|(?:in )?\w+ (?:day|week|month|year)s? ago"
+    r"|in \w+ (?:day|week|month)s?)\b",
+    "time": r"\b(?:\d+(?:[:.]\d\d)? ?(?:[ap]\.?m\b|o.? ?clock)|\d+:\d\d|(?:half|quarter) (?:past|to) \d+"
+    r"|\d+ in the (?:morning|afternoon|evening)|(?:morning|afternoon|evening|night) \d+(?::\d\d)?"
+    r"|(?:at|around|until|till|by|before|after) [012]?\d(?:\.\d\d)?(?! \w+s\b)|noon|midday|midnight"
+    r"|(?<!good )(?:morning|afternoon|evening)s?)\b",
+    "duration": rf"\b(?:{_N}|an?|few|couple of|several|many)[ -](?:more |or \d+ |working |business )?{_UNIT}\b"
+    r"|\bsince\b|\b(?:fortnight|overnight|all day)\b",
+    "code": r"\b(?:\d[ -]?){6,}|\b[a-z]+-?\d{2,}\w*|\S+@\S+",
+    "count": rf"(?<!\bthe )(?<!this )(?<!that )(?<!other )(?<!which )\b{_N}\b(?![ -](?:way|star)\b)"
+    r"|\b(?:just|only) me\b|\b(?:alone|by myself|a couple)\b",
+}
+_GIVEN_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _GIVEN.items()}
+
+_WHERE = r"(?:where|(?:which|what|the|your) (?:city|town|country|area|place|location|station|airport))"
+_WANTED: dict[Kind, str] = {
+    "price": r"how many money|how much(?! (?:time|experience|luggage|baggage|notice|water|sleep|exercise|food|sugar|work|space|\w+ (?:should|can) i take))|prices?|pric\w+"
+    r"|costs?|fees?|fares?|charges?|expensive|cheap|budget|salary|amount|have to pay",
+    "time": r"(?:what|which|the|a(?= time(?! when| you))|another|your|new|and|or|opening|arrival|departure) times?|opening hours"
+    r"|how (?:late|early)|when",
+    "day": r"(?:what|which|the|a|another|your|new|and|or) (?:\w+ )?(?:day|date)s?|dates?|deadline|when",
+    "duration": rf"how long|how far|how many {_UNIT}|how much time|duration|length of|number of {_UNIT}",
+    "frequency": r"how often|how many times",
+    "count": rf"(?:how many|number of)(?! {_UNIT}\b| times)",
+    "age": r"how old|age",
+    "code": r"(?:phone|telephone|contact|booking|account|reference|order|their|your) number|contact (?:details|info\w*)|e-?mail|postcode",
+    "origin": rf"{_WHERE}\b[^?.]*\b(?:from|depart\w*|leaving)|from {_WHERE}|origin|departure (?:and \w+ )?(?:cit\w+|station|airport)",
+    "destination": rf"{_WHERE}\b.*\b(?:to$|to(?= *[?,.])|go|going|visit|headed|heading|travel(?:ling|ing)?$)|destination",
+    "place": rf"{_WHERE}|location|located|address|the way to|directions|get to",
+    "name": r"(?:your|the|his|her|their|what|whose) (?:\w+ )?name|surname|who(?= (?:is|are|you|the|will))",
+}
+_WANTED_PATTERNS = {kind: re.compile(rf"\b(?:{pattern})\b") for kind, pattern in _WANTED.items()}
+
+_BEFORE_NAME: dict[Kind, re.Pattern[str]] = {
+    "origin": re.compile(r"\b(?:from|out of|leav\w+|depart\w*|start\w* (?:in|at)|(?:am|'m) in)( the)? $"),
+    "destination": re.compile(
+        r"\b(?:to|for|into|towards?|visit\w*|reach\w*|go|going|(?:arriv|land)\w*(?: in| at)?|destination \w+)( the)? $"
+    ),
+    "place": re.compile(r"\b(?:in|at|near|around|from|to|visit\w*)( the)? $"),
+}
+_SPOT = re.compile(
+    r"\b(?:in|at|on|near|under|behind|beside|opposite|next to|by|outside|inside) (?:the|a|my|our|your) [a-z]"
+    r"|\b(?:at home|downtown|upstairs|downstairs|abroad)\b"
+)
+_IMPLIED: dict[Kind, re.Pattern[str]] = {
+    "price": re.compile(r"\b(?:free|costs?|fees?|charges?|included|price|discount|percent)\b|%"),
+    "time": re.compile(r"\b\d+ (?:to|and) \d|\bin \w+ (?:minute|hour)"),
+    "place": re.compile(r"\b(?:left|right|floor|gate|platform|room|street|road|opposite|next to|behind)\b"),
+}
+_KIND_WORDS = frozenset(
+    topic_words(
+        "price prices cost costs money pay expensive cheap time day date long often number take takes go"
+    )
+)
+
+
+@lru_cache(maxsize=2048)
+def wanted(question: str) -> frozenset[Kind]:
+    """The kinds of detail that would answer a question, or an instruction such as "Say which day"."""
+    said = plain(question)
+    return frozenset(kind for kind, pattern in _WANTED_PATTERNS.items() if pattern.search(said))
+
+
+@lru_cache(maxsize=2048)
+def given(sentence: str) -> frozenset[Kind]:
+    found: set[Kind] = set()
+    rest = in_digits(sentence)
+    for kind, pattern in _GIVEN_PATTERNS.items():
+        rest, count = pattern.subn("#", rest)
+        if count:
+            found.add(kind)
+    for name in _names(sentence):
+        before, after = sentence[: name.start()].lower(), sentence[name.end() :]
+        found.add("name")
+        found.update(kind for kind, pattern in _BEFORE_NAME.items() if pattern.search(before))
+        if re.match(r" to [A-Z]", after):
+            found.add("origin")
+    if _SPOT.search(rest):
+        found.add("place")
+    return frozenset(found)
+
+
+def covered(statement: str) -> frozenset[Kind]:
+    """The kinds of question that a statement can answer: "It is free" answers "How much?"."""
+    said = plain(statement)
+    kinds = set(given(statement))
+    kinds.update(kind for kind, pattern in _IMPLIED.items() if pattern.search(said))
+    return frozenset(kinds)
+
+
+def subject(question: str) -> list[str]:
+    """What a question is about, apart from the kind of detail that it wants."""
+    return [word for word in topic_words(in_digits(question)) if word not in _KIND_WORDS]
+
+
+def looks_back(text: str) -> bool:
+    return bool(re.search(r"\b(?:yesterday|ago|last (?:night|week|month|year))\b", plain(text)))
+
+
+def days(text: str) -> list[str]:
+    return topic_words(" ".join(_GIVEN_PATTERNS["day"].findall(plain(text))))
+
+
+def counted(sentence: str) -> list[list[str]]:
+    """For each count, the words that say of what: none for a bare number, "people" for "a table for 4"."""
+    rest = in_digits(sentence)
+    for kind, pattern in _GIVEN_PATTERNS.items():
+        rest = rest if kind == "count" else pattern.sub("#", rest)
+    found = []
+    for match in _GIVEN_PATTERNS["count"].finditer(rest):
+        before, after = rest[: match.start()], rest[match.end() :]
+        things = topic_words(
+            " ".join(re.split(r"[,.?!#]|\b(?:and|for|to|in|on|at|from)\b", after)[0].split()[:4])
+        )
+        party = before.endswith(("for ", "we are ", "party of ")) or after.startswith(" of us")
+        found.append(things or (["people"] if party or not match.group()[0].isdigit() else []))
+    return found
+
+
+def names(sentence: str) -> list[str]:
+    """What looks like a proper name, with or without its capitals."""
+    spans: list[tuple[int, int]] = []
+    for match in _names(sentence):
+        joins = spans and sentence[spans[-1][1] : match.start()] == " "
+        spans.append((spans.pop()[0] if joins else match.start(), match.end()))
+    return [sentence[start:end] for start, end in spans]
+
+
+def in_digits(text: str) -> str:
+    """The plain text with "twenty-five" as "25"."""
+    return _SPELLED.sub(lambda match: _digits(match.group()), plain(text))
+
+
+def _digits(spelled: str) -> str:
+    numbers: list[int] = []
+    for word in re.split("[ -]", spelled):
+        value = _VALUES.get(word, 1)
+        if word in _SCALES:
+            numbers[-1] *= _SCALES[word]
+        elif numbers and numbers[-1] >= 20 and numbers[-1] % (10 if value < 10 else 100) == 0:
+            numbers[-1] += value
+        else:
+            numbers.append(value)
+    return " ".join(map(str, numbers))
+
+
+def _names(sentence: str) -> list[re.Match[str]]:
+    def is_name(match: re.Match[str]) -> bool:
+        word = plain(match.group())
+        if word in FUNCTION_WORDS or len(word) < 2 or word in _VALUES or _GIVEN_PATTERNS["day"].match(word):
+            return False
+        if match.group()[0].isupper() and match.start() > 0 and not sentence.isupper():
+            return True
+        # The inflection dictionary lacks names; a misspelling is also missing there, but is rare.
+        return not getAllLemmas(word) and (frequency(word) > 3 or match.group().istitle())
+
+    return [match for match in WORD.finditer(sentence) if is_name(match)]

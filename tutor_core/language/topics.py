@@ -1,0 +1,57 @@
+"""What a text is about, word by word. A sentence vector blurs the one word that decides a match."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tutor_core.language.embeddings import similarity
+from tutor_core.language.words import frequency, lemmas, words
+
+FUNCTION_WORDS = frozenset(
+    words("""
+    a an the this that these those some any each every all both another other such no not none
+    i me my mine myself you your yours yourself u he him his she her it its we us our they them their there here
+    something anything someone anyone thing things one ones
+    i'm i'd i'll i've im you're you'd you'll you've he's she's it's that's there's we're we'd we'll we've
+    they're what's whats where's who's how's let's don't dont doesn't didn't isn't aren't wasn't can't cant
+    won't haven't hasn't couldn't wouldn't shouldn't
+    am is are was were be been being do does did have has had having can cannot could will would shall should
+    may might must get got want wants wanna gonna need needs like know tell say ask let
+    what which where when who whom whose why how whether if because so but and or as than then though while
+    of to in on at by for from with about into onto out up off over under near until till via per towards
+    very really just also too quite much many more most only still now again well even ever actually maybe
+    yes yeah yep yup nope ok okay oh ah um hmm hm please sorry thanks thank hello hi hey sure right alright
+    fine good great nice cool wow lol haha sir madam excuse pm
+    """)
+)
+# Between these cosines, two single words go from unrelated to near synonyms.
+_UNRELATED, _SYNONYMS = 0.35, 0.75
+_MOST_WORDS = 40
+
+
+def topic_words(text: str) -> list[str]:
+    found = (word.removesuffix("'s") for word in words(text) if word not in FUNCTION_WORDS)
+    return list(dict.fromkeys(word for word in found if len(word) > 1))[:_MOST_WORDS]
+
+
+def new_words(said: Sequence[str], known: Sequence[str]) -> list[str]:
+    """The words of `said` that are not a form of a word in `known`."""
+    forms = {lemma for word in known for lemma in lemmas(word)}
+    return [word for word in said if forms.isdisjoint(lemmas(word))]
+
+
+def closeness(topic: Sequence[str], said: Sequence[str]) -> list[float]:
+    """For each word of `topic`, from 0 to 1, how near the nearest word of `said` comes to it."""
+    if not topic or not said:
+        return [0.0] * len(topic)
+    nearest = np.clip((similarity(topic, said).max(axis=1) - _UNRELATED) / (_SYNONYMS - _UNRELATED), 0, 1)
+    missing = new_words(topic, said)
+    return [float(near) if word in missing else 1.0 for word, near in zip(topic, nearest, strict=True)]
+
+
+def coverage(topic: Sequence[str], said: Sequence[str]) -> float:
+    """The share of `topic` that `said` touches. A rare word counts for more than a common one."""
+    if not topic:
+        return 0.0
+    weights = [min(3.0, max(0.5, 6.7 - frequency(word))) for word in topic]
+    return float(np.average(closeness(topic, said), weights=weights))
