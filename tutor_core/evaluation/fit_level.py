@@ -4,11 +4,13 @@ python -m tutor_core.evaluation.fit_level CORPUS_FOLDER
 """
 
 import json
+import random
 import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,10 +24,11 @@ from sklearn.metrics import cohen_kappa_score
 
 from tutor_core.assessment.level import MIN_WORDS, own_english
 from tutor_core.assessment.level.features import features
-from tutor_core.assessment.level.lexicon import bare_words
+from tutor_core.assessment.level.lexicon import bare_words, family, spell_out
 from tutor_core.assessment.level.weights import FILE_NAME, Curve, Scorer, Scores, Weights, along
 from tutor_core.language.cefr import band_of, level_of
 from tutor_core.language.transcript import Turn
+from tutor_core.language.words import lemmas
 
 CREDIT = (
     "NICT JLE Corpus (Izumi, Uchimoto and Isahara, 2004), with its examiners' levels. CC BY-SA 3.0 according"
@@ -35,14 +38,15 @@ CREDIT = (
 TERMS = "These weights derive from the data credited here and are shared under CC BY-SA 4.0, not MIT."
 
 FOLDS = 5
+TYPED = "typed service talk"
 PASSAGE = 150
 RANGE_WORDS = (MIN_WORDS, 100, 200, 400)
 COVERAGE = 0.8
-MIN_SPEAKERS = 30
+MIN_SPEAKERS = 60
 """A pattern that fewer people use says more about them than about their level."""
 RIDGE_PENALTY = 200
-LOGISTIC_C = 0.15
 FLUENT_RANK = 9
+SLIP_CHANCE = 0.3
 # The examiners rank 1 to 9, and 10 is a native speaker. The inner points are the borders of the bands.
 LEVEL_BY_RANK: Curve = ((1, 1), (3.5, 1.5), (5.5, 2.5), (8.5, 3.5), (9.5, 4.5), (10, 5))
 
@@ -72,12 +76,25 @@ def main(folder: Path, output: Path | None) -> None:
     interviews = list(_talks(folder / "interviews.jsonl"))
     excerpts = list(_talks(folder / "level-spoken.jsonl"))
     rated = [talk for talk in excerpts if len(talk.words) >= MIN_WORDS]
-    passages = [passage for talk in interviews for passage in _passages(talk)]
+    passages = [passage for talk in interviews for passage in _passages(talk, PASSAGE)]
     passages += [Passage(talk, features(talk.words), 0.2) for talk in rated]
+    clean = [passage for passage in passages if passage.talk.rank >= FLUENT_RANK]
     typed = tuple(word for talk in _talks(folder / "objectives.jsonl") for word in talk.words)
-    fluent = [features(part) for part in _split(typed, 100)]
+    # There is little typed talk, so each passage is used several times, with different slips.
+    service = _passages(Talk(TYPED, FLUENT_RANK, typed), 100) * 6
+    chance = random.Random(0)
+    faulty = [_with_slips(passage, chance) for passage in clean + service]
 
-    scorers = [_fit([p for p in passages if p.talk.fold != fold], fluent) for fold in range(FOLDS)]
+    def fit(without_fold: int | None = None) -> Scorer:
+        groups = (passages, service, faulty)
+        return _fit(
+            *(
+                [p for p in group if p.talk.speaker == TYPED or p.talk.fold != without_fold]
+                for group in groups
+            )
+        )
+
+    scorers = [fit(without_fold=fold) for fold in range(FOLDS)]
     scores = _scores(rated, scorers)
     curve = _calibrate(scores, rated)
     click.echo(f"Cross-validated by speaker. Rated: {len(rated)} of {len(excerpts)} excerpts.")
@@ -96,7 +113,7 @@ def main(folder: Path, output: Path | None) -> None:
         terms=TERMS,
         level_by_proficiency=curve,
         ratio_by_words=tuple(ratios),
-        scorer=_fit(passages, fluent),
+        scorer=fit(),
     )
     output = output or Path(str(files("tutor_core.assessment.level") / FILE_NAME))
     output.write_text(_readable(weights), encoding="utf-8")
@@ -112,15 +129,26 @@ def _talks(path: Path) -> Iterator[Talk]:
         yield Talk(row["id"], row.get("rank", FLUENT_RANK), bare_words(" ".join(own_english(turns))))
 
 
-def _split(words: tuple[str, ...], size: int) -> list[tuple[str, ...]]:
-    count = max(1, round(len(words) / size))
-    return [words[len(words) * n // count : len(words) * (n + 1) // count] for n in range(count)]
-
-
-def _passages(talk: Talk) -> list[Passage]:
+def _passages(talk: Talk, size: int) -> list[Passage]:
     """Each speaker weighs the same, however much they said."""
-    parts = _split(talk.words, PASSAGE)
-    return [Passage(talk, features(part), 1 / len(parts)) for part in parts]
+    count = max(1, round(len(talk.words) / size))
+    borders = [len(talk.words) * n // count for n in range(count + 1)]
+    parts = [talk._replace(words=talk.words[start:end]) for start, end in pairwise(borders)]
+    return [Passage(part, features(part.words), 1 / count) for part in parts]
+
+
+def _with_slips(passage: Passage, chance: random.Random) -> Passage:
+    """The same talk with a learner's usual slips, so that accuracy is all that tells the two apart."""
+    slipped = []
+    for word in spell_out(passage.talk.words):
+        kind = family(word) if chance.random() < SLIP_CHANCE else None
+        if kind == "PREPOSITION":
+            slipped.append(chance.choice(["in", "on", "at", "to", "for", "of"]))
+        elif kind in ("ING", "PAST", "PARTICIPLE", "PLURAL", "VERB_S"):
+            slipped.append(min(lemmas(word) - {word}, default=word))
+        elif kind not in ("ARTICLE", "BE", "DO", "HAVE", "HE_SHE_IT", "to"):
+            slipped.append(word)
+    return passage._replace(features=features(slipped))
 
 
 def _cut(talk: Talk, size: int) -> Talk:
@@ -128,25 +156,37 @@ def _cut(talk: Talk, size: int) -> Talk:
     return talk._replace(words=talk.words[start : start + size])
 
 
-def _fit(passages: Sequence[Passage], fluent: Sequence[dict[str, float]]) -> Scorer:
-    speakers = Counter(name for name, _ in {(name, p.talk.speaker) for p in passages for name in p.features})
+def _fit(spoken: list[Passage], service: list[Passage], faulty: list[Passage]) -> Scorer:
+    speakers = Counter(name for name, _ in {(name, p.talk.speaker) for p in spoken for name in p.features})
     columns = DictVectorizer().fit([{name: 1 for name, count in speakers.items() if count >= MIN_SPEAKERS}])
-    rows = columns.transform([*(p.features for p in passages), *fluent])
-    ranks = np.array([p.talk.rank for p in passages])
-    weights = np.array([p.weight for p in passages])
+    ranks = np.array([p.talk.rank for p in spoken])
+    weights = np.array([p.weight for p in spoken])
     weights /= weights.mean()
 
     # In logarithms, since the language changes more from rank 2 to 3 than from 8 to 9.
-    proficiency = Ridge(RIDGE_PENALTY, solver="sparse_cg").fit(rows[: len(ranks)], np.log(ranks), weights)
+    proficiency = Ridge(RIDGE_PENALTY, solver="sparse_cg").fit(
+        columns.transform([p.features for p in spoken]), np.log(ranks), weights
+    )
     # Fluent speakers are few, so they weigh more. The rank just below them is too close to teach anything.
     weights *= np.select([ranks >= FLUENT_RANK, ranks == FLUENT_RANK - 1], [3, 0], 1)
-    fluency = LogisticRegression(C=LOGISTIC_C, max_iter=1000).fit(
-        rows, [*(ranks >= FLUENT_RANK), *[True] * len(fluent)], [*weights, *[6] * len(fluent)]
+    fluent = LogisticRegression(C=0.3, max_iter=1000).fit(
+        columns.transform([p.features for p in spoken + service]),
+        [p.talk.rank >= FLUENT_RANK for p in spoken + service],
+        [*weights, *[1] * len(service)],
     )
-    pairs = zip(proficiency.coef_.round(4), fluency.coef_[0].round(3), strict=True)
+    # Fluent speakers slip too, so doubt counts in their favour.
+    clean = [p for p in spoken + service if p.talk.rank >= FLUENT_RANK]
+    accurate = LogisticRegression(class_weight={True: 3, False: 1}, max_iter=1000).fit(
+        columns.transform([p.features for p in clean + faulty]), [True] * len(clean) + [False] * len(faulty)
+    )
+
+    def rounded(*numbers: float) -> Scores:
+        return Scores(*(round(float(n), digits) + 0 for n, digits in zip(numbers, (4, 2, 2), strict=True)))
+
+    rows = zip(columns.feature_names_, proficiency.coef_, fluent.coef_[0], accurate.coef_[0], strict=True)
     return Scorer(
-        intercepts=(round(proficiency.intercept_, 4), round(fluency.intercept_[0], 3)),
-        weights=dict(zip(columns.feature_names_, pairs, strict=True)),
+        intercepts=rounded(proficiency.intercept_, fluent.intercept_[0], accurate.intercept_[0]),
+        weights={name: rounded(*numbers) for name, *numbers in rows},
     )
 
 
@@ -188,8 +228,9 @@ def _agreement(levels: Floats, talks: Sequence[Talk]) -> str:
 
 
 def _readable(weights: Weights) -> str:
-    """JSON with each pair of numbers on one line."""
-    return re.sub(r"\[\s+(\S+,)\s+(\S+)\s+\]", r"[\1 \2]", weights.model_dump_json(indent=1)) + "\n"
+    """JSON with each list of numbers on one line."""
+    text = weights.model_dump_json(indent=1)
+    return re.sub(r"\[\s+([-\d.,\s]+?)\s+\]", lambda found: f"[{' '.join(found[1].split())}]", text) + "\n"
 
 
 if __name__ == "__main__":

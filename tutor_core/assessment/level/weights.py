@@ -19,34 +19,36 @@ Curve = tuple[tuple[float, float], ...]
 
 class Scores(NamedTuple):
     proficiency: float
+    """The logarithm of the rank that an examiner would give."""
     fluent: float
-    """The chance that the wording is a fluent speaker's."""
+    """The log odds that the choice of words is a fluent speaker's."""
+    accurate: float
+    """The log odds that small words and endings are in place."""
 
     def level(self, by_proficiency: Curve) -> float:
-        """Proficiency alone marks down plain service talk, which in the interviews comes mostly from beginners."""
+        # Proficiency alone marks down plain service talk, which examiners mostly ask of beginners.
         level = along(by_proficiency, self.proficiency)
-        return level + self.fluent * max(FLUENT_LEVEL - level, 0)
+        return level + _chance(self.fluent) * _chance(self.accurate) * max(FLUENT_LEVEL - level, 0)
 
 
 class Scorer(Frozen):
-    """Two linear models over the same features. Each pair of numbers is in the order of `Scores`."""
+    """Three linear models over the same features."""
 
-    intercepts: tuple[float, float]
-    weights: dict[str, tuple[float, float]]
+    intercepts: Scores
+    weights: dict[str, Scores]
 
     def score(self, features: Mapping[str, float]) -> Scores:
-        proficiency, log_odds = self.intercepts
-        for name, value in features.items():
-            first, second = self.weights.get(name, (0, 0))
-            proficiency += first * value
-            log_odds += second * value
-        return Scores(proficiency, 1 / (1 + math.exp(-log_odds)))
+        total = np.array(self.intercepts)
+        for name in sorted(features.keys() & self.weights.keys()):
+            total += np.multiply(self.weights[name], features[name])
+        return Scores(*total.tolist())
 
 
 class Weights(Frozen):
     format: Literal[1] = 1
     credit: tuple[str, ...]
     terms: str
+    columns: tuple[str, ...] = Scores._fields
     level_by_proficiency: Curve
     ratio_by_words: Curve
     """The range runs from the level divided by this ratio to the level multiplied by it."""
@@ -55,6 +57,10 @@ class Weights(Frozen):
 
 def along(curve: Curve, at: float) -> float:
     return float(np.interp(at, [x for x, _ in curve], [y for _, y in curve]))
+
+
+def _chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 @cache
