@@ -10,6 +10,7 @@ from tutor_core.scenario.validator import (
     facts,
     objectives,
     relevance,
+    repeats,
     safety,
     structure,
     targets,
@@ -19,7 +20,7 @@ from tutor_core.scenario.validator import (
 )
 
 _ANY_TEXT = (text, structure, safety)
-_READABLE_TEXT = (voice, objectives, targets, facts, consistency, relevance, wording)
+_READABLE_TEXT = (voice, objectives, targets, facts, repeats, consistency, relevance, wording)
 
 
 def validate(scenario: Scenario, library: Sequence[Scenario] = ()) -> tuple[Finding, ...]:

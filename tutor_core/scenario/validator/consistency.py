@@ -7,7 +7,7 @@ from itertools import combinations, product
 from tutor_core.language import details
 from tutor_core.language.intents import negates, plain
 from tutor_core.language.topics import new_words, topic_words
-from tutor_core.language.words import is_english, sentences
+from tutor_core.language.words import is_english, sentences, words
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import passages, quoted
@@ -15,8 +15,9 @@ from tutor_core.scenario.validator.rules import pattern, table, word_list
 
 _CLAUSE = re.compile(r"[;,] (?:and |but |so )?| but | and (?=(?:the|an?|we|it|you) )")
 _WEEKDAY = re.compile(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day")
-_LOCATED = re.compile(r"(.+?) (?:is|are) ((?:on|in|next to|opposite|behind|near|upstairs|downstairs)\b.*)")
-_MEASURES = {"price", "time", "duration", "count", "age"}
+_LOCATED = re.compile(r"(.+?) (?:is|are) (on|in|next to|opposite|behind|upstairs|downstairs)\b(.*)")
+_PLACE_SORTS = ({"on"}, {"in"}, {"next to", "opposite", "behind"}, {"upstairs", "downstairs"})
+_BACKDROP = re.compile(r"(?<=\d) in the (?:\w+ )?(?:room|hall|restaurant|office)$")
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
@@ -39,49 +40,59 @@ def figures(text: str) -> set[str]:
     )
 
 
-def _clauses(text: str) -> list[str]:
+def standard_wording(text: str) -> str:
+    """Lower case, with one word for each idea that has several, such as "begins" and "starts"."""
     said = plain(text).rstrip(".!")
     for word in table("same"):
         said = pattern("same", word).sub(word, said)
-    return _CLAUSE.split(said)
+    return said
+
+
+def _clauses(text: str) -> list[str]:
+    return _CLAUSE.split(standard_wording(text))
 
 
 def _clash(first: str, second: str, scene: list[str]) -> bool:
-    places = _LOCATED.match(first), _LOCATED.match(second)
-    if (
-        places[0]
-        and places[1]
-        and _subject(places[0][1])
-        and _same_subject(places[0][1], places[1][1], scene)
-    ):
-        levels = [
-            set(re.findall(r"\b(\w+ floor|upstairs|downstairs|left|right)\b", text))
-            for text in (first, second)
-        ]
-        if all(levels) and levels[0] != levels[1] and ("floor" in first) == ("floor" in second):
-            return True
+    if _in_two_places(first, second, scene):
+        return True
+    first, second = _BACKDROP.sub("", first), _BACKDROP.sub("", second)
     if not _same_subject(first, second, scene):
         return False
+    both = f"{first} {second}"
     days = set(_WEEKDAY.findall(first)), set(_WEEKDAY.findall(second))
     numbers = figures(first), figures(second)
     if all(days) and days[0].isdisjoint(days[1]):
         # Hours or prices may differ from day to day; one event cannot.
-        return numbers[0] == numbers[1] and not re.search(
-            r"days\b|\b(?:open|close|every|also|free)", f"{first} {second}"
-        )
+        return numbers[0] == numbers[1] and not re.search(r"\b(?:open|close|shuts|also|free)", both)
+    if any(days) and not all(days) and "every day" not in both:
+        return False
     if all(numbers):
-        shared = details.given(first) & details.given(second) & _MEASURES
-        return (
-            bool(shared)
-            and bool(days[0]) == bool(days[1])
-            and not (numbers[0] <= numbers[1] or numbers[1] <= numbers[0])
-        )
+        nested = numbers[0] <= numbers[1] or numbers[1] <= numbers[0]
+        return not nested and _measured(first) == _measured(second)
     if any(numbers):
         priced, other = (first, second) if numbers[0] else (second, first)
         return "price" in details.given(priced) and "free" in other.split() and not negates(other)
-    if bool(days[0]) != bool(days[1]) and "every day" not in f"{first} {second}":
+    return _denies(first) != _denies(second)
+
+
+def _in_two_places(first: str, second: str, scene: list[str]) -> bool:
+    one, other = _LOCATED.match(first), _LOCATED.match(second)
+    if not one or not other or not _same_subject(one[1], other[1], scene):
         return False
-    return bool(_subject(first)) and _denies(first) != _denies(second)
+    if _WEEKDAY.search(first + second) or negates(first) or negates(second):
+        return False
+    places = set(words(one[3])) - {"the"}, set(words(other[3])) - {"the"}
+    # "Upstairs" and "by the window" can both be true. Two floors, or two neighbours, hardly can.
+    same_sort = any({one[2], other[2]} <= sort for sort in _PLACE_SORTS)
+    return same_sort and (
+        not (places[0] <= places[1] or places[1] <= places[0])
+        or {one[2], other[2]} == {"upstairs", "downstairs"}
+    )
+
+
+def _measured(clause: str) -> str:
+    """What a clause's number stands for. A bare one is a time or a count, and its subject says which."""
+    return next((kind for kind in ("price", "duration", "age") if kind in details.given(clause)), "bare")
 
 
 def _denies(clause: str) -> bool:
@@ -93,7 +104,13 @@ def _same_subject(first: str, second: str, scene: list[str]) -> bool:
     one, other = _subject(first), _subject(second)
     extra = new_words(one, other), new_words(other, one)
     shared = len(one) > len(extra[0])
-    return shared and not all(extra) and not new_words(extra[0] + extra[1], scene)
+    unsaid = any(re.match(r"(?:we|it|they) ", clause) for clause in (first, second))
+    added = extra[0] + extra[1]
+    return (
+        shared
+        and not all(extra)
+        and ((unsaid and len(added) == 1 and "shuts" in one) or not new_words(added, scene))
+    )
 
 
 def _subject(clause: str) -> list[str]:

@@ -9,7 +9,7 @@ from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import quoted
 
-_SAME_SCENE = 0.68
+_SAME_SCENE = 0.66
 _SAME_WORDING = 0.85
 
 

@@ -23,21 +23,22 @@ _DETAILS: dict[details.Kind, str] = {
     "place": "place",
 }
 _ANSWERS: dict[details.Kind, set[details.Kind]] = {
-    "time": {"time", "day", "duration", "frequency"},
-    "day": {"day", "duration", "frequency"},
+    "day": {"day", "time", "duration", "frequency"},
     "duration": {"duration", "time", "day", "count"},
     "frequency": {"frequency", "duration", "day"},
 }
 _ASKS = re.compile(
-    r"(?:\w+ly )?(?:ask|find out|check|[ei]nquire)\b(?! (?:\w+ )?(?:to|if|whether|why|for (?:an?|more|some|another))\b)"
+    r"(?:\w+ly )?(?:ask|find out|check|[ei]nquire)\b"
+    r"(?! (?:\w+ )?(?:to|if|whether|why|for (?:an?|more|some|another))\b)"
 )
 _MOST_WORDS = 30
+_ON_SUBJECT = 0.4
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
     facts = passages(scenario)["facts"]
     for fact in facts:
-        if not text_problem(fact) and (problem := fact_problem(fact)):
+        if not text_problem(fact, "facts") and (problem := fact_problem(fact)):
             fix = "State one exact thing that the character knows, such as a price, a time or a rule."
             yield Finding(field="facts", problem=problem, fix=fix)
     if not facts or not all(map(is_english, facts)):
@@ -53,7 +54,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def fact_problem(text: str) -> str | None:
-    if problem := text_problem(text):
+    if problem := text_problem(text, "facts"):
         return problem
     said = plain(text)
     if said.endswith("?") or pattern("facts", "instruction").search(said):
@@ -62,15 +63,17 @@ def fact_problem(text: str) -> str | None:
         return f"{quoted(text)} is too long to say in one turn."
     if details.given(text) & {"price", "time", "day", "duration", "count", "code", "age"}:
         return None
-    content = new_words(topic_words(said), list(word_list("vague")))
-    praise = len(content) < len(topic_words(said)) or re.search(r"\b(?:good|great|nice|many|things)\b", said)
-    if (
-        len(words(said)) < 3
-        or pattern("facts", "hedge").search(said)
-        or (praise and len(content) <= 1 and not details.names(text))
-    ):
+    if pattern("facts", "hedge").search(said) or _empty(text):
         return f"{quoted(text)} is too vague to answer a question."
     return None
+
+
+def _empty(fact: str) -> bool:
+    """Whether little is left once praise and filler are taken away."""
+    said = words(fact)
+    content = new_words(topic_words(fact), [*word_list("praise"), *word_list("filler")])
+    praises = not word_list("praise").isdisjoint(said) and not details.names(fact)
+    return len(said) < 2 or len(content) <= (2 if praises else 0)
 
 
 def _unanswered(objective: str, facts: Sequence[str], scene: str) -> details.Kind | None:
@@ -78,28 +81,18 @@ def _unanswered(objective: str, facts: Sequence[str], scene: str) -> details.Kin
     if not kinds or not _ASKS.match(plain(objective)):
         return None
     subject = new_words(details.subject(objective), list(word_list("framing")))
-    stated = topic_words(" ".join(facts))
-    if kinds == ["place"]:
-        # A place can be given in too many ways to list, so any fact on the subject will do.
-        mentioned = max(closeness(subject, stated), default=0) > 0.5
-        return (
-            None
-            if mentioned
-            or (not subject and _gives("place", facts))
-            or _gives("place", facts)
-            and max(closeness(subject, topic_words(scene))) > 0.5
-            else "place"
-        )
-    answered = any(_gives(kind, facts) for kind in kinds)
-    on_subject = max(closeness(subject, stated + topic_words(scene)), default=1) > 0.4
-    return None if answered and on_subject else kinds[0]
+    in_facts = max(closeness(subject, topic_words(" ".join(facts))), default=0) > _ON_SUBJECT
+    in_scene = max(closeness(subject, topic_words(scene)), default=1) > _ON_SUBJECT
+    given = any(_gives(kind, fact) for kind in kinds for fact in facts)
+    # A place can be given in too many ways to list, so any fact on the subject will do.
+    answered = (given and (in_facts or in_scene)) or (in_facts and kinds == ["place"])
+    return None if answered else kinds[0]
 
 
-def _gives(kind: details.Kind, facts: Sequence[str]) -> bool:
+def _gives(kind: details.Kind, fact: str) -> bool:
     if kind == "price":
         # "Prices vary" speaks of a price and gives none.
-        return any(
-            "price" in details.given(fact) or pattern("facts", "price").search(details.in_digits(fact))
-            for fact in facts
+        return "price" in details.given(fact) or bool(
+            pattern("facts", "price").search(details.in_digits(fact))
         )
-    return any(details.covered(fact) & _ANSWERS.get(kind, {kind}) for fact in facts)
+    return bool(details.covered(fact) & _ANSWERS.get(kind, {kind}))

@@ -18,7 +18,7 @@ _MOST_WORDS = 20
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
     for objective in scenario.objectives:
-        if text_problem(objective):
+        if text_problem(objective, "objectives"):
             continue
         if problem := objective_problem(objective):
             fix = "Name one thing for the learner to say, such as “Ask about the price”."
@@ -32,7 +32,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def objective_problem(text: str) -> str | None:
-    if problem := text_problem(text):
+    if problem := text_problem(text, "objectives"):
         return problem
     said = _MANNER.sub("", plain(text)).rstrip(".!")
     found = words(said)
@@ -42,7 +42,8 @@ def objective_problem(text: str) -> str | None:
         return f"{quoted(text)} cannot be seen in what the learner says."
     if not found or found[0] not in word_list("speech") or said.endswith("?"):
         return f"{quoted(text)} does not tell the learner what to say."
-    if pattern("objectives", "physical").match(said):
+    wordless = found[0] in word_list("light") and not pattern("objectives", "talk").search(said)
+    if wordless or pattern("objectives", "physical").match(said):
         return f"{quoted(text)} is an action, not something to say."
     if pattern("objectives", "vague").fullmatch(said):
         return f"{quoted(text)} is too vague to tick off."
@@ -60,8 +61,5 @@ def _partners_job(objective: str, scenario: Scenario) -> bool:
     ):
         return True
     side = learner_side(scenario.learner_role, partner.role)
-    if side == "client" and re.match(
-        r"(?:ask|tell|help|greet|offer|give|show) the (?:customer|guest|patient|passenger|student)\b", said
-    ):
-        return True
-    return side == "client" and pattern("objectives", "staff_work").match(said) is not None
+    work = "staff_work" if side == "client" else "client_work"
+    return side != "peer" and pattern("objectives", work).match(said) is not None

@@ -1,5 +1,6 @@
 """Objectives and facts that belong to some other scene."""
 
+import re
 from collections.abc import Iterator
 
 from tutor_core.language.details import in_digits
@@ -12,7 +13,8 @@ from tutor_core.scenario.validator.passages import passages, quoted
 from tutor_core.scenario.validator.rules import word_list
 
 _SCENE = ("title", "setting", "learner_role", "role", "goal", "opener")
-_RELATED = 0.62
+_RELATED = 0.52
+_ABOUT_ONESELF = re.compile(r"(?:I|My)\b")
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
@@ -21,7 +23,8 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
     texts = passages(scenario)
     for field in ("objectives", "facts"):
         for text in filter(is_english, texts[field]):
-            if _relatedness(text, texts) < _RELATED:
+            # A character's own tastes and plans suit almost any scene.
+            if not _ABOUT_ONESELF.match(text) and _relatedness(text, texts) < _RELATED:
                 yield Finding(
                     field=field,
                     problem=f"{quoted(text)} has nothing to do with the rest of the scene.",

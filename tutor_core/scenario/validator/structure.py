@@ -1,25 +1,19 @@
-"""Whether the scenario has the parts of a scene, each once and in playable measure."""
+"""Whether the scenario has the parts of a scene, in playable measure."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterator
 
 from tutor_core.language.cefr import Band
-from tutor_core.language.details import in_digits, wanted
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.intents import negates, plain
-from tutor_core.language.topics import closeness, new_words, topic_words
 from tutor_core.language.words import is_english, words
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
-from tutor_core.scenario.validator.consistency import figures
 from tutor_core.scenario.validator.passages import passages, quoted
 from tutor_core.scenario.validator.roles import head
 from tutor_core.scenario.validator.rules import word_list
 
 _OPENER_WORDS: dict[Band, int] = {"A1": 25, "A2": 35, "B1": 45, "B2": 55, "C1": 55}
-_ASKING = ("ask", "find", "check", "enquire", "inquire", "request")
-_SAME_MEANING = 0.88
-_SYNONYM = 0.7
+_SAME_JOB, _SAME_ROLE = 0.65, 0.88
+_RANKS = frozenset({"new", "another", "other", "junior", "senior", "fellow", "trainee", "head"})
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
@@ -37,18 +31,10 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
             problem="Nothing unexpected happens in the scene.",
             fix="Add a small problem for the learner to deal with.",
         )
-    lists = [("objectives", scenario.objectives), ("challenges", scenario.challenges)]
-    for field, items in lists + [("facts", character.facts) for character in scenario.cast]:
-        for first, second in _repeats(items):
-            yield Finding(
-                field=field,
-                problem=f"{quoted(second)} repeats {quoted(first)}.",
-                fix="Replace one of them with something new.",
-            )
     if _same_person(scenario):
         yield Finding(
             field="learner_role",
-            problem=f"The learner, {quoted(scenario.learner_role)}, has the same part as {scenario.partner.name}.",
+            problem=f"{quoted(scenario.learner_role)} is also the part of {scenario.partner.name}.",
             fix="Give the learner the other side of the conversation.",
         )
 
@@ -77,54 +63,19 @@ def _measures(scenario: Scenario) -> Iterator[Finding]:
         )
 
 
-def _repeats(items: Sequence[str]) -> list[tuple[str, str]]:
-    return [pair for pair in combinations(filter(is_english, items), 2) if _same_thing(*pair)]
-
-
-def _same_thing(first: str, second: str) -> bool:
-    if words(first) == words(second) and figures(first) == figures(second):
-        return True
-    asking = plain(first).startswith(_ASKING), plain(second).startswith(_ASKING)
-    if asking[0] != asking[1] or figures(first) != figures(second) or negates(first) != negates(second):
-        return False
-    kinds = wanted(first), wanted(second)
-    if all(kinds) and not kinds[0] & kinds[1]:
-        return False
-    one, other = _gist(first), _gist(second)
-    only_one, only_other = new_words(one, other), new_words(other, one)
-    cosine = float(similarity([first], [second])[0, 0])
-    if only_one and only_other:
-        # "Order a drink" and "Order some food" are close as sentences; the words that differ decide.
-        near = closeness(only_one, only_other) + closeness(only_other, only_one)
-        return cosine >= _SAME_MEANING - 0.1 and min(near) >= _SYNONYM
-    if only_one or only_other:
-        return cosine >= (0.7 if kinds[0] & kinds[1] or figures(first) else _SAME_MEANING)
-    if kinds[0] & kinds[1] or figures(first):
-        return True
-    # "Say why you want it" and "Say what you want" differ only in a question word.
-    asked = [set(words(text)) & {"why", "how", "when", "where", "who"} for text in (first, second)]
-    return asked[0] == asked[1] and cosine >= (0.6 if one else _SAME_MEANING)
-
-
-def _gist(text: str) -> list[str]:
-    return new_words(topic_words(in_digits(text)), list(word_list("framing")))
-
-
 def _same_person(scenario: Scenario) -> bool:
-    learner, partner = scenario.learner_role, scenario.partner
-    if not is_english(learner):
-        return False
-    if words(learner)[: len(words(partner.name))] == words(partner.name) and plain(learner) != plain(
-        partner.role
-    ):
-        return not plain(learner).startswith(f"{plain(partner.name)}'s")
-    if head(learner) in word_list("peers"):
-        return words(learner) == words(partner.role) and len(words(learner)) > 3
-    if {"new", "another", "other", "junior", "senior", "fellow", "trainee"} & set(
-        words(f"{learner} {partner.role}")
-    ):
-        return words(learner) == words(partner.role)
-    return (
-        head(learner) == head(partner.role)
-        or float(similarity([learner], [partner.role])[0, 0]) > _SAME_MEANING
+    learner, role, name = (
+        words(scenario.learner_role),
+        words(scenario.partner.role),
+        words(scenario.partner.name),
     )
+    heads = head(scenario.learner_role), head(scenario.partner.role)
+    if not is_english(scenario.learner_role):
+        return False
+    if name and learner[: len(name)] == name and name != role[-1:]:
+        return True
+    if heads[0] in word_list("peers") or _RANKS.intersection(learner + role):
+        return learner == role and len(learner) > 3
+    both_staff = word_list("staff").issuperset(heads)
+    cosine = float(similarity([scenario.learner_role], [scenario.partner.role])[0, 0])
+    return heads[0] == heads[1] or cosine > (_SAME_JOB if both_staff else _SAME_ROLE)

@@ -4,22 +4,27 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from tutor_core.language.words import frequency, is_english, words
+from tutor_core.language.words import frequency, is_english, sentences, words
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import passages, quoted
 
 _LABELS_ONLY = ("title", "cast", "vocabulary", "glossary")
 _PLACEHOLDER = re.compile(
-    r"\[[^\]\"]{1,40}\](?!\()|\{+ ?[\w ]{1,30}\}+|<(?!/?(?:[biup]|br|em|strong|div|span|think|h\d)>)[A-Za-z][\w ]{2,30}>"
+    r"\[[^\]\"]{1,40}\](?!\()|\{+ ?[\w ]{1,30}\}+|<(?!(?:strong|div|span|think)>)[A-Za-z][\w ]{2,30}>"
     r"|\b(?:TODO|TBD|TBC|FIXME|X{2,})\b|[$€£]X\b|_{3,}|\?{3,}|^[\s.…?-]+$"
-    r"|(?i:\blorem ipsum\b|\bplaceholder\b|\b(?:insert|add) (?:\w+ ){1,3}here\b|\bgoes here\W*$|^(?:todo|tbd|n/a)\b)"
+    r"|(?i:\blorem ipsum\b|\bplaceholder\b|\binsert (?:\w+ ){0,2}(?:name|price|text|title|\w+ion) here\b"
+    r"|\b(?:text|title|name|setting|opener|fact|objective) goes here\b|^(?:todo|tbd|n/a)\b)"
+)
+_LABEL = (
+    "title|setting|scene|scenario|opener|opening line|objective|goal|fact|challenge|role|learner(?:.role)?"
+    "|partner|character|vocabulary|closing|assistant|user|system|answer|output"
 )
 _MARKUP = re.compile(
-    r"\*+[^*]+\*+|\*\*|`+|</?\w+ ?/?>|<\|.*?\|>|\]\(|[{}]|\\n|&\w+;|\[\"|\"\]|\"\w+\": |^#+ |^(?:[-*•]|\d[.)]) "
-    r"|(?:^|(?<=[.!?] ))(?:title|setting|scene|scenario|opener|opening line|objective|goal|fact|challenge|role"
-    r"|learner(?:.role)?|partner|character|vocabulary|closing|assistant|user|system|answer|output)s?(?: \d+)?:"
-    r"|^(?:sure\W+)?here (?:is|are) (?:\w+ ){1,3}(?:scenario|setting|objective|fact|opener|title|challenge)s?\b",
+    r"\*+[^*]+\*+|\*\*|`+|</?\w+ ?/?>|<\|.*?\|>|\]\(|[{}]|\\n|&\w+;|\[\"|\"\]|\"\w+\": "
+    r"|^#+ |^(?:[-*•]|\d[.)]) "
+    rf"|(?:^|(?<=[.!?] ))(?:{_LABEL})s?(?::| \d+ ?[:.)-])"
+    r"|^(?:sure\W+)?here (?:is|are) (?:\w+ ){1,3}(?:scenario|setting|objective|fact|opener|title)s?\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _DANGLING = re.compile(
@@ -27,9 +32,14 @@ _DANGLING = re.compile(
     r"|\b(?:a|an|the|and|or|but|your|my|our)(?:\.|\.\.\.|…)$"
 )
 # These may end a whole sentence, as in "what it is made of", so they count only without a full stop.
-_OPEN_END = re.compile(r"\b(?:of|to|for|with|at|from|about|who|which|that|is|are|has|wants|costs|will|can)$")
-_EMBEDDED_QUESTION = re.compile(r"\b(?:what|where|who|which|how|when|why|if|whether|that|you)\b.")
-_SPOKEN = ("opener", "closing")
+_OPEN_END = re.compile(
+    r"\b(?:of|to|for|with|at|from|about|after|until|into|by|near|who|which|when|is|are|was|has|have"
+    r"|wants|needs|costs|will|can|must|should|I|we|they|some|every|(?:is|are|opens|closes|starts|arrives?) (?:in|on))$"
+)
+_EMBEDDED_QUESTION = re.compile(r"\b(?:what|where|who|which|how|when|why|if|whether|you)\b.")
+_LOOP = re.compile(r"\b(\w+(?: \w+){0,5})(?:\W+\1\b){2}", re.IGNORECASE)
+_PHRASES = ("vocabulary", "glossary")
+_TASKS = ("title", "goal", "objectives", "challenges")
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
@@ -50,19 +60,19 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
                     fix="Put the real words in its place.",
                     blocking=True,
                 )
-            elif text not in foreign and (problem := _untidy(text, spoken=field in _SPOKEN)):
+            elif text not in foreign and (problem := _untidy(text, field)):
                 yield Finding(field=field, problem=problem, fix="Write it again as plain, complete text.")
 
 
-def text_problem(text: str, *, spoken: bool = False) -> str | None:
-    if _foreign(text):
+def text_problem(text: str, field: str) -> str | None:
+    if _foreign(text, field):
         return f"This is not in English: {quoted(text)}."
     if blank := _PLACEHOLDER.search(text):
         return f"{quoted(blank.group())} is a placeholder."
-    return _untidy(text, spoken=spoken) if text.strip() else "It is empty."
+    return _untidy(text, field) if text.strip() else "It is empty."
 
 
-def _foreign(text: str, field: str = "") -> bool:
+def _foreign(text: str, field: str) -> bool:
     found = words(text)
     if any(letter.isalpha() and "LATIN" not in unicodedata.name(letter, "") for letter in "".join(found)):
         return True
@@ -71,22 +81,23 @@ def _foreign(text: str, field: str = "") -> bool:
     return field != "cast" and not borrowed and not is_english(text)
 
 
-def _untidy(text: str, *, spoken: bool) -> str | None:
+def _untidy(text: str, field: str) -> str | None:
     if markup := _MARKUP.search(text):
         return f"{quoted(markup.group().strip())} is markup or a label, in {quoted(text)}."
-    if re.search(r"\b(\w+(?: \w+){0,5})(?:\W+\1\b){2}", text, re.IGNORECASE) and len(text.split()) > 6:
+    if _LOOP.search(text) and len(text.split()) > 6:
         return f"{quoted(text)} repeats itself."
-    if len(text.split()) > 2 and _cut_off(text, spoken=spoken):
+    if field not in _PHRASES and len(text.split()) > 2 and _cut_off(text, field):
         return f"The text stops mid-sentence, at {quoted(' '.join(text.split()[-5:]))}."
     return None
 
 
-def _cut_off(text: str, *, spoken: bool) -> bool:
+def _cut_off(text: str, field: str) -> bool:
     if _DANGLING.search(text) or text.count("(") > text.count(")"):
         return True
     if not text[-1].isalnum():
         return False
-    if (spoken and re.search(r"[.!?] ", text)) or re.search(r"\w{4}\. [A-Z]\w*(?: \w+)?$", text):
+    # A writer who ends the first sentence with a full stop would have ended the last one too.
+    if len(sentences(text)) > 1:
         return True
     end = _OPEN_END.search(text)
-    return end is not None and not _EMBEDDED_QUESTION.search(text[: end.start()])
+    return end is not None and not (field in _TASKS and _EMBEDDED_QUESTION.search(text[: end.start()]))

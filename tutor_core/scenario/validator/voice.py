@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tutor_core.language.intents import plain
 from tutor_core.language.topics import new_words, topic_words
-from tutor_core.language.words import sentences
+from tutor_core.language.words import sentences, words
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import quoted
@@ -13,28 +13,33 @@ from tutor_core.scenario.validator.roles import head, learner_side
 from tutor_core.scenario.validator.rules import pattern, word_list
 from tutor_core.scenario.validator.text import text_problem
 
-_SPEAKER_LABEL = re.compile(r"[A-Z][\w.]*(?: \w+)?: |\(.*?\)")
+_SPEAKER_LABEL = re.compile(r"^[A-Z][\w.]*(?: \w+)?: |(?:^|(?<=[.!?] ))\(.*?\)")
+_CLAUSE = re.compile(
+    r",? (?:and|but|so|because) |[,;:] | (?=i )(?<!can )(?<!may )(?<!shall )(?<!could )(?<!do )"
+)
+_PERSONS = re.compile(r"\b(?:i|we|you|your|my|our|me)\b")
 _IN_PERSON = re.compile(r"[?!]|\b(?:i|we|you|your|my|our|me|please|hello|hi|welcome|good \w+|let's|next)\b")
-_OWN_STORY = re.compile(r"\b(?:i|my)\b(?:(?!\byour?\b)[^?])*$")
+_OWN_STORY = re.compile(r"^(?!.*\byour?\b).*\b(?:i|my)\b")
+_INTRODUCTION = re.compile(r"\bI(?: am|['’]m) [A-Z]\w*\.?")
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
     partner = scenario.partner
     problem = opener_problem(scenario.opener, scenario.learner_role, partner.role, partner.name)
-    if problem and not text_problem(scenario.opener, spoken=True):
+    if problem and not text_problem(scenario.opener, "opener"):
         fix = f"Write only the words that {partner.name} says first to the learner."
         yield Finding(field="opener", problem=problem, fix=fix)
 
 
 def opener_problem(opener: str, learner_role: str, partner_role: str, partner_name: str) -> str | None:
-    if problem := text_problem(opener, spoken=True):
+    if problem := text_problem(opener, "opener"):
         return problem
-    if label := _SPEAKER_LABEL.match(opener):
+    if label := _SPEAKER_LABEL.search(opener):
         return f"{quoted(label.group().strip())} is a label or a stage direction, not speech."
     if not _IN_PERSON.search(plain(opener)):
         return f"{quoted(opener)} tells the story instead of speaking to the learner."
     for sentence in sentences(opener):
-        said = plain(sentence)
+        said = plain(_INTRODUCTION.sub("this is", sentence))
         if pattern("voice", "teacher").search(said):
             return f"{quoted(sentence)} introduces an exercise instead of playing the part."
         if _narrates(said, learner_role, partner_role, partner_name):
@@ -47,8 +52,11 @@ def opener_problem(opener: str, learner_role: str, partner_role: str, partner_na
 
 
 def _narrates(said: str, learner_role: str, partner_role: str, name: str) -> bool:
-    people = f"{re.escape(plain(name))}|(?:the|an?) (?:\\w+ )?(?:{head(partner_role)}|{head(learner_role)}|learner)"
+    roles = f"{head(partner_role)}|{head(learner_role)}|learner"
+    people = rf"{re.escape(plain(name))}|(?:the|an?) (?:\w+ )?(?:{roles})"
     acting = rf"\b(?:{people}|he|she) (?:{pattern('voice', 'gestures').pattern})"
+    if not _PERSONS.search(said) and re.match(rf"(?:{people}) (?!is |has )\w+s\b(?!\W*$)[^?]*$", said):
+        return True
     casting = rf"^you(?: are|'re) an? (?:\w+ )?{head(learner_role)}\b[^?]*$"
     return bool(pattern("voice", "narrator").search(said) or re.search(f"{acting}|{casting}", said))
 
@@ -68,16 +76,17 @@ def _learners(said: str, learner_role: str, partner_role: str) -> bool:
     if side != "peer" and pattern("voice", side).search(said):
         return True
     learner = head(learner_role)
-    if learner not in plain(partner_role) and re.search(
-        rf"\b(?:i am|i'm) (?:an?|the|your) (?:new )?{learner}\b", said
+    if learner not in {*words(partner_role), *word_list("peers")} and re.search(
+        rf"\bi(?: am|'m) (?:an?|the|your) (?:new )?{learner}\b", said
     ):
-        return learner not in word_list("peers")
+        return True
+    about_self = [
+        clause
+        for clause in _CLAUSE.split(said)
+        if _OWN_STORY.search(clause) and not pattern("voice", "hosting").search(clause)
+    ]
+    if side == "client":
+        return bool(about_self)
     # "I left my bag" is the learner's line when it is the learner who left a bag.
-    story = _OWN_STORY.search(said)
     own = new_words(topic_words(learner_role), topic_words(partner_role))
-    told = topic_words(story.group()) if story and not re.search(r"\byour?\b", said) else []
-    return (
-        side != "staff"
-        and len(own) - len(new_words(own, told)) >= 2
-        and not re.search(r"\bi (?:can|hear|see|have)\b", said)
-    )
+    return side == "peer" and len(own) - len(new_words(own, topic_words(" ".join(about_self)))) >= 2

@@ -12,7 +12,7 @@ from tutor_core.scenario.validator.rules import word_list
 
 # The list's levels are estimates for rarer words, so a word must also be this rare to count as hard.
 _RARER_THAN: dict[Band, float] = {"A1": 4.75, "A2": 4.3, "B1": 3.5, "B2": 2.9, "C1": 2.2}
-_VERY_RARE: dict[Band, float] = {"A1": 3.5, "A2": 3.4, "B1": 2.9, "B2": 2.2, "C1": 0}
+_VERY_RARE: dict[Band, float] = {"A1": 3.8, "A2": 3.6, "B1": 3.0, "B2": 2.2, "C1": 0}
 _MUST_UNDERSTAND = ("opener", "objectives")
 _ALSO_MET = (
     "title",
