@@ -1,24 +1,22 @@
 """Checks one line: by rules alone, or by rules and the coach model together."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
 from tutor_core.assessment.corrections import coach
-from tutor_core.assessment.corrections.align import align
-from tutor_core.assessment.corrections.classify import classify
-from tutor_core.assessment.corrections.fixes import Correction, Fix, corrections
-from tutor_core.assessment.corrections.tokens import tokenise
+from tutor_core.assessment.corrections.fixes import Correction, Fix, corrections, kinds
+from tutor_core.assessment.corrections.rules import rule_fixes
+from tutor_core.assessment.corrections.spelling import irregular_fixes, spelling_fixes
+from tutor_core.assessment.corrections.tokens import Token, tokenise
+from tutor_core.assessment.corrections.trust import believed
+from tutor_core.assessment.corrections.vocabulary import classes, in_dictionary
 from tutor_core.language.words import is_english
+from tutor_core.llm.failures import ModelOutage, ModelSetupError
 from tutor_core.llm.gateway import Gateway
 from tutor_core.records import Frozen
 
-_TRUSTED = {
-    "missing_a",
-    "missing_the",
-    "use_a",
-    "use_an",
-    "wrong_preposition",
-    "plural",
-    "agreement",
-    "spelling",
-}
+_LONGEST_PASSAGE = 400
+"""In characters. A small model loses its place in more, and the reply would outlast the deadline."""
 
 
 class Checked(Frozen):
@@ -28,17 +26,63 @@ class Checked(Frozen):
 
 
 def check_by_rules(text: str, partner_line: str = "", spoken: bool = False) -> tuple[Correction, ...]:
-    return ()
+    """The corrections that need no chat model."""
+    return _merged(text, tokenise(text), [], partner_line, spoken) if is_english(text) else ()
 
 
 def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool = False) -> Checked:
+    """Raises ModelOutage or ModelSetupError if the coach gives no rewrite."""
     tokens = tokenise(text)
-    if not is_english(text) or all(token.is_mark for token in tokens):
+    if not _can_be_wrong(text, tokens):
         return Checked(corrections=())
-    alignment = align(tokens, range(len(tokens)), coach.rewrite(gateway, text, ""))
+    route = gateway.routes["coach"]
+    # The local model, which may also be the fallback, tends to answer a question that it is shown.
+    small = any(model.local for model in route.models)
+    strong = route.has_stage("style") and not small
+    fixes: list[Fix] = []
+    for span in _passages(tokens):
+        passage = text[tokens[span.start].start : tokens[span.stop - 1].end]
+        if _can_be_wrong(passage, tokens[span.start : span.stop]):
+            rewrite = coach.rewrite(gateway, passage, "" if small else partner_line)
+            fixes += believed(tokens, span, rewrite, partner_line, strong)
+    style = None
+    if route.has_stage("style"):
+        with suppress(ModelOutage, ModelSetupError):
+            style = coach.style_advice(gateway, text, partner_line)
+    return Checked(corrections=_merged(text, tokens, fixes, partner_line, spoken), style=style)
+
+
+def _merged(
+    text: str, tokens: Sequence[Token], from_model: list[Fix], partner_line: str, spoken: bool
+) -> tuple[Correction, ...]:
+    # The model sees the context, so it picks a misspelt word better than the dictionary does.
     fixes = [
-        Fix(edit.first, edit.last, edit.new, kind)
-        for edit in alignment.edits
-        if (kind := classify(edit)) in _TRUSTED and kind and edit.run == 1 and alignment.changed < 0.5
+        *rule_fixes(tokens, partner_line),
+        *irregular_fixes(tokens),
+        *from_model,
+        *spelling_fixes(tokens),
     ]
-    return Checked(corrections=corrections(text, tokens, fixes))
+    # In speech, the spelling is the recogniser's.
+    return corrections(
+        text, tokens, (f for f in fixes if not (spoken and kinds()[f.kind].skill == "spelling"))
+    )
+
+
+def _can_be_wrong(text: str, tokens: Sequence[Token]) -> bool:
+    words = [token.word for token in tokens if token.word.isascii() and token.word[0].isalpha()]
+    if all(classes(word) & {"COURTESY", "SHORTHAND"} for word in words):
+        return False
+    alone = sum(not token.is_mark for token in tokens) == 1 and in_dictionary(words[0])
+    return not alone and is_english(text)
+
+
+def _passages(tokens: Sequence[Token]) -> Iterator[range]:
+    """Runs of whole sentences, but for a sentence that is too long by itself."""
+    start = 0
+    while start < len(tokens):
+        limit = tokens[start].start + _LONGEST_PASSAGE
+        stop = next((at for at in range(start + 1, len(tokens)) if tokens[at].end > limit), len(tokens))
+        if stop < len(tokens):
+            stop = next((at for at in range(stop, start, -1) if tokens[at].opens), stop)
+        yield range(start, stop)
+        start = stop

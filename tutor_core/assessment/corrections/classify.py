@@ -30,6 +30,9 @@ def classify(edit: Edit) -> str | None:
     """A key of kinds.toml, or None for a change that is only a matter of taste."""
     if any(classes(word) & {"SHORTHAND", "NUMBER"} or not word.isascii() for word in edit.old + edit.new):
         return None
+    # What is left of a contraction typed with a space, as in "what s".
+    if edit.old and edit.old[0] in ("s", "m", "t", "d", "ve", "re", "ll"):
+        return None
     before = edit.before[-1] if edit.before else "."
     after = edit.after[0] if edit.after else "."
     if not edit.old:
@@ -88,7 +91,7 @@ def _replaced(old: str, new: str, before: str, after: str) -> str | None:
     stem = len(commonprefix([old, new]))
     if stem >= 4 and stem >= min(len(old), len(new)) - 2:
         return "word_form"
-    return "confused_word" if alike >= 0.66 else "word_choice"
+    return "confused_word" if alike >= 0.66 else None
 
 
 def _inflected(old: str, new: str, before: str) -> str | None:

@@ -43,7 +43,8 @@ class _Style(Frozen):
 
 def rewrite(gateway: Gateway, passage: str, partner_line: str) -> str:
     """The passage as the model would write it. Nothing in it is trusted yet."""
-    ask = f"Text: {' '.join(passage.split())}"
+    passage = " ".join(passage.split())
+    ask = f"Text: {passage}"
     if partner_line:
         ask = f"(The text replies to {quoted(partner_line)}. Do not copy that.)\n{ask}"
     prompt = Prompt(

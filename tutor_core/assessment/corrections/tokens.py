@@ -1,7 +1,9 @@
 """Splits a line into words, numbers and marks that remember their place in it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 _TOKEN = re.compile(
     r"(?P<address>(?:https?://|www\.)\S+|(?<![\w.])[\w.]+(?:@\w+)?\.(?:com|org|net|edu|cn|uk)\b)"
@@ -51,3 +53,9 @@ def tokenise(text: str) -> tuple[Token, ...]:
         tokens.append(token)
         opens = word in ".!?\n" or (opens and token.is_mark)
     return tuple(tokens)
+
+
+def sentences(tokens: Sequence[Token]) -> list[range]:
+    """The tokens of each sentence, by index."""
+    starts = [at for at, token in enumerate(tokens) if token.opens and not token.is_mark]
+    return [range(start, stop) for start, stop in pairwise([*starts, len(tokens)])]

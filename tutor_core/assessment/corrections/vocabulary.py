@@ -59,6 +59,16 @@ def classes(word: str) -> frozenset[str]:
     if found & _FUNCTION and not found & {"ACTION"} and word not in ("has", "had", "does", "did"):
         return frozenset(found)
     roots = getAllLemmas(word)
+    if word.endswith("s") and word[:-1] in _lists()["NEVER_PLURAL"] - {
+        "progress",
+        "research",
+        "stuff",
+        "weather",
+    }:
+        found.add("FALSE_PLURAL")
+    # The sound of an abbreviation cannot be told from its letters, and some say "an historic".
+    if len(word) > 2 and in_dictionary(word) and not word.startswith(("herb", "histor")):
+        found.add("VOWEL" if article_for(word) == "an" else "CONSONANT")
     for name, (part, tag) in _FORMS.items():
         for root in roots.get(part, ())[:1]:
             if word in _inflections(root, part, tag) and _ease(root, tag[:2]) < _NO_SENSE:
@@ -71,12 +81,14 @@ def classes(word: str) -> frozenset[str]:
         found.add("ADVERB")
     if found & _VERB_FORMS.keys() and _mostly_verb(roots["VERB"][0]):
         found.add("VERB")
-    if "ADJ" in found and _ease(word, "JJ") <= min(_ease(word, "NN"), _ease(word, "VB")):
+    plurals = _inflections(word, "NOUN", "NNS") if "NOUN" in found else ()
+    counted = any(form != word and frequency(form) > frequency(word) - 1.0 for form in plurals)
+    # The level list calls any noun that can stand before another an adjective too.
+    rival = min(_ease(word, "NN") - (0.5 if counted else 0), _ease(word, "VB"))
+    if "ADJ" in found and _ease(word, "JJ") <= rival:
         found.add("QUALITY")
-    if "NOUN" in found and not found & {"VERB", "QUALITY", "ADVERB", "ING", "MASS", "NEVER_PLURAL"}:
-        plural = inflect(word, "PLURAL")
-        if plural != word and frequency(plural) > frequency(word) - 1.0:
-            found.add("COUNT")
+    if counted and not found & {"VERB", "QUALITY", "ADVERB", "ING", "MASS", "NEVER_PLURAL"}:
+        found.add("COUNT")
     return frozenset(found)
 
 
@@ -85,6 +97,8 @@ def inflect(word: str, form: str) -> str:
     """Any form of a word in one of the forms of _FORMS: ("went", "ING") gives "going"."""
     part, tag = _FORMS[form]
     root = getAllLemmas(word).get(part, (word,))[0]
+    if form == "NOUN" and "FALSE_PLURAL" in classes(word):
+        return word[:-1]
     options = _inflections(root, part, tag) or getInflection(root, tag) or (word,)
     if form == "PLURAL":
         options = tuple(option for option in options if option != root) or options

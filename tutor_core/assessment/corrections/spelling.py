@@ -1,0 +1,104 @@
+"""Finds misspelt words and regular endings on irregular words, with no model."""
+
+import re
+from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
+
+from tutor_core.assessment.corrections.fixes import Fix
+from tutor_core.assessment.corrections.tokens import Token
+from tutor_core.assessment.corrections.vocabulary import classes, in_dictionary, inflect, same_word
+from tutor_core.language.words import frequency
+
+_PINYIN = re.compile(
+    r"(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?>[iu]?[ao]ng|[ei]ng|[iu]?an|[eiu]n|i?ao|u?ai|ei|ou|i[aeu]|u[aeio]|[aeiou]))+"
+)
+_BEFORE_NAMES = frozenset({"name", "called", "named", "mr", "mrs", "ms", "dr", "miss", "hi", "hello", "dear"})
+_VOWELS = "aeiouy"
+# On the Zipf scale. Frequent misspellings such as "definately" reach 3, and so do many real words.
+_RAREST_WORD = 3.2
+_RAREST_FIX = 3.3
+_LEAD = 1.4
+_CLEAR_WINNER = 0.6
+
+
+def irregular_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
+    """ "Buyed" and "childs" are errors of grammar, so they count in speech too."""
+    for at, token in enumerate(tokens):
+        word = token.word
+        if token.is_name or in_dictionary(word):
+            continue
+        perfect = any("HAVE" in classes(earlier.word) for earlier in tokens[max(at - 2, 0) : at])
+        if word.endswith("ed"):
+            stems, base, kind = (
+                (word[:-1], word[:-2], word[:-3] * (word[-4:-3] == word[-3:-2])),
+                "BASE",
+                "irregular_past",
+            )
+            form = "PARTICIPLE" if perfect else "PAST"
+        elif word.endswith("s"):
+            stems, base, kind, form = (word[:-1], "", ""), "NOUN", "irregular_plural", "PLURAL"
+        else:
+            continue
+        for stem in stems:
+            if stem and classes(stem) & {base, "PEOPLE"} and frequency(stem) > 4.3 > frequency(word) + 0.9:
+                right = stem if "PEOPLE" in classes(stem) else inflect(stem, form)
+                if not right.endswith(("ed", "s")) and (
+                    right != stem or base == "BASE" or "PEOPLE" in classes(stem)
+                ):
+                    yield Fix(at, at + 1, (right,), kind)
+                    break
+
+
+def spelling_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
+    for at, token in enumerate(tokens):
+        if not may_be_name(tokens, at) and not token.text[0].isupper() and (right := _respelt(token.word)):
+            yield Fix(at, at + 1, (right,), "spelling")
+
+
+def may_be_name(tokens: Sequence[Token], at: int) -> bool:
+    """Chat writes names in lower case too, so the words before count, and so does looking like pinyin."""
+    word = tokens[at].word
+    return (
+        tokens[at].is_name
+        or any(earlier.word in _BEFORE_NAMES for earlier in tokens[max(at - 2, 0) : at])
+        or (not in_dictionary(word) and _PINYIN.fullmatch(word) is not None)
+    )
+
+
+def _respelt(word: str) -> str | None:
+    """The one common word that is a slip away, if there is a clear one."""
+    if not re.fullmatch("[a-z]{4,20}", word) or re.search(r"(.)\1\1$", word):
+        return None
+    if in_dictionary(word) or frequency(word) > _RAREST_WORD:
+        return None
+    ranked = sorted(
+        (
+            (frequency(other) - cost, other)
+            for other, cost in sorted(_slips(word), key=lambda slip: -slip[1])
+            if frequency(other) >= _RAREST_FIX and in_dictionary(other)
+        ),
+        reverse=True,
+    )
+    if not ranked:
+        return None
+    score, best = ranked[0]
+    rival = next((other_score for other_score, other in ranked if other != best), 0.0)
+    clear = score - rival >= _CLEAR_WINNER and score - frequency(word) >= _LEAD
+    return best if clear and not same_word(word, best) else None
+
+
+def _slips(word: str) -> Iterator[tuple[str, float]]:
+    """Each string one slip away, and how unlikely that slip is, in steps of the Zipf scale."""
+    short = 0.7 if len(word) < 6 else 0.0
+    for at in range(len(word) + 1):
+        head, tail = word[:at], word[at:]
+        first = 1.0 if at == 0 else 0.0
+        if len(tail) > 1:
+            yield head + tail[1] + tail[0] + tail[2:], 0.0
+        if tail:
+            yield head + tail[1:], 0.0 if head.endswith(tail[0]) else 0.7 + short + first
+        for letter in ascii_lowercase:
+            yield head + letter + tail, 0.0 if head.endswith(letter) else 0.3 + short / 2 + first
+            if tail:
+                by_ear = any(letter in sounds and tail[0] in sounds for sounds in (_VOWELS, "csz", "lr"))
+                yield head + letter + tail[1:], (0.3 if by_ear else 1.2) + short + first

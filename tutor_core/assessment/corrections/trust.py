@@ -1,0 +1,75 @@
+"""Decides which of a model's edits to believe, from their kind and from how much else it changed."""
+
+from collections.abc import Iterator, Sequence
+
+from tutor_core.assessment.corrections.align import Edit, align
+from tutor_core.assessment.corrections.classify import classify
+from tutor_core.assessment.corrections.fixes import Fix, kinds
+from tutor_core.assessment.corrections.patterns import encode, occurs
+from tutor_core.assessment.corrections.spelling import may_be_name
+from tutor_core.assessment.corrections.tokens import Token, sentences, tokenise
+from tutor_core.assessment.corrections.vocabulary import article_for, classes
+
+_MOST_CHANGED = 0.6
+"""Past this share of the words, the model has answered or obeyed the line instead of correcting it."""
+_SURE = frozenset({"spelling", "use_a", "use_an", "uncountable", "missing_to"})
+"""Believed even beside another edit."""
+_LIKELY = frozenset(
+    {
+        "missing_a", "missing_the", "plural", "this_these", "quantity", "agreement", "missing_be", "extra_be",
+        "participle", "passive", "ing_form", "base_form", "extra_to", "question_do", "missing_preposition",
+        "wrong_preposition", "missing_subject", "missing_object", "comparison",
+    }
+)  # fmt: skip
+"""Believed where the words on both sides are unchanged. Other kinds need a strong model as well."""
+_PAST_TIME = "yesterday|ago|LAST"
+_PAST_VERB = "was|were|did|didn't|PAST&!BASE&!PARTICIPLE"
+_CLAUSE = "AUX|IAM|HAVE|MODAL|VERB|SUBJECT"
+
+
+def believed(
+    tokens: Sequence[Token], span: range, rewrite: str, partner_line: str, strong: bool
+) -> Iterator[Fix]:
+    """The edits in a rewrite of tokens[span] that are likely to fix an error."""
+    alignment = align(tokens, span, rewrite)
+    if alignment.changed > _MOST_CHANGED:
+        return
+    asked_past = occurs(f"{_PAST_VERB} you", encode(tokenise(partner_line)))
+    for edit in alignment.edits:
+        around = next(found for found in reversed(sentences(tokens)) if found.start <= edit.first)
+        sentence = encode(tokens[around.start : around.stop])
+        kind = classify(edit)
+        if kind is None or _is_no_error(edit, kind, tokens, sentence):
+            continue
+        settled = kind == "past" and (asked_past or occurs(_PAST_TIME, sentence))
+        alone = edit.run == 1 and not edit.moved
+        if (kind in _SURE and edit.run <= 2) or (alone and (kind in _LIKELY or settled or strong)):
+            yield Fix(edit.first, edit.last, _fitting(edit, tokens), kind)
+
+
+def _is_no_error(edit: Edit, kind: str, tokens: Sequence[Token], sentence: str) -> bool:
+    """Names, shorthand and short answers are left alone, however sure the model is."""
+    if edit.old:
+        if kinds()[kind].skill == "spelling":
+            return may_be_name(tokens, edit.first)
+        return tokens[edit.first].is_name
+    following = tokens[edit.first] if edit.first < len(tokens) else None
+    if following is None:
+        return kind != "missing_object"
+    if following.word in ("gonna", "wanna", "gotta") or (kind == "missing_the" and following.is_name):
+        return True
+    opens = following.opens or tokens[edit.first - 1].is_mark
+    if kind == "missing_subject":
+        return opens and "BE" not in classes(following.word)
+    return opens and not occurs(_CLAUSE, sentence)
+
+
+def _fitting(edit: Edit, tokens: Sequence[Token]) -> tuple[str, ...]:
+    """The model chose "a" or "an" for its own next word, which the learner may not have."""
+    if (
+        edit.new in (("a",), ("an",))
+        and edit.last < len(tokens)
+        and edit.after[:1] != (tokens[edit.last].word,)
+    ):
+        return (article_for(tokens[edit.last].word),)
+    return edit.new
