@@ -55,8 +55,8 @@ def objective_problem(text: str) -> str | None:
 def _partners_job(objective: str, scenario: Scenario) -> bool:
     said, partner = plain(objective), scenario.partner
     learner = head(scenario.learner_role)
-    people = {"learner", learner} - set(words(partner.role)) - word_list("peers")
-    if people and re.search(
+    people = {"learner"} | ({learner} - set(words(partner.role)) - word_list("peers"))
+    if re.search(
         rf"\bthe (?:{'|'.join(people)})(?:'s|\b(?! (?:card|discount|room|price|desk|cent\w+)))", said
     ):
         return True

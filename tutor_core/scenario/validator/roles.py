@@ -19,7 +19,7 @@ def head(role: str) -> str:
     """The noun that names the person: "clerk" in "A calm clerk at the desk"."""
     found = words(_DETAILS.split(plain(role))[0])
     known = [word for word in found if word in word_list("clients") | word_list("staff")]
-    return (known or found or [""])[-1]
+    return (known or found or ["person"])[-1]
 
 
 def learner_side(learner_role: str, partner_role: str) -> Side:

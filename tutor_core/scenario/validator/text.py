@@ -34,7 +34,8 @@ _DANGLING = re.compile(
 # These may end a whole sentence, as in "what it is made of", so they count only without a full stop.
 _OPEN_END = re.compile(
     r"\b(?:of|to|for|with|at|from|about|after|until|into|by|near|who|which|when|is|are|was|has|have"
-    r"|wants|needs|costs|will|can|must|should|I|we|they|some|every|(?:is|are|opens|closes|starts|arrives?) (?:in|on))$"
+    r"|wants|needs|costs|will|can|must|should|I|we|they|some|every"
+    r"|(?:is|are|opens|closes|starts|arrives?) (?:in|on))$"
 )
 _EMBEDDED_QUESTION = re.compile(r"\b(?:what|where|who|which|how|when|why|if|whether|you)\b.")
 _LOOP = re.compile(r"\b(\w+(?: \w+){0,5})(?:\W+\1\b){2}", re.IGNORECASE)
