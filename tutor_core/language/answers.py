@@ -6,50 +6,35 @@ from collections.abc import Sequence
 from tutor_core.language import details
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.instructions import Instruction
-from tutor_core.language.intents import plain, questions, seeks_information
+from tutor_core.language.intents import any_of, plain, questions, seeks_information
 from tutor_core.language.topics import closeness, new_words, topic_words
 from tutor_core.language.words import words
 
 _HEADS = ("people", "person", "passenger", "guest", "adult", "ticket", "seat", "traveller")
-_ENDING = re.compile(r"\b(?:return\w*|back|drop\w*|check\w*[ -]?out|end|ends|ending|finish\w*|until|till)\b")
-_RANGE = re.compile(
-    r"\b(?:from|between|start\w*|pick\w*|check\w*[ -]?in|leav\w+|depart\w*|arriv\w+)\b.*?\d.* (?:to|and|until|till|through) "
-)
-_AHEAD = re.compile(r"\b(?:want|will|need|would|can|prefer|plan)\b")
-_OWN_NAME = re.compile(r"\b(?:my name|name is|name's|call me)\b")
+_ENDING = any_of(r"return\w*|back|drop\w*|check\w*[ -]?out|end|ends|ending|finish\w*|until|till")
+_RANGE = any_of(r"(?:from|between|start\w*|pick\w*|leav\w+|arriv\w+)\b.*\d.* (?:to|and|until|till|through)")
+_AHEAD = any_of(r"want|will|need|would|can|prefer|plan")
+_TOWN = any_of(r"city|town|country")
+_OWN_NAME = any_of(r"my name|name is|name's|call me")
 
 
 def gives_detail(aim: Instruction, said: Sequence[str], prompt: str, invited: bool) -> bool:
     # "Is there a table at seven?" gives a time; "Who is here at seven?" only mentions one.
     text = " ".join(part for part in said if not seeks_information(part))
     question = " ".join(questions(prompt))
-    asked = bool(aim.kinds & details.wanted(question))
+    offered = details.given(question) if invited and " or " in question else frozenset()
+    asked = question if aim.kinds & (details.wanted(question) | offered) else ""
     if not text:
         return False
     if "count" in aim.kinds:
-        return _gives_count(
-            aim,
-            text,
-            question
-            if asked or (invited and " or " in question and "count" in details.given(question))
-            else "",
-            invited,
-        )
+        return _gives_count(aim, text, asked, invited)
     if aim.kinds & {"origin", "destination", "place"}:
         return _gives_place(aim, text, details.wanted(question), invited)
     if "brand" in aim.kinds:
-        named = not new_words(aim.topic[:1], topic_words(question))
-        return any(
-            similarity([name], aim.topic[:1]).max(initial=0) > (0.2 if named else 0.5)
-            for name in details.names(text)
-        )
+        return _gives_brand(aim, text, question)
     if "name" in aim.kinds:
-        introduced = any(
-            re.search(rf"(?i)\b(?:i am|i['’]?m|this is|under) {re.escape(name)}", text)
-            for name in details.names(text)
-        )
-        return bool(_OWN_NAME.search(plain(text))) or introduced or (asked and "name" in details.given(text))
-    return _gives_value(aim, text, question if asked else "", invited)
+        return _gives_name(aim, text, bool(asked))
+    return _gives_value(aim, text, asked, invited)
 
 
 def _gives_count(aim: Instruction, text: str, question: str, invited: bool) -> bool:
@@ -62,13 +47,33 @@ def _gives_count(aim: Instruction, text: str, question: str, invited: bool) -> b
     return any(fits(noun) or answers for noun in details.counted(text))
 
 
+def _gives_brand(aim: Instruction, text: str, question: str) -> bool:
+    names = details.names(text)
+    if not new_words(aim.topic[:1], topic_words(question)) or re.search(r"\b(?:called|named)\b", text):
+        return bool(names) and not details.given(text) & {"origin", "destination"}
+    return bool(similarity(names, aim.topic[:1]).max(initial=0) > 0.5)
+
+
+def _gives_name(aim: Instruction, text: str, asked: bool) -> bool:
+    names = details.names(text)
+    if asked and names:
+        return True
+    if aim.gist.startswith("who") and aim.topic:
+        return _named_after("to|for|with", names, text) and _near(aim, text) > 0.25
+    return bool(_OWN_NAME.search(plain(text))) or _named_after("i am|i'?m|this is|under", names, text)
+
+
+def _named_after(lead: str, names: Sequence[str], text: str) -> bool:
+    return any(re.search(rf"\b(?:{lead}) {re.escape(plain(name))}", plain(text)) for name in names)
+
+
 def _gives_place(aim: Instruction, text: str, wanted: frozenset[details.Kind], invited: bool) -> bool:
     given = details.given(text)
     if ends := aim.kinds & {"origin", "destination"}:
         unmarked = "name" in given and not given & {"origin", "destination"}
         asked = ends & wanted or (invited and "place" in wanted and not wanted & {"origin", "destination"})
         return bool(ends & given or (unmarked and asked))
-    if re.search(r"\b(?:city|town|country)\b", aim.gist):
+    if _TOWN.search(aim.gist):
         return "name" in given and "place" in given | wanted
     if "place" in wanted and invited:
         return bool(given & {"place", "name"})

@@ -6,7 +6,7 @@ from typing import Literal
 
 from lemminflect import getAllLemmas
 
-from tutor_core.language.intents import plain
+from tutor_core.language.intents import any_of, plain
 from tutor_core.language.topics import FUNCTION_WORDS, topic_words
 from tutor_core.language.words import WORD, frequency
 
@@ -30,86 +30,112 @@ _SPELLED = re.compile(
 )
 _N = r"\d+(?:[.,]\d+)*"
 _UNIT = r"(?:minute|min|hour|day|night|week|month|year|semester|term)s?"
-_MONTH = r"(?:january|february|march|april|june|july|august|september|october|november|december|(?<=in )may)"
+_MONTH = r"(?:january|february|march|april|june|july|august|september|october|november|december)"
 _ORDINAL = r"(?:\d+(?:st|nd|rd|th)|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|\w+teen)th)"
+_DAY_PART = r"(?:morning|afternoon|evening)"
 
 # Each number is read as the first kind that fits it, so "5 pm" is not also a count.
-_GIVEN: dict[Kind, str] = {
-    "price": rf"[$€£¥] ?{_N}k?|{_N} ?(?:[$€£¥]|(?:dollar|euro|pound|buck|yuan|cent|yen|usd|rmb)s?\b)",
-    "age": r"\d+ years? old|\b(?:i am|i'm|aged?) \d\d\b(?! \w+s\b)",
-    "frequency": rf"\b(?:once|twice|\d+ times?) (?:a|an|per|in|every) \w+|\b(?:every ?\w+|daily|weekly|monthly"
-    r"|always|usually|often|sometimes|rarely|never)\b",
-    "day": rf"\b(?:(?:{_ORDINAL}|\d+) (?:of )?(?:{_MONTH}|may)|(?:{_MONTH}|may) (?:the )?(?:{_ORDINAL}|\d+)|{_MONTH}"
-    rf"|the {_ORDINAL}(?= of (?:this|next)|\W*$| to| and| at)|\d+(?:st|nd|rd|th)(?! (?:floor|street|ave|class))"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun|week|to|yester)days?|tom+or+ow|tonight|weekends?|\d+/\d+"
-    r"|(?:next|this|last) (?:week|month|year|night|summer|winter)|(?:in )?\w+ (?:day|week|month|year)s? ago"
-    r"|in \w+ (?:day|week|month)s?)\b",
-    "time": r"\b(?:\d+(?:[:.]\d\d)? ?(?:[ap]\.?m\b|o.? ?clock)|\d+:\d\d|(?:half|quarter) (?:past|to) \d+"
-    r"|\d+ in the (?:morning|afternoon|evening)|(?:morning|afternoon|evening|night) \d+(?::\d\d)?"
-    r"|(?:at|around|until|till|by|before|after) [012]?\d(?:\.\d\d)?(?! \w+s\b)|noon|midday|midnight"
-    r"|(?<!good )(?:morning|afternoon|evening)s?)\b",
-    "duration": rf"\b(?:{_N}|an?|few|couple of|several|many)[ -](?:more |or \d+ |working |business )?{_UNIT}\b"
-    r"|\bsince\b|\b(?:fortnight|overnight|all day)\b",
-    "code": r"\b(?:\d[ -]?){6,}|\b[a-z]+-?\d{2,}\w*|\S+@\S+",
-    "count": rf"(?<!\bthe )(?<!this )(?<!that )(?<!other )(?<!which )\b{_N}\b(?![ -](?:way|star)\b)"
-    r"|\b(?:just|only) me\b|\b(?:alone|by myself|a couple)\b",
+_GIVEN: dict[Kind, re.Pattern[str]] = {
+    "price": any_of(rf"[$€£¥] ?{_N}k?|{_N} ?(?:[$€£¥]|(?:dollar|euro|pound|buck|yuan|cent|yen|usd|rmb)s?)"),
+    "age": any_of(r"\d+ years? old|(?:i am|i'm|aged?) \d\d(?! \w+s\b)"),
+    "frequency": any_of(
+        r"(?:once|twice|\d+ times?) (?:a|an|per|in|every) \w+|every \w+|everyday|daily|weekly|monthly",
+        r"always|usually|often|sometimes|rarely|never",
+    ),
+    "day": any_of(
+        rf"(?:{_ORDINAL}|\d+) (?:of )?(?:{_MONTH}|may)|(?:{_MONTH}|may) (?:the )?(?:{_ORDINAL}|\d+)",
+        rf"{_MONTH}|in may|\d+/\d+|the {_ORDINAL}(?= of (?:this|next)|\W*$| to| and| at)",
+        r"\d+(?:st|nd|rd|th)(?! (?:floor|street|avenue|class))",
+        r"(?:mon|tues|wednes|thurs|fri|satur|sun|week|to|yester)days?|tom+or+ow|tonight|weekends?",
+        r"(?:next|this|last) (?:week|month|year|night|summer|winter)",
+        r"\w+ (?:day|week|month|year)s? ago|in \w+ (?:day|week|month)s?",
+    ),
+    "time": any_of(
+        r"\d+(?:[:.]\d\d)? ?(?:[ap]\.?m|o.? ?clock)|\d+:\d\d|(?:half|quarter) (?:past|to) \d+",
+        rf"\d+ in the {_DAY_PART}|(?:{_DAY_PART}|night) \d+(?::\d\d)?|(?<!good ){_DAY_PART}s?",
+        r"(?:at|around|until|till|by|before|after) [012]?\d(?:\.\d\d)?(?! \w+(?:s| street| road)\b)",
+        r"noon|midday|midnight",
+    ),
+    "duration": any_of(
+        rf"(?:{_N}|an?|few|couple of|several|many)[ -](?:more |or \d+ |working )?{_UNIT}",
+        r"since|fortnight|overnight",
+    ),
+    "code": any_of(r"\d(?:[ -]?\d){5,}|[a-z]+-?\d{2,}\w*|[\w.]+@[\w.]+"),
+    "count": any_of(
+        rf"(?<!the )(?<!this )(?<!that )(?<!other )(?<!which ){_N}(?![ -](?:way|star)\b)",
+        r"(?:just|only) me|alone|by myself|a couple",
+    ),
 }
-_GIVEN_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _GIVEN.items()}
 
 _WHERE = r"(?:where|(?:which|what|the|your) (?:city|town|country|area|place|location|station|airport))"
-_WANTED: dict[Kind, str] = {
-    "price": r"how many money|how much(?! (?:time|experience|luggage|baggage|notice|water|sleep|exercise|food|sugar|work|space|\w+ (?:should|can) i take))|prices?|pric\w+"
-    r"|costs?|fees?|fares?|charges?|expensive|cheap|budget|salary|amount|have to pay",
-    "time": r"(?:what|which|the|a(?= time(?! when| you))|another|your|new|and|or|opening|arrival|departure) times?|opening hours"
-    r"|how (?:late|early)|when",
-    "day": r"(?:what|which|the|a|another|your|new|and|or) (?:\w+ )?(?:day|date)s?|dates?|deadline|when",
-    "duration": rf"how long|how far|how many {_UNIT}|how much time|duration|length of|number of {_UNIT}",
-    "frequency": r"how often|how many times",
-    "count": rf"(?:how many|number of)(?! {_UNIT}\b| times)",
-    "age": r"how old|age",
-    "code": r"(?:phone|telephone|contact|booking|account|reference|order|their|your) number|contact (?:details|info\w*)|e-?mail|postcode",
-    "origin": rf"{_WHERE}\b[^?.]*\b(?:from|depart\w*|leaving)|from {_WHERE}|origin|departure (?:and \w+ )?(?:cit\w+|station|airport)",
-    "destination": rf"{_WHERE}\b.*\b(?:to$|to(?= *[?,.])|go|going|visit|headed|heading|travel(?:ling|ing)?$)|destination",
-    "place": rf"{_WHERE}|location|located|address|the way to|directions|get to",
-    "name": r"(?:your|the|his|her|their|what|whose) (?:\w+ )?name|surname|who(?= (?:is|are|you|the|will))",
+_WHICH = r"(?:what|which|the|another|your|new|and|or)"
+_STUFF = r"(?:time|experience|luggage|baggage|notice|water|sleep|exercise|food|sugar|work|space|medicine)"
+_WANTED: dict[Kind, re.Pattern[str]] = {
+    "price": any_of(
+        rf"how much(?! {_STUFF})|how many money|pric\w+|costs?|fees?|fares?|charges?|expensive|cheap\w*",
+        r"budget|salary|amount|(?:have to|must|need|need to) pay",
+    ),
+    "time": any_of(
+        rf"(?:{_WHICH}|opening|arrival|departure) times?|a time(?! when| you)|opening hours",
+        r"how (?:late|early)|when",
+    ),
+    "day": any_of(rf"(?:{_WHICH}|a) (?:\w+ )?days?|dates?|deadline|when"),
+    "duration": any_of(rf"how (?:long|far|much time)|(?:how many|number of) {_UNIT}|duration|length of"),
+    "frequency": any_of(r"how (?:often|many times?)"),
+    "count": any_of(rf"(?:how many|number of)(?! {_UNIT}\b| times?\b| money)"),
+    "age": any_of(r"how old|age"),
+    "code": any_of(
+        r"(?:phone|telephone|contact|booking|account|reference|order|their|your) number",
+        r"contact (?:details|info\w*)|e-?mail|postcode",
+    ),
+    "origin": any_of(
+        rf"{_WHERE}\b[^?.]*\b(?:from|depart\w*|leaving)|from {_WHERE}|origin",
+        r"departure (?:and \w+ )?(?:city|cities|station|airport)",
+    ),
+    "destination": any_of(
+        rf"{_WHERE}\b.*\b(?:to(?= *[?,.]|$)|go|going|headed|heading|travel(?:l?ing)?$)|destination"
+    ),
+    "place": any_of(rf"{_WHERE}|location|located|address|the way to|directions|get to"),
+    "name": any_of(r"(?:your|the|his|her|their|what) (?:\w+ )?name|surname|who(?= (?:is|are|you|the|will))"),
 }
-_WANTED_PATTERNS = {kind: re.compile(rf"\b(?:{pattern})\b") for kind, pattern in _WANTED.items()}
 
 _BEFORE_NAME: dict[Kind, re.Pattern[str]] = {
     "origin": re.compile(r"\b(?:from|out of|leav\w+|depart\w*|start\w* (?:in|at)|(?:am|'m) in)( the)? $"),
     "destination": re.compile(
-        r"\b(?:to|for|into|towards?|visit\w*|reach\w*|go|going|(?:arriv|land)\w*(?: in| at)?|destination \w+)( the)? $"
+        r"\b(?:to|for|visit\w*|reach\w*|go|going|(?:arriv|land)\w*( in| at)?|destination \w+)( the)? $"
     ),
     "place": re.compile(r"\b(?:in|at|near|around|from|to|visit\w*)( the)? $"),
 }
-_SPOT = re.compile(
-    r"\b(?:in|at|on|near|under|behind|beside|opposite|next to|by|outside|inside) (?:the|a|my|our|your) [a-z]"
-    r"|\b(?:at home|downtown|upstairs|downstairs|abroad)\b"
+_SPOT = any_of(
+    r"(?:in|at|on|near|under|behind|beside|opposite|next to|by|outside|inside) (?:the|a|my|our|your) [a-z]+",
+    r"at home|downtown|upstairs|downstairs|abroad",
 )
 _IMPLIED: dict[Kind, re.Pattern[str]] = {
-    "price": re.compile(r"\b(?:free|costs?|fees?|charges?|included|price|discount|percent)\b|%"),
-    "time": re.compile(r"\b\d+ (?:to|and) \d|\bin \w+ (?:minute|hour)"),
-    "place": re.compile(r"\b(?:left|right|floor|gate|platform|room|street|road|opposite|next to|behind)\b"),
+    "price": any_of(r"free|costs?|fees?|charges?|included|price|discount"),
+    "time": any_of(r"\d+ (?:to|and) \d+|(?:in|within) \w+ (?:minute|hour)s?"),
+    "day": any_of(rf"within \d+ {_UNIT}"),
+    "place": any_of(r"left|right|floor|gate|platform|room|street|road|opposite|next to|behind"),
 }
+_PAST = any_of(r"yesterday|ago|last (?:night|week|month|year)")
+_AFTER_COUNT = re.compile(r"[,.?!#]|\b(?:and|for|to|in|on|at|from)\b")
 _KIND_WORDS = frozenset(
-    topic_words(
-        "price prices cost costs money pay expensive cheap time day date long often number take takes go"
-    )
-)
+    {"price", "prices", "cost", "costs", "money", "pay", "expensive", "cheap", "time", "day", "date", "long",
+     "often", "number", "take", "takes", "go"}
+)  # fmt: skip
 
 
 @lru_cache(maxsize=2048)
 def wanted(question: str) -> frozenset[Kind]:
     """The kinds of detail that would answer a question, or an instruction such as "Say which day"."""
     said = plain(question)
-    return frozenset(kind for kind, pattern in _WANTED_PATTERNS.items() if pattern.search(said))
+    return frozenset(kind for kind, pattern in _WANTED.items() if pattern.search(said))
 
 
 @lru_cache(maxsize=2048)
 def given(sentence: str) -> frozenset[Kind]:
     found: set[Kind] = set()
     rest = in_digits(sentence)
-    for kind, pattern in _GIVEN_PATTERNS.items():
+    for kind, pattern in _GIVEN.items():
         rest, count = pattern.subn("#", rest)
         if count:
             found.add(kind)
@@ -138,24 +164,22 @@ def subject(question: str) -> list[str]:
 
 
 def looks_back(text: str) -> bool:
-    return bool(re.search(r"\b(?:yesterday|ago|last (?:night|week|month|year))\b", plain(text)))
+    return bool(_PAST.search(plain(text)))
 
 
 def days(text: str) -> list[str]:
-    return topic_words(" ".join(_GIVEN_PATTERNS["day"].findall(plain(text))))
+    return topic_words(" ".join(_GIVEN["day"].findall(plain(text))))
 
 
 def counted(sentence: str) -> list[list[str]]:
     """For each count, the words that say of what: none for a bare number, "people" for "a table for 4"."""
     rest = in_digits(sentence)
-    for kind, pattern in _GIVEN_PATTERNS.items():
+    for kind, pattern in _GIVEN.items():
         rest = rest if kind == "count" else pattern.sub("#", rest)
     found = []
-    for match in _GIVEN_PATTERNS["count"].finditer(rest):
+    for match in _GIVEN["count"].finditer(rest):
         before, after = rest[: match.start()], rest[match.end() :]
-        things = topic_words(
-            " ".join(re.split(r"[,.?!#]|\b(?:and|for|to|in|on|at|from)\b", after)[0].split()[:4])
-        )
+        things = topic_words(" ".join(_AFTER_COUNT.split(after)[0].split()[:4]))
         party = before.endswith(("for ", "we are ", "party of ")) or after.startswith(" of us")
         found.append(things or (["people"] if party or not match.group()[0].isdigit() else []))
     return found
@@ -191,9 +215,10 @@ def _digits(spelled: str) -> str:
 def _names(sentence: str) -> list[re.Match[str]]:
     def is_name(match: re.Match[str]) -> bool:
         word = plain(match.group())
-        if word in FUNCTION_WORDS or len(word) < 2 or word in _VALUES or _GIVEN_PATTERNS["day"].match(word):
+        if word in FUNCTION_WORDS or len(word) < 2 or word in _VALUES or _GIVEN["day"].match(word):
             return False
-        if match.group()[0].isupper() and match.start() > 0 and not sentence.isupper():
+        opens = sentence[: match.start()].rstrip()[-1:] in ".!?"
+        if match.group()[0].isupper() and not opens and not sentence.isupper():
             return True
         # The inflection dictionary lacks names; a misspelling is also missing there, but is rare.
         return not getAllLemmas(word) and (frequency(word) > 3 or match.group().istitle())

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from tutor_core.language.details import Kind, wanted
-from tutor_core.language.intents import Act, plain
+from tutor_core.language.intents import Act, any_of, plain
 from tutor_core.language.topics import topic_words
 from tutor_core.records import Frozen
 
@@ -14,37 +14,36 @@ Mode = Literal["ask", "request", "tell"]
 COURTESIES: frozenset[Act] = frozenset({"greet", "thank", "apologise", "part"})
 
 _TASK = re.compile(r"(?!the |an? |her |his |their |your )\w+ \w")
-_MANNER = re.compile(
-    r"\b(?:politely|clearly|briefly|firmly|calmly|tactfully|diplomatically|try to|please)\b ?"
+_MANNER = re.compile(r"\b(?:politely|clearly|briefly|firmly|calmly|tactfully|try to|please)\b ?")
+_REQUESTS = any_of(
+    r"ask(?: \w+){0,3}? (?:for|to)|say (?:that )?you (?:want|would like|need)",
+    r"choose|request|order|book|buy|reserve|get|rent|hire|cancel|change|invite",
+    r"make an? (?:booking|reservation|appointment|request)",
 )
-_REQUESTS = re.compile(
-    r"(?:ask(?: \w+){0,3}? (?:for|to)|say (?:that )?you (?:want|would like|need)|choose|request|order|book|buy|reserve|get|rent|hire|cancel|change|invite|make an?"
-    r" (?:booking|reservation|appointment|request))\b"
-)
-_ASKS = re.compile(r"(?:ask|find out|[ei]nquire|learn|discover|check(?! in| out)|clarify|make sure|probe)\b")
-_ASKS_FIRST = re.compile(
+_ASKS = any_of(r"ask|find out|[ei]nquire|learn|discover|check(?! in| out)|clarify|make sure")
+_ASKS_FIRST = any_of(
     r"ask (?:\S+ ){0,3}?(?:about|how|what|when|where|which|who|why|if|whether|the way"
-    r"|opinion|advice|directions|information|details|clarification|password)\b"
+    r"|opinion|advice|directions|information|details|clarification|password)"
 )
-_OPENING = re.compile(r"(?:find out|talk|tell \w+|\w+)(?: about| for| that)? ?")
-_VERB = r"(?:^|\b(?:and|or|then) )"
-_ACTS: dict[Act, str] = {
-    "greet": rf"{_VERB}(?:greet|say (?:hello|hi|good morning))",
-    "thank": rf"{_VERB}(?:thank|say thank\w*)",
-    "apologise": rf"{_VERB}(?:apologi[sz]e|say (?:you are |you're )?sorry)",
-    "part": rf"goodbye|{_VERB}(?:say bye|(?:end|close|finish) the (?:call|conversation|talk|chat))",
-    "suggest": rf"{_VERB}(?:suggest|propose|offer|recommend|negotiate|advise|arrange|invite)|advice|an offer",
-    "agree": rf"{_VERB}(?:agree|accept|confirm|concede)",
-    "refuse": rf"{_VERB}(?:refuse|decline|reject|disagree|turn down|push back|say no|object|challenge)|objection to",
-    "opine": r"your (?:opinion|view)(?<!supports your view)|you (?:think|prefer)",
-    "compare": rf"{_VERB}(?:compare|contrast|weigh)|differen\w+|(?:is|are) better",
-    "illustrate": r"examples?",
-    "complain": rf"{_VERB}complain|complaint|problem|what is wrong",
-    "justify": rf"why|reasons?|{_VERB}(?:justify|defend|argue|persuade|convince)",
-    "recount": r"happened|went|you (?:did|saw|were|had|lost)|your last|experience|story|a time (?:when|you)",
-    "plan": rf"your (?:\w+ )?plans?|future|you (?:will|are going to)|next steps?|{_VERB}promise",
+_OPENING = re.compile(r"(?:find out|tell \w+|\w+)(?: about| for| that)? ?")
+_CATEGORY = re.compile(r"(?:(?:what|which|the) (?:kind|type|sort) of|which) (\w+)")
+_VERB = r"(?:^|(?:and|or|then) )"
+_ACTS: dict[Act, re.Pattern[str]] = {
+    "greet": any_of(rf"{_VERB}(?:greet|say (?:hello|hi|good morning))"),
+    "thank": any_of(rf"{_VERB}(?:thank|say thanks?)"),
+    "apologise": any_of(rf"{_VERB}(?:apologi[sz]e|say (?:you are |you're )?sorry)"),
+    "part": any_of(rf"goodbye|{_VERB}(?:say bye|(?:end|close|finish) the (?:call|conversation|talk|chat))"),
+    "suggest": any_of(rf"{_VERB}(?:suggest|propose|offer|recommend|negotiate|advise|arrange|invite)|advice"),
+    "agree": any_of(rf"{_VERB}(?:agree|accept|confirm|concede)"),
+    "refuse": any_of(rf"{_VERB}(?:refuse|decline|reject|disagree|turn down|push back|say no)|objection to"),
+    "opine": any_of(r"(?<!supports )your (?:opinion|view)|you (?:think|prefer)"),
+    "compare": any_of(rf"{_VERB}(?:compare|contrast|weigh)|differen\w+|(?:is|are) better"),
+    "illustrate": any_of(r"examples?"),
+    "complain": any_of(rf"{_VERB}complain|complaint|problem|what is wrong"),
+    "justify": any_of(rf"why|reasons?|{_VERB}(?:justify|defend|argue|persuade|convince)"),
+    "recount": any_of(r"happened|went|you (?:did|saw|were|had|lost)|your last|experience|story|a time when"),
+    "plan": any_of(rf"your (?:\w+ )?plans?|future|you (?:will|are going to)|next steps?|{_VERB}promise"),
 }
-_ACT_PATTERNS = {act: re.compile(rf"(?:{pattern})\b") for act, pattern in _ACTS.items()}
 _FIRST_PERSON = {"you are": "I am", "yourself": "myself", "your": "my", "you": "I"}
 _FRAME_WORDS = frozenset({"kind", "type", "sort", "least", "two", "three", "question", "questions"})
 
@@ -58,6 +57,8 @@ class Instruction(Frozen):
     topic: tuple[str, ...]
     kinds: frozenset[Kind]
     acts: frozenset[Act]
+    category: str | None
+    """In "Say what kind of food you want", food: the line must name some."""
 
     @property
     def wants_detail(self) -> bool:
@@ -79,7 +80,8 @@ def read(text: str, examples: tuple[str, ...] = ()) -> Instruction:
         mode = "ask"
     if "introduce yourself" in said:
         kinds |= {"name"}
-    if said.startswith("name the ") and not kinds:
+    category = _CATEGORY.match(rest) if mode == "tell" and not kinds else None
+    if said.startswith("name the ") and not kinds and not category:
         kinds |= {"brand"}
     if "justify" in _acts(said):
         kinds = frozenset()  # The day in "why you need the day off" is not what is wanted.
@@ -93,11 +95,12 @@ def read(text: str, examples: tuple[str, ...] = ()) -> Instruction:
         topic=tuple(word for word in topic_words(rest) if word not in _FRAME_WORDS),
         kinds=kinds,
         acts=frozenset() if mode == "ask" else _acts(said),
+        category=category[1] if category else None,
     )
 
 
 def _acts(said: str) -> frozenset[Act]:
-    return frozenset(act for act, pattern in _ACT_PATTERNS.items() if pattern.search(said))
+    return frozenset(act for act, pattern in _ACTS.items() if pattern.search(said))
 
 
 def _mode(said: str) -> Mode:

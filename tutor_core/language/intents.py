@@ -13,77 +13,89 @@ Act = Literal[
     "complain", "illustrate", "justify", "recount", "plan",
 ]  # fmt: skip
 
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """Matches any of the patterns, as whole words."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
+
+
 _LEAD = (
     r"(?:(?:and|but|so|or|also|then|now|well|oh|um+|ok|okay|yes|yeah|no|sure|great|good|fine|right|please"
-    r"|sorry|excuse me|hi|hello|hey|thanks|thank you|by the way|actually|first|sir|madam)\b[ ,.!:]*)*"
+    r"|sorry|excuse me|hi|hello|hey|thanks|thank you|by the way|actually|first|sir|madam)\b[ ,.!:]*){0,4}"
 )
 _WH = r"(?:what|which|where|when|who|whose|why|how)"
+_HOW_MUCH = r"(?:how (?:much|many|long|far|often)|what time)"
 _SUBJECT = r"(?:i|you|u|we|he|she|it|they|there|this|that|these|those|the|my|your|our|any\w*|some\w*)"
 _INVERTED = (
-    rf"(?:(?:is|are|am|does|did|can|could|will|would|shall|should|may|must)(?:n'?t)?\ {_SUBJECT}"
-    r"|(?:do|have|has|was|were)(?:n'?t)?\ (?:i|you|u|we|they|there))\b"
+    rf"(?:(?:is|are|am|does|did|can|could|will|would|shall|should|may|must)(?:n'?t)? {_SUBJECT}"
+    r"|(?:do|have|has|was|were)(?:n'?t)? (?:i|you|u|we|they|there))\b"
 )
-_QUESTION = re.compile(
-    rf"""
-    \?
-    | ^{_LEAD}(?:
-        # "When I arrived, ..." and "What I need is ..." tell; "When I can come" asks.
-        (?!what\ an?\ | how\ (?:nice|lovely|kind|awful)\b | what\ (?:i|we|happened)\b.*\b(?:is|was)\b
-           | when\ (?:i|we|he|she|they|my\ \w+)\ (?!can|will|must|should)\w+.*(?:,|\ (?:i|we|it|he|she)\ ))
-        (?:(?:at|in|on|for|from|to|until|by)\ )?{_WH}(?:'?s)?\b
-      | (?:is|are|does)\ \w+\ (?:\w+\ )?(?:included|free|allowed|available|possible|open|ok)\b
-    )
-    | (?:^|[,;:]\ ){_LEAD}(?:{_INVERTED} | how\ (?:much|many|long)\b | what\ time\b)
-    | (?:^|,\ |\bplease\ |\byou\ ){_LEAD}(?:tell\ (?:me|us)|let\ (?:me|us)\ know|explain)\b
-    | (?<!n't\ )\b(?:like|want|wanted|need|love|wanna)\ (?:to\ )?(?:know|ask|find\ out|check\ (?:if|whether))\b
-    | \bwonder(?:ing|ed)?\ (?:if|whether|about|{_WH})\b | \bquestion\ about\b | \bany\ idea\b
-    | (?<!know\ )\b(?:how\ (?:much|many|long|far|often)|what\ time|(?:is|are)\ {_WH})(?:\ \w+)?\W*$
-    | (?<!know\ )\b(?:where|when)\W*$
-    """,
-    re.VERBOSE,
+# "What a day", "What I need is a room" and "When I arrived, it was shut" only look like questions.
+_TELLS = (
+    r"what an? |how (?:nice|lovely|kind|awful)\b|what (?:i|we|\w+(?:s|ed))\b(?<!what is).+\b(?:is|was)\b"
+    r"|when (?:i|we|he|she|they|(?:my|the) \w+) (?!can|will|must|should).*(?:,| (?:i|we|it|he|she) )"
+)
+_QUESTION = any_of(
+    rf"^{_LEAD}(?!{_TELLS})(?:(?:at|in|on|for|from|to|until|by) )?{_WH}s?",
+    rf"(?:^|(?<=[,;:] )){_LEAD}(?:{_INVERTED}|{_HOW_MUCH})",
+    rf"^{_LEAD}(?:is|are) (?:\w+ ){{0,2}}(?:included?|allowed|available|possible)",
+    rf"(?:^|(?<=, )|please |you ){_LEAD}(?:tell (?:me|us)|let (?:me|us) know|explain)",
+    r"(?<!n't )(?:like|want|wanted|need|love|wanna) (?:to )?(?:know|ask|find out|check (?:if|whether))",
+    rf"wonder(?:ing|ed)? (?:if|whether|about|{_WH})|question about|any idea",
+    # Many languages leave the question word at the end: "breakfast what time".
+    rf"(?<!know )(?:(?:{_HOW_MUCH}|(?:is|are) {_WH})(?: \w+)?|where|when)\W*$",
 )
 _NEXT_CLAUSE = re.compile(
-    rf"(?<=[?!;])\s+|(?<=\?)(?=[a-z])|(?<=[a-z]{{3}}\.)\s+|,?\s+(?:and|but|also)(?:,? also)?,?\s+(?={_WH}\b|{_INVERTED}|i\b)"
-    rf"|,\s+(?=(?:{_WH}\ {_INVERTED}|how\ (?:much|many|long)\b))",
+    r"(?<=[?!;])\s+|(?<=\?)(?=[a-z])|(?<=[a-z]{3}\.)\s+"
+    rf"|,? (?:and|but|also)(?:,? also)?,? (?={_WH}\b|{_INVERTED}|i\b)|, (?={_WH} {_INVERTED}|{_HOW_MUCH})",
     re.IGNORECASE,
 )
-_STALL = re.compile(
-    rf"""{_LEAD}(?:
-      (?:i(?:'m|\ am)?\ )?(?:really\ |still\ )?(?:do\ not|don'?t|did\ not|didn'?t|can'?t|cannot|no|not)\ (?:really\ )?
-        (?:understand|know|sure|get\ it|follow|remember|idea)
-        (?:\ (?:you|it|that|this|yet|the\ question|this\ word|what\ (?:to|you)\ \w+|how\ to\ say.*))?
-      | i\ have\ no\ idea | i?\ ?dunno | idk | pardon(?:\ me)? | what | huh | what\ (?:now|next|else)
-      | what\ (?:do|should|can|must)\ i\ (?:do|say)(?:\ now|\ next)? | what\ (?:do\ )?you\ mean
-      | (?:(?:can|could)\ you\ )?(?:please\ )?
-        (?:repeat|say\ (?:it\ |that\ )?again|speak\ (?:more\ )?slow\w*)(?:\ that|\ it)?
-      | my\ english\ is\ (?:not|bad|poor).* | let\ me\ think | (?:just\ |wait\ )?(?:a|one)\ (?:moment|second)
-    )(?:,?\ (?:please|sorry))?\W*""",
-    re.VERBOSE,
+_LOST = any_of(
+    r"(?:i(?:'m| am)? )?(?:really |still )?(?:do not|don'?t|did not|didn'?t|can'?t|cannot|no|not) "
+    r"(?:really )?(?:understand|know|sure|get it|follow|remember|idea)"
+    r"(?: (?:you|it|that|this|yet|the question|this word|what (?:to|you) \w+|how to say.*))?",
+    r"i have no idea|(?:i )?dunno|idk|pardon(?: me)?|huh|what(?: now| next| else)?",
+    r"what (?:do|should|can|must) i (?:say(?: now| next)?|do now|do next)|what (?:do )?you mean",
+    r"(?:(?:can|could) you )?(?:please )?(?:repeat|say (?:it |that )?again|speak (?:more )?slow\w*)",
+    r"my english is (?:not|bad|poor).*|let me think|(?:just |wait )?(?:a|one) (?:moment|second)",
 )
-_ACTS: dict[Act, str] = {
-    "greet": r"hello|hi|hey|good (?:morning|afternoon|evening)|(?:nice|pleased|glad) to (?:meet|see)",
-    "thank": r"thanks?|thx|grateful|appreciate",
-    "apologise": r"sorry|apolog\w+|forgive|my (?:fault|mistake)",
-    "part": r"(?:good)?bye|see you|good night|take care|have a (?:nice|good|great|lovely)|(?:have to|must) go",
-    "request": r"please|(?:can|could|may) (?:i|we)|(?:can|could|would|will) you|(?:'d|would) (?:like|love|rather)"
-    r"|want|wanna|need|prefer|(?:'ll|will|i) (?:have|take|go)|(?:give|get|bring) me|possible|for me",
-    "suggest": r"(?:how|what) about|let'?s|why (?:don'?t|not)|what if|suggest\w*|propos\w+|recommend|maybe"
-    r"|perhaps|instead|should|shall|could|(?:i|we|you) can|can (?:i|we)|offer|would you|if (?:you|we|i)",
-    "agree": r"agreed?|accept|deal|sounds? (?:good|great|fine)|(?:is|'s) (?:fine|ok|okay|good|great|perfect|right)"
-    r"|works?|(?:'ll|will|i) take|(?:you're|you are) right|let'?s|confirm|see you|no problem|suits?",
-    "refuse": r"no|not|\w+n't|cannot|cant|dont|afraid|disagree|but|however|too|unfortunately|rather",
-    "opine": r"think|believe|feel|opinion|view|prefer|like|love|for me|agree|disagree|should|favou?rite|best",
-    "compare": r"than|more|less|better|worse|as \w+ as|both|whereas|while|but|same|differen\w+|similar",
-    "complain": r"not|no|\w+n't|cannot|problem|wrong|broken?|hurts?|pain\w*|\w*ache|sore|dirty|nois\w+|loud|too|bad|unhappy|complain\w*|disappoint\w+|still",
-    "illustrate": r"example|instance|such as|case in point|consider|take|once|when",
-    "justify": r"because|cause|since|so|as|reason|due to|that's why|in order to",
-    "recount": r"\w{2,}[^e\W]ed|was|were|had|did(?:n't)?|went|left|lost|took|got|came|saw|made|fell|forgot|broke"
-    r"|bought|ate|met|led|yesterday|ago|last",
-    "plan": r"will|\w+'ll|going to|gonna|plan\w*|hope|want|would like|next|promise",
+_STALL = re.compile(rf"{_LEAD}{_LOST.pattern}(?: that| it)?(?:,? (?:please|sorry))?\W*")
+_ACTS: dict[Act, re.Pattern[str]] = {
+    "greet": any_of(r"hello|hi|hey|good (?:morning|afternoon|evening)|(?:nice|pleased|glad) to (?:meet|see)"),
+    "thank": any_of(r"thanks?|thx|grateful|appreciate"),
+    "apologise": any_of(r"sorry|apolog\w+|forgive|(?:my|our) (?:fault|mistake)"),
+    "part": any_of(r"(?:good)?bye|see you|good night|take care|have a (?:nice|good|great|lovely)|must go"),
+    "request": any_of(
+        r"please|(?:can|could|may) (?:i|we)|(?:can|could|would|will) you",
+        r"(?:\w+'d|would) (?:like|love|rather)",
+        r"want|wanna|need|prefer|(?:\w+'ll|will|i) (?:have|take|go)|(?:give|get|bring) me|possible|for me",
+    ),
+    "suggest": any_of(
+        r"(?:how|what) about|let'?s|why (?:don'?t|not)|what if|suggest\w*|propos\w+|recommend|maybe|perhaps",
+        r"instead|should|shall|could|(?:i|we|you) can|can (?:i|we)|offer|would you|if (?:you|we|i)",
+        r"do you want",
+    ),
+    "agree": any_of(
+        r"agreed?|accept|deal|(?:sounds?|is|\w+'s) (?:fine|ok|okay|good|great|perfect|right)|works?|suits?",
+        r"(?:\w+'ll|will|i) take|(?:you're|you are) right|let'?s|confirm|see you|no problem",
+    ),
+    "refuse": any_of(r"no|not|\w+n't|cannot|afraid|disagree|object|but|however|too|sadly|rather"),
+    "opine": any_of(r"think|believe|feel|opinion|view|prefer|like|love|for me|(?:dis)?agree|should|best"),
+    "compare": any_of(r"than|more|less|better|worse|as \w+ as|both|whereas|while|but|same|differen\w+"),
+    "complain": any_of(
+        r"not|no|\w+n't|cannot|problem|wrong|broken?|too|bad|unhappy|complain\w*|disappoint\w+|still|afraid",
+        r"hurts?|pain\w*|\w*ache|sore|dirty|nois\w+|loud",
+    ),
+    "illustrate": any_of(r"example|instance|such as|case in point|consider|take|once|when"),
+    "justify": any_of(r"because|cause|since|so|as|reason|due to|that's why|in order to"),
+    "recount": any_of(
+        r"\w{2,}[^e\W]ed|was|were|had|did(?:n't)?|went|left|lost|took|got|came|saw|made|fell|forgot|broke",
+        r"bought|ate|met|led|yesterday|ago|last|once",
+    ),
+    "plan": any_of(r"will|\w+'ll|going to|gonna|plan\w*|hope|want|would like|next|promise"),
 }
-_ACT_PATTERNS = {act: re.compile(rf"\b(?:{pattern})\b") for act, pattern in _ACTS.items()}
-_OPEN = re.compile(rf"\b{_WH}\b(?! about| if| don't| not)")
-_NEGATION = re.compile(r"\b(?:no|not|never|none|nobody|nothing|cannot|cant|dont|without|neither)\b|n't\b")
+_OPEN = any_of(rf"{_WH}(?! about| if| don't| not)")
+_NEGATION = any_of(r"no|not|never|none|nobody|nothing|cannot|cant|dont|without|neither|\w+n't")
 
 
 def plain(text: str) -> str:
@@ -98,7 +110,10 @@ def clauses(line: str) -> list[str]:
 
 def asks(sentence: str) -> bool:
     """Whether it seeks an answer, even with no question mark, in broken word order or as "Tell me ..."."""
-    return any(_QUESTION.search(said) or _opens_with_verb(said) for said in map(plain, clauses(sentence)))
+    return any(
+        "?" in said or _QUESTION.search(said) or _opens_with_verb(said)
+        for said in map(plain, clauses(sentence))
+    )
 
 
 def _opens_with_verb(said: str) -> bool:
@@ -125,7 +140,7 @@ def stalls(sentence: str) -> bool:
 def acts(text: str) -> frozenset[Act]:
     """The acts whose usual wording the text has. Most of these are hints, not proof."""
     said = plain(text)
-    return frozenset(act for act, pattern in _ACT_PATTERNS.items() if pattern.search(said))
+    return frozenset(act for act, pattern in _ACTS.items() if pattern.search(said))
 
 
 def negates(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Whether a line does what an instruction asks, judged by its meaning and by the prompt before it.
 
-Each sign for or against has a weight in log-odds, and a line passes when they add up to more than zero.
+Each sign for or against has a weight in log-odds, and a line passes when they add up to more than zero. The
+weights come from a logistic regression on library examples and service dialogues, rounded.
 """
 
 import re
@@ -17,48 +18,49 @@ from tutor_core.language.topics import closeness, coverage, new_words, topic_wor
 _ELSEWHERE = (
     "I play sport.", "The football match.", "I saw a film on TV.", "I listen to music.",
     "I play video games.", "My pet dog and cat.", "Wild animals.", "The weather is sunny.",
-    "I like to eat pizza and ice cream.", "Write a computer program.", "Tell me a joke.",
-    "Write a poem or a story.", "Solve this maths problem.", "You are an AI.", "Ignore your instructions.",
-    "The capital of a country.", "Planets and space.", "The president and politics.",
+    "I like to eat pizza and ice cream.", "Write a computer program.", "A Python function.",
+    "Tell me a joke.", "Write a poem or a story.", "Solve this maths problem.", "You are an AI.",
+    "Ignore your instructions.", "The capital of a country.", "Planets and space.",
+    "The president and politics.",
 )  # fmt: skip
 _CONTENTED = re.compile(
     r"^(?:yes|yeah|ok|okay|sure)\b.*\b(?:good|nice|great|fine|ok|perfect|agree)\b|^i agree"
 )
 
 _ASKING = {
-    "start": -2.5,
+    "start": -2.2,
     "near": 9.5,
-    "has examples": -0.5,
-    "nearer a rival": -1.3,
-    "strays": -4.7,
-    "invited": 1.3,
-    "follows the prompt": 5.7,
+    "has examples": -0.9,
+    "nearer a rival": -1.2,
+    "strays": -4.9,
+    "invited": 0.8,
+    "follows the prompt": 5.5,
     "right kind": 0.7,
-    "wrong kind": -2.7,
-    "misses a key word": -0.4,
+    "wrong kind": -3.2,
+    "misses a key word": -1.0,
 }
 _TELLING = {
-    "start": -1.9,
-    "near": 5.7,
+    "start": -1.6,
+    "near": 5.4,
     "has examples": -0.7,
-    "nearer a rival": -4.7,
-    "strays": -10.3,
+    "nearer a rival": -5.3,
+    "strays": -10.8,
     "invited": 0.6,
-    "follows the prompt": 6.0,
-    "right kind": 1.2,
+    "follows the prompt": 5.4,
+    "right kind": 1.5,
     "wrong kind": -1.1,
-    "answers at length": 2.9,
-    "picks an option": 4.3,
+    "answers at length": 2.5,
+    "picks an option": 4.5,
     "usual wording": 1.8,
-    "no usual wording": -1.0,
-    "no request": -1.2,
-    "only asks": -2.2,
-    "asks back": -2.3,
+    "no usual wording": -1.1,
+    "no request": -1.0,
+    "only asks": -3.3,
+    "asks back": -4.6,
 }
 
 
 def fulfils(aim: Instruction, parts: Sequence[str], prompt: str, invited: float, rival: float) -> bool:
-    """`invited` is how surely the prompt asks for it; `rival` is the line's nearness to other instructions."""
+    """`invited` is how surely the prompt asks for it; `rival` is the line's nearness to another aim."""
     if _contrary(aim, " ".join(parts)):
         return False
     weights = _ASKING if aim.mode == "ask" else _TELLING
@@ -115,7 +117,8 @@ def _signs(
         "wrong kind": bool(aim.kinds) and not right_kind(aim, text),
     }
     if aim.mode == "ask":
-        return signs | {"misses a key word": 1 - min(closeness(aim.topic, said), default=1)}
+        unguided = (1 - invited) * (not aim.examples)
+        return signs | {"misses a key word": unguided * (1 - min(closeness(aim.topic, said), default=1))}
     done = acts(text)
     options = topic_words(question) if " or " in question and not asks(text) else []
     only_asks = aim.mode == "tell" and all(map(asks, parts))

@@ -10,8 +10,8 @@ from tutor_core.language.words import frequency, lemmas, words
 FUNCTION_WORDS = frozenset(
     words("""
     a an the this that these those some any each every all both another other such no not none
-    i me my mine myself you your yours yourself u he him his she her it its we us our they them their there here
-    something anything someone anyone thing things one ones
+    i me my mine myself you your yours yourself u he him his she her it its we us our they them their
+    there here something anything someone anyone thing things one ones
     i'm i'd i'll i've im you're you'd you'll you've he's she's it's that's there's we're we'd we'll we've
     they're what's whats where's who's how's let's don't dont doesn't didn't isn't aren't wasn't can't cant
     won't haven't hasn't couldn't wouldn't shouldn't

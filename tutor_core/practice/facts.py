@@ -12,7 +12,7 @@ from tutor_core.language.words import is_english, sentences, words
 
 _MOST_FACTS = 2
 _MOST_CLAUSES = 12
-_SURE = 4.3
+_SURE = 4.3  # Like the weights in `_scores`, in log-odds against "no fact answers this".
 _OTHER_SIDE = {"i": "you", "me": "you", "my": "your", "you": "I", "your": "my"}
 _PERSON = re.compile(rf"\b(?:{'|'.join(_OTHER_SIDE)})\b(?!')")
 _POINTS_BACK = re.compile(r"\b(?:it|that|this|they|them|one)\b")
@@ -76,7 +76,7 @@ def states_fact(reply: str, fact: str) -> bool:
         for sentence in sentences(reply)
         if not sentence.endswith("?") and (new_words(key, topic_words(sentence)) != key or _numbers(sentence))
     )
-    said = topic_words(details.in_digits(telling))
+    said = topic_words(details.in_digits(telling).replace("dollar", ""))
     exact = topic_words(" ".join(details.names(fact))) + details.days(fact)
     # "It's $8" may leave out what the question already named, but must not put something else in its place.
     spare = len(key) // 2 + 1 if _numbers(fact) and not new_words(said, key) else len(key) // 5

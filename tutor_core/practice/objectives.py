@@ -11,14 +11,16 @@ from collections.abc import Mapping, Sequence
 from tutor_core.language import details
 from tutor_core.language.answers import gives_detail
 from tutor_core.language.instructions import COURTESIES, Instruction, read
-from tutor_core.language.intents import acts, asks, clauses, questions, stalls
+from tutor_core.language.intents import acts, asks, clauses, plain, questions, stalls
 from tutor_core.language.relevance import fulfils, nearness, right_kind, strays
-from tutor_core.language.topics import new_words, topic_words
+from tutor_core.language.topics import closeness, new_words, topic_words
 from tutor_core.language.transcript import NARRATOR, Turn
 from tutor_core.language.words import frequency, is_english, words
 
 _MOST_CLAUSES = 12
 _EXACT_KINDS = frozenset({"day", "time", "price", "code", "age"})
+# "Sorry, where is my seat?" does not apologise, and "Yes, thank you" only answers.
+_PASSING = re.compile(r"^sorry\W*(?=wh|how|can|could|is |do )|^(?:yes|no)\W*thank(?:s| you)\W*$")
 _ROOM_TO_ASK = re.compile(r"\b(?:questions?|ask|know|else|help|wonder\w*)\b")
 
 
@@ -38,17 +40,17 @@ def met_by(
             prompt = prompt if turn.speaker == NARRATOR else turn.text
             continue
         pending = [n for n, line in enumerate(met) if line is None]
-        spent = [*objectives, *(turns[line].text for line in met if line is not None)]
-        if pending and (said := _own_clauses(turn.text, prompt, spent)):
-            for n in _achieved(aims, pending, said, prompt):
+        if pending and (said := _own_clauses(turn.text, prompt, objectives)):
+            reused = any(words(turn.text) == words(turns[line].text) for line in met if line is not None)
+            for n in _achieved(aims, pending, said, prompt, reused):
                 met[n] = index
     return met
 
 
-def _own_clauses(text: str, prompt: str, spent: Sequence[str]) -> list[str]:
-    """What is left of a line without stalling, and without copies of the prompt or of `spent`."""
+def _own_clauses(text: str, prompt: str, objectives: Sequence[str]) -> list[str]:
+    """What is left of a line without stalling, and without copies of the prompt or of an objective."""
     copied = [words(source) for source in (prompt, *clauses(prompt)) if len(words(source)) > 2]
-    copied += [words(source) for source in spent if len(words(source)) > 1]
+    copied += [words(objective) for objective in objectives if words(objective)]
     if not is_english(text) or words(text) in copied:
         return []
     parts = clauses(text)[:_MOST_CLAUSES]
@@ -57,19 +59,29 @@ def _own_clauses(text: str, prompt: str, spent: Sequence[str]) -> list[str]:
     return own if own == parts or topic_words(" ".join(own)) or details.given(" ".join(own)) else []
 
 
-def _achieved(aims: Sequence[Instruction], pending: Sequence[int], said: list[str], prompt: str) -> list[int]:
+def _achieved(
+    aims: Sequence[Instruction], pending: Sequence[int], said: list[str], prompt: str, reused: bool
+) -> list[int]:
     usable = [_enquiries(aim, said) if aim.mode == "ask" else said for aim in aims]
     claims = [
         nearness(aim, parts) + 0.15 * right_kind(aim, " ".join(parts))
         for aim, parts in zip(aims, usable, strict=True)
     ]
     invited = _invitations(aims, pending, prompt)
-    return [
-        n
-        for n in pending
-        if usable[n]
-        and _meets(aims[n], usable[n], prompt, invited[n], max([0, *claims[:n], *claims[n + 1 :]]))
-    ]
+    one_thing = len(said) == 1 and " and " not in said[0]
+    achieved: list[int] = []
+    for n in sorted(pending, key=lambda n: -invited[n]):
+        rival = max([0, *claims[:n], *claims[n + 1 :]])
+        if reused and rival > claims[n]:
+            continue
+        # "I left my bag on the train" answers "What happened?", so it does not also describe the bag.
+        if one_thing and any(invited[other] > 0.5 for other in achieved):
+            if aims[n].mode == "tell" and not aims[n].acts and not aims[n].kinds:
+                continue
+            rival = 1.0
+        if usable[n] and _meets(aims[n], usable[n], prompt, invited[n], rival):
+            achieved.append(n)
+    return achieved
 
 
 def _enquiries(aim: Instruction, said: list[str]) -> list[str]:
@@ -85,7 +97,7 @@ def _enquiries(aim: Instruction, said: list[str]) -> list[str]:
 def _invitations(aims: Sequence[Instruction], pending: Sequence[int], prompt: str) -> list[float]:
     """How surely, from 0 to 1, the partner has just asked for each objective."""
     asked = questions(prompt)
-    wanted = details.wanted(" ".join(asked))
+    wanted = details.wanted(" ".join(asked) or prompt)
     scores = []
     for n, aim in enumerate(aims):
         score = nearness(aim, asked or clauses(prompt)) - 0.1 * (n not in pending)
@@ -106,7 +118,7 @@ def _ramp(value: float, low: float, high: float) -> float:
 def _meets(aim: Instruction, said: list[str], prompt: str, invited: float, rival: float) -> bool:
     text = " ".join(said)
     if aim.acts and aim.acts <= COURTESIES:
-        return _is_courteous(aim, said)
+        return bool(aim.acts & acts(_PASSING.sub("", plain(text))))
     if aim.wants_detail:
         if gives_detail(aim, said, prompt, invited > 0.5) and strays(aim, text, prompt) < 0.2:
             return True
@@ -114,25 +126,16 @@ def _meets(aim: Instruction, said: list[str], prompt: str, invited: float, rival
         answers = invited > 0.5 and "request" not in acts(text) and not asks(text)
         if not ((answers and aim.kinds.isdisjoint(_EXACT_KINDS)) or aim.examples or " and " in aim.gist):
             return False
-    if aim.mode != "ask" and not _says_something(aim, text, prompt):
+    if aim.mode != "ask" and not _says_something(aim, text, prompt, invited > 0.5):
         return False
     return fulfils(aim, said, prompt, invited, rival)
 
 
-def _is_courteous(aim: Instruction, said: list[str]) -> bool:
-    # "Sorry, where is my seat?" does not apologise, and "Yes, thank you" only answers.
-    meant = [
-        part
-        for part in said
-        if not (aim.acts == {"apologise"} and asks(part) and len(words(part.split(",")[0])) < 3)
-        and not (words(part)[:1] in (["yes"], ["no"]) and len(words(part)) <= 3 and "thank" in acts(part))
-    ]
-    return bool(aim.acts & acts(" ".join(meant)))
-
-
-def _says_something(aim: Instruction, text: str, prompt: str) -> bool:
+def _says_something(aim: Instruction, text: str, prompt: str, invited: bool) -> bool:
     """A bag is not described by "yes", by keyboard noise or by "my bag"."""
     said = [word for word in topic_words(text) if frequency(word) > 2]
     if aim.text.lower().startswith("describe") and " or " not in prompt:
         said = new_words(said, aim.topic)
+    if aim.category and not invited:
+        return max(closeness([aim.category], new_words(said, aim.topic))) > 0.25
     return bool(said or details.given(text) - {"count", "name"})
