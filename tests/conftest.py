@@ -1,12 +1,16 @@
+import itertools
+import json
 import os
 
 import pytest
 
 from tests.loopback import Loopback
+from tests.samples import FRESH_REPLIES, SHOP, unchanged
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.routes import ROLES, plan_routes
 from tutor_core.settings import load_settings
+from tutor_core.workspace import Workspace
 
 KEY = "sk-test-secret-4711"
 
@@ -70,3 +74,40 @@ def gateway_with(endpoint, configure, traces):
 @pytest.fixture
 def gateway(gateway_with):
     return gateway_with()
+
+
+@pytest.fixture
+def talkative(endpoint):
+    """An actor that always has a new, harmless line, and a coach that changes nothing."""
+    replies = itertools.cycle(FRESH_REPLIES)
+    endpoint.always("actor", lambda body: next(replies))
+    endpoint.always("coach", unchanged)
+    return endpoint
+
+
+@pytest.fixture
+def shop_file(home):
+    (home / "scenarios").mkdir(exist_ok=True)
+    path = home / "scenarios/wet_coat.json"
+    path.write_text(json.dumps(SHOP))
+    return path
+
+
+@pytest.fixture
+def workspace(endpoint, shop_file):
+    with Workspace(load_settings()) as opened:
+        yield opened
+        settle(opened)
+
+
+def settle(workspace):
+    """Waits for background work."""
+    while running := [job for job in workspace.jobs.under("").values() if job.running]:
+        assert running[0].done.wait(60)
+
+
+def pytest_sessionfinish(session):
+    """In CI every program is installed, so a skip means that a test silently stopped running."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -1,5 +1,8 @@
 """Failures that a user can act on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
 
 
@@ -15,3 +18,12 @@ def explain(error: ValidationError) -> str:
         message = problem["msg"].removeprefix("Value error, ")
         problems.append(f"{field}: {message}" if field else message)
     return "; ".join(problems)
+
+
+@contextmanager
+def explained(prefix: str = "") -> Iterator[None]:
+    """Turns a failed validation of someone's input into a message for them."""
+    try:
+        yield
+    except ValidationError as error:
+        raise RehearseError(f"{prefix}{explain(error)}.") from None

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from tutor_core.errors import RehearseError
 
 FORMAT = 1
-NOBODY = "shared"
+# The owners of what is about no learner: the library's records, and test plays.
+NOBODY, TRIALS = "shared", "trials"
 
 
 def new_id() -> str:

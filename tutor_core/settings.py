@@ -19,7 +19,7 @@ _ROOT = Path(__file__).resolve().parent.parent
 CHECKOUT = _ROOT if (_ROOT / "pyproject.toml").exists() and (_ROOT / "pages").is_dir() else None
 
 Role = Literal["actor", "coach", "assessor", "drafter"]
-Stage = Literal["style", "examiner"]
+Stage = Literal["improvise", "style", "examiner", "full_draft"]
 PresetName = Literal["compatible", "openai", "deepseek", "dashscope", "ollama", "vllm", "llamacpp"]
 
 

@@ -46,6 +46,11 @@ class Gateway:
         route = replace(self.routes[role], model=model, fallback=None)
         return replace(self, routes={**self.routes, role: route})
 
+    def require(self, role: Role) -> Model:
+        if model := self.routes[role].model:
+            return model
+        raise ModelSetupError(NO_CHAT_MODEL)
+
     def ask(self, role: Role, prompt: Prompt, enough: Callable[[str], bool] = lambda text: False) -> Answer:
         """`enough` sees the text so far, from its start again on a fallback, and may stop it there."""
 
@@ -84,10 +89,9 @@ class Gateway:
 
     def _with_fallback(self, role: Role, call: Callable[[Model, float], T]) -> T:
         route = self.routes[role]
-        if route.model is None:
-            raise ModelSetupError(NO_CHAT_MODEL)
+        model = self.require(role)
         try:
-            return call(route.model, route.deadline(route.model))
+            return call(model, route.deadline(model))
         except ModelOutage:
             if route.fallback is None:
                 raise

@@ -11,6 +11,12 @@ from tutor_core.llm.presets import LOCAL_PRESET, PRESETS, preset_for
 from tutor_core.settings import LOCAL, NO_MODEL, PresetName, Role, RoleEntry, Settings, Stage, secret
 
 ROLES: tuple[Role, ...] = get_args(Role)
+STAGES: dict[Role, Stage] = {
+    "actor": "improvise",
+    "coach": "style",
+    "assessor": "examiner",
+    "drafter": "full_draft",
+}
 _TEMPERATURE: dict[Role, float] = {"actor": 0.4, "coach": 0.0, "assessor": 0.0, "drafter": 0.7}
 _DEADLINE: dict[Role, float] = {"actor": 20, "coach": 30, "assessor": 90, "drafter": 90}
 _LOCAL_PATIENCE = 4

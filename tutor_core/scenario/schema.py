@@ -18,6 +18,10 @@ def _slug(text: str) -> str:
     return text
 
 
+def slug_of(title: str) -> str:
+    return "_".join(re.findall(r"[a-z0-9]+", title.lower().replace("'", "")))[:40].strip("_") or "scenario"
+
+
 def _not_reserved(name: str) -> str:
     if name.casefold() in (LEARNER, NARRATOR):
         raise ValueError(f"a character cannot be called {name}")
@@ -102,6 +106,9 @@ class Scenario(Frozen):
     def guide(self, objective: str) -> ObjectiveGuide:
         return self.objective_guides.get(objective, ObjectiveGuide())
 
+    def gloss(self, text: str, language: str | None) -> str | None:
+        return self.glosses.get(language or "", {}).get(text)
+
     def as_file(self) -> dict[str, Any]:
         unused = {field for field in ("topic", "closing", *_OPTIONAL_TABLES) if not getattr(self, field)}
         return self.model_dump(mode="json", exclude=unused, exclude_none=True)
@@ -113,7 +120,7 @@ class Scenario(Frozen):
 
     def edited(self, **changes: object) -> "Scenario":
         """Validates the result. Guides go when their objective or challenge does."""
-        fields = self.model_dump() | changes
+        fields: dict[str, Any] = {**self.model_dump(), **changes}
         objectives, challenges = fields["objectives"], fields["challenges"]
         fields["objective_guides"] = {k: v for k, v in fields["objective_guides"].items() if k in objectives}
         fields["challenge_guides"] = {

@@ -1,19 +1,23 @@
 """Writing a file so that a crash leaves either the old content or the new."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from tutor_core.errors import RehearseError
 from tutor_core.records import new_id
 
 
 def write_atomically(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{new_id()}.tmp")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with scratch.open("w", encoding="utf-8", newline="\n") as file:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
         scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+    except OSError as error:
+        with suppress(OSError):
+            scratch.unlink()
+        raise RehearseError(f"Could not write {path}: {error.strerror}.") from None

@@ -1,0 +1,105 @@
+"""Start a draft: with the drafter, by hand, or from files."""
+
+import streamlit as st
+
+from studio import literal, session
+from studio.widgets import editor
+from studio.widgets.picker import skill_name
+from tutor_core import authoring, learners
+from tutor_core.authoring import Order
+from tutor_core.language.cefr import BANDS
+from tutor_core.language.skills import catalogue
+from tutor_core.scenario.draft import MAX_NOTES
+from tutor_core.scenario.files import read_bytes
+
+workspace, author = session.workspace(), session.learner()
+SKILLS = [skill for skill, entry in catalogue().items() if entry.situation]
+
+
+def start(order: Order, count: int = 1) -> None:
+    authoring.draft_in_background(workspace, order, author.name, count)
+    session.go("review")
+
+
+def details(suggested: Order, key: str) -> tuple[str, list[str], str, int]:
+    with st.container(horizontal=True):
+        level = st.selectbox(
+            "Level", BANDS, BANDS.index(suggested.brief.level), key=f"level/{key}", width=120
+        )
+        count = st.number_input("How many drafts", 1, authoring.MAX_BATCH, width=160)
+    targets = st.multiselect(
+        "Skills", SKILLS, suggested.brief.targets, skill_name, max_selections=3, key=f"skills/{key}"
+    )
+    topic = st.text_input("Topic (optional)", max_chars=200, placeholder="Returning a jacket to a shop")
+    return level, targets, topic, count
+
+
+def from_topic() -> None:
+    level, targets, topic, count = details(Order(brief=authoring.brief(authoring.DEFAULT_LEVEL)), "topic")
+    notes = st.text_area("Lesson notes (optional)", max_chars=MAX_NOTES)
+    if st.button("Write the draft", type="primary"):
+        start(Order(brief=authoring.brief(level, targets, topic, notes)), count)
+
+
+def from_weak_points() -> None:
+    everyone = {one.id: one for one in learners.everyone(workspace)}
+    chosen = st.multiselect("Learners", everyone, [author.id], lambda one: everyone[one].name)
+    group = [everyone[one] for one in chosen]
+    suggested = authoring.order_for(workspace, group)
+    if not suggested.reasons:
+        st.info(
+            "No weak points yet. They come from the corrections in reports; until then, choose skills yourself."
+        )
+    level, targets, topic, count = details(suggested, "/".join(chosen))
+    if st.button("Write the draft", type="primary"):
+        start(authoring.order_for(workspace, group, level, targets, topic), count)
+
+
+def from_situation() -> None:
+    situation = st.text_area(
+        "What do you need to practise?", max_chars=600, placeholder="I must call the bank about a lost card."
+    )
+    st.caption(
+        "Leave out names and private details. You will read the scenario and approve it before you play."
+    )
+    if st.button("Write the draft", type="primary"):
+        start(authoring.request(workspace, author, situation))
+
+
+def from_scenario() -> None:
+    titles = {
+        scenario.id: f"{scenario.level} · {scenario.title}" for scenario in workspace.library.approved()
+    }
+    chosen = st.selectbox("Scenario", titles, format_func=titles.__getitem__)
+    level = st.selectbox("New level", BANDS, 2, width=120)
+    if st.button("Write the draft", type="primary"):
+        start(authoring.at_level(workspace, chosen, level))
+
+
+def by_hand() -> None:
+    fields = editor.essentials({}, "new")
+    if st.button("Save as a draft", type="primary"):
+        session.go("review", draft=authoring.by_hand(workspace, fields, author.name).id)
+
+
+def from_files() -> None:
+    files = st.file_uploader("Scenario files, up to 1 MB each", "json", accept_multiple_files=True)
+    if st.button("Import as drafts", type="primary", disabled=not files):
+        scenarios = [scenario for file in files for scenario, _ in read_bytes(file.getvalue(), file.name)]
+        authoring.import_scenarios(workspace, scenarios, author.name)
+        session.go("review")
+
+
+WAYS = {
+    "A topic": from_topic,
+    "Weak points": from_weak_points,
+    "My own situation": from_situation,
+    "Another level": from_scenario,
+    "By hand": by_hand,
+    "Import": from_files,
+}
+st.title("Author", anchor=False)
+st.write("Make a draft. Nobody can practise it until it is approved in Review.")
+way = st.pills("Start from", WAYS, default="A topic", required=True, key="start", bind="query-params")
+with st.container(border=True, width=760), literal.errors_shown():
+    WAYS[way or "A topic"]()

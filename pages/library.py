@@ -1,0 +1,61 @@
+"""The approved scenarios: edit, copy, export, roll back and retire."""
+
+import streamlit as st
+
+from studio import literal, session
+from studio.widgets import brief, history, picker
+from tutor_core import authoring, reviewing
+from tutor_core.scenario.files import export
+from tutor_core.scenario.schema import Scenario
+
+workspace, by = session.workspace(), session.learner().name
+approved, published = workspace.library.approved(), workspace.library.published()
+
+
+def actions(scenario: Scenario) -> None:
+    with st.container(horizontal=True):
+        if st.button("Edit as a new version", type="primary"):
+            session.go("review", draft=authoring.new_version(workspace, scenario.id, by).id)
+        if st.button("Duplicate"):
+            session.go("review", draft=authoring.duplicate(workspace, scenario.id, by).id)
+        st.download_button("Export", export([scenario]), f"{scenario.id}.json", "application/json")
+        if st.button("Retire", help="Learners can no longer start it. You can bring it back."):
+            reviewing.retire(workspace, scenario.id, by)
+            st.rerun()
+
+
+def one(scenario: Scenario) -> None:
+    st.page_link(session.PAGES / "library.py", label="All scenarios", icon=":material/arrow_back:")
+    literal.heading(scenario.title, 1)
+    literal.tags([scenario.level, scenario.topic, *map(picker.skill_name, scenario.targets)])
+    brief.situation(scenario)
+    brief.goals(scenario)
+    if scenario in approved:
+        actions(scenario)
+    else:
+        st.info("This scenario is retired. Choose a version below to bring it back.")
+    st.subheader("History", anchor=False)
+    if version := history.decisions(workspace, scenario.id, can_roll_back=True):
+        reviewing.roll_back(workspace, scenario.id, version, by)
+        st.rerun()
+
+
+def shelf() -> None:
+    st.title("Library", anchor=False)
+    for problem in workspace.library.problems():
+        literal.notice(f"Left out: {problem}", "warning")
+    found = picker.filtered(approved)
+    if found:
+        st.download_button(f"Export these {len(found)}", export(found), "scenarios.json", "application/json")
+    chosen = picker.cards(found, "Open")
+    if retired := [scenario for scenario in published.values() if scenario not in approved]:
+        st.subheader("Retired", anchor=False)
+        chosen = picker.cards(retired, "Open") or chosen
+    if chosen:
+        session.go("library", scenario=chosen.id)
+
+
+if opened := published.get(st.query_params.get("scenario", "")):
+    one(opened)
+else:
+    shelf()

@@ -1,0 +1,87 @@
+"""The queue of drafts, or the one draft in the address."""
+
+from collections import Counter
+
+import streamlit as st
+
+from studio import literal, session
+from studio.widgets import picker, review, status
+from tutor_core import lessons
+from tutor_core.scenario.draft import Draft, Status
+
+workspace, reviewer = session.workspace(), session.learner()
+STATUSES: dict[Status, str] = {
+    "waiting": "Waiting",
+    "changes_requested": "Changes asked for",
+    "rejected": "Rejected",
+}
+
+
+def labels(draft: Draft) -> None:
+    source, skills = (
+        review.SOURCES[draft.review.origin.source],
+        map(picker.skill_name, draft.scenario.targets),
+    )
+    literal.tags([draft.scenario.level, STATUSES[draft.review.status], source, *skills])
+
+
+def just_approved(scenario_id: str) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        literal.labelled(workspace.library.get(scenario_id).title, "is approved and in the library.")
+        if st.button("Practise it now", type="primary"):
+            session.go("practice", attempt=lessons.start(workspace, reviewer, scenario_id).id)
+
+
+def queue() -> None:
+    st.title("Review", anchor=False)
+    if "approved" in st.query_params:
+        just_approved(st.query_params["approved"])
+    jobs = workspace.jobs.under("draft/")
+    for key, job in jobs.items():
+        status.follow(workspace, key, job)
+    for problem in workspace.library.problems():
+        literal.notice(f"Left out: {problem}", "warning")
+    drafts = workspace.library.drafts()
+    if not drafts:
+        st.write("You can leave this page: the work goes on." if jobs else "No drafts are waiting.")
+        if not jobs and st.button("Make a draft"):
+            session.go("author")
+        return
+    counts = Counter(draft.review.status for draft in drafts)
+    wanted = st.pills(
+        "Status",
+        STATUSES,
+        default="waiting",
+        required=True,
+        format_func=lambda s: f"{STATUSES[s]} ({counts[s]})",
+    )
+    drafts = [draft for draft in drafts if draft.review.status == wanted]
+    if not drafts:
+        st.write("No drafts have this status.")
+    matching = picker.filtered([draft.scenario for draft in drafts]) if len(drafts) > 3 else None
+    for draft in drafts:
+        if matching is None or draft.scenario in matching:
+            row(draft)
+
+
+def row(draft: Draft) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xxsmall"):
+            found = f"{len(draft.review.findings)} finding(s)" if draft.review.findings else "No findings"
+            literal.labelled(
+                draft.scenario.title, "", f"{found} · {draft.review.note or draft.scenario.setting}"
+            )
+            labels(draft)
+        if st.button("Review", key=f"review/{draft.id}"):
+            st.session_state.pop(f"seen/{draft.id}", None)
+            session.go("review", draft=draft.id)
+
+
+if "draft" in st.query_params:
+    st.page_link(session.PAGES / "review.py", label="All drafts", icon=":material/arrow_back:")
+    opened = workspace.library.draft(st.query_params["draft"])
+    literal.heading(opened.scenario.title, 1)
+    labels(opened)
+    review.screen(workspace, opened, reviewer.name)
+else:
+    queue()

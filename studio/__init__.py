@@ -1,0 +1,1 @@
+"""The ways in: the Streamlit app and the command line."""

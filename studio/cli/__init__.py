@@ -1,0 +1,63 @@
+"""The `rehearse` command. Each command calls the same use cases as the pages."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from tutor_core.errors import RehearseError
+
+# Imported on demand, so that starting the studio does not wait for what the other commands need.
+_MODULES = {
+    "play": "play",
+    "check": "marking",
+    "assess": "marking",
+    "draft": "scenarios",
+    "scenarios": "scenarios",
+    "eval": "evaluate",
+    "doctor": "doctor",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return ["serve", *_MODULES]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return super().get_command(ctx, cmd_name)
+        commands = vars(import_module(f"studio.cli.{_MODULES[cmd_name]}")).values()
+        return next(
+            found for found in commands if isinstance(found, click.Command) and found.name == cmd_name
+        )
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except RehearseError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, invoke_without_command=True)
+@click.version_option(package_name="rehearse-studio")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """English role-play practice. With no command, it opens the studio."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+@main.command()
+@click.option("--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next free one.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(port: int | None, no_browser: bool) -> None:
+    """Open the studio on 127.0.0.1."""
+    from streamlit.web import cli
+
+    from tutor_core.settings import load_settings
+
+    load_settings().models_file()  # A wrong setting is better told here than on the page.
+    flags = [f"--server.port={port}"] if port else []
+    flags += ["--server.headless=true"] if no_browser else []
+    sys.exit(cli.main(["run", str(Path(__file__).parent.parent / "app.py"), *flags], prog_name="streamlit"))

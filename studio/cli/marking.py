@@ -1,0 +1,113 @@
+"""`check` and `assess`."""
+
+from pathlib import Path
+
+import click
+from pydantic import BaseModel
+
+from studio.cli import reports
+from studio.cli.terminal import (
+    FILE,
+    emit,
+    json_option,
+    note,
+    opened,
+    parse_rows,
+    read_lines,
+    refuse_long_line,
+    say,
+)
+from tutor_core.assessment.corrections import Checked, check_by_rules, check_line
+from tutor_core.assessment.evidence import tick
+from tutor_core.assessment.level import MIN_WORDS, count_words, estimate_level, own_english
+from tutor_core.language.transcript import LEARNER, Turn
+from tutor_core.marking import assess_transcript
+
+
+class _Line(BaseModel):
+    id: str | int | None = None
+    text: str
+
+
+class _Turn(BaseModel):
+    speaker: str
+    text: str
+
+
+class _Transcript(BaseModel):
+    id: str | int | None = None
+    turns: list[_Turn]
+    objectives: list[str] | None = None
+
+    def as_turns(self) -> list[Turn]:
+        return [
+            Turn(speaker=LEARNER if turn.speaker.strip().lower() == LEARNER else turn.speaker, text=turn.text)
+            for turn in self.turns
+        ]
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@json_option
+def check(file: Path, as_json: bool) -> None:
+    """Correct each line of a text file, or of JSON Lines of {id, text}."""
+    lines = read_lines(file)
+    is_json = file.suffix.lower() == ".jsonl" or next(iter(lines.values()), "").lstrip().startswith('{"')
+    rows = (
+        parse_rows(file, lines, _Line)
+        if is_json
+        else {number: _Line(text=text) for number, text in lines.items()}
+    )
+    for number, row in rows.items():
+        refuse_long_line(file, number, row.text)
+    with opened("coach") as workspace, workspace.forgetful() as scratch:
+        has_model = scratch.gateway.routes["coach"].model is not None
+        if not has_model:
+            note("There is no chat model, so only the rules were used.")
+        for number, row in rows.items():
+            found = (
+                check_line(scratch.gateway, row.text)
+                if has_model
+                else Checked(corrections=check_by_rules(row.text))
+            )
+            if as_json:
+                errors = [correction.model_dump() for correction in found.corrections]
+                emit({"id": number if row.id is None else row.id, "errors": errors, "style": found.style})
+            else:
+                reports.print_corrections(row.text, found.corrections)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option(
+    "--only", type=click.Choice(["level", "objectives"]), help="That part alone, with no chat model."
+)
+@json_option
+def assess(file: Path, only: str | None, as_json: bool) -> None:
+    """Report on transcripts: JSON Lines of {id, turns: [{speaker, text}], objectives}."""
+    rows = parse_rows(file, read_lines(file), _Transcript)
+    for number, row in rows.items():
+        for turn in row.as_turns():
+            if turn.by_learner:
+                refuse_long_line(file, number, turn.text)
+    with opened(*(() if only else ("coach",))) as workspace, workspace.forgetful() as scratch:
+        for number, row in rows.items():
+            name, turns = number if row.id is None else row.id, row.as_turns()
+            if not as_json:
+                say(f"== {name}")
+            if only == "level":
+                own = own_english(turns)
+                level = estimate_level(own), max(MIN_WORDS - count_words(own), 0)
+                emit({"id": name} | reports.level_json(*level)) if as_json else reports.print_level(*level)
+            elif only == "objectives":
+                ticked = tick(row.objectives or [], turns)
+                emit({"id": name} | reports.objectives_json(ticked)) if as_json else reports.print_objectives(
+                    ticked
+                )
+            else:
+                found, outage = assess_transcript(scratch.gateway, turns, row.objectives or [])
+                if outage:
+                    note(f"{name} is not fully checked. {outage}")
+                emit({"id": name} | reports.assessment_json(found)) if as_json else reports.print_assessment(
+                    found
+                )

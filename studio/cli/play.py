@@ -1,0 +1,98 @@
+"""`play`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from studio.cli import reports
+from studio.cli.terminal import FILE, emit, json_option, note, opened, read_lines, refuse_long_line, say
+from tutor_core import learners, lessons, reporting
+from tutor_core.errors import RehearseError
+from tutor_core.llm.failures import ModelOutage
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import replay
+from tutor_core.scenario.files import read_file
+from tutor_core.scenario.schema import Scenario
+from tutor_core.workspace import Workspace
+
+
+@click.command()
+@click.argument("scenario", metavar="ID_OR_FILE")
+@click.option("--script", type=FILE, help="A text file with one learner line on each line.")
+@click.option("--learner", "name", help="Store the attempt for this learner, who is created if new.")
+@json_option
+def play(scenario: str, script: Path | None, name: str | None, as_json: bool) -> None:
+    """Play a scenario in the terminal, then report. Type /hint for help and /end to stop."""
+    lines = read_lines(script) if script else {}
+    for number, line in lines.items():
+        refuse_long_line(script or Path(), number, line)
+    with opened("actor", "coach") as home, nullcontext(home) if name else home.forgetful() as workspace:
+        chosen = find_scenario(workspace, scenario, drafts_too=not name)
+        workspace.gateway.require("actor")
+        attempt = lessons.start_with(
+            workspace, learners.named(workspace, name or "Guest", create=True), chosen
+        )
+        show = note if as_json else say
+        show(
+            f"{chosen.title}\n{chosen.setting}\nYou: {chosen.learner_role}\nGoals: {'; '.join(chosen.objectives)}\n"
+        )
+        show(f"{chosen.partner.name}: {chosen.opener}")
+        for text in lines.values() if script else _typed(workspace, attempt):
+            try:
+                attempt = lessons.say(workspace, attempt, text)
+            except RehearseError as refusal:
+                if script:
+                    raise
+                note(str(refusal))
+                continue
+            scene = replay(attempt := lessons.answer(workspace, attempt))
+            reply = scene.lines[-1]
+            stock = f" (a stock line. {reply.trouble or 'The reply broke a rule.'})" if reply.fallback else ""
+            show(f"{f'You: {text}{chr(10)}' if script else ''}{reply.speaker}: {reply.text}{stock}")
+            if scene.ended:
+                if unused := max(len(lines) - len(scene.learner_lines), 0):
+                    note(f"The scene ended, so the last {unused} line(s) of the script were not used.")
+                break
+        _report(workspace, lessons.end(workspace, attempt), as_json)
+
+
+def find_scenario(workspace: Workspace, wanted: str, drafts_too: bool = True) -> Scenario:
+    path = Path(wanted)
+    if not path.is_file() and path.suffix.lower() != ".json":
+        return workspace.library.get(wanted)
+    (scenario, review), *more = read_file(path)
+    if more:
+        raise RehearseError(f"{path} holds several scenarios. Import it, or give a file with one.")
+    if not drafts_too and (review or path.resolve().parent == workspace.settings.home / "generated"):
+        raise RehearseError("That is an unapproved draft. Approve it first, or try it without --learner.")
+    return scenario
+
+
+def _typed(workspace: Workspace, attempt: Attempt) -> Iterator[str]:
+    while True:
+        click.echo("You: ", nl=False, err=True)
+        line = sys.stdin.readline()
+        if not line or line.strip() == "/end":
+            return
+        if line.strip() == "/hint":
+            note(replay(lessons.hint(workspace, attempt)).help[None][-1].text)
+        elif line.strip():
+            yield line
+
+
+def _report(workspace: Workspace, attempt: Attempt, as_json: bool) -> None:
+    try:
+        if workspace.gateway.routes["coach"].model:
+            reporting.finish(workspace, attempt)
+    except ModelOutage as outage:
+        note(f"The report is not complete. {outage} If it is stored, opening it in the studio finishes it.")
+    assessment = reporting.report_on(workspace, attempt).assessment
+    if as_json:
+        turns = [line.model_dump(include={"speaker", "text", "fallback"}) for line in replay(attempt).lines]
+        emit({"turns": turns, "report": {"id": attempt.id} | reports.assessment_json(assessment)})
+    else:
+        say()
+        reports.print_assessment(assessment)

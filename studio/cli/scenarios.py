@@ -1,0 +1,124 @@
+"""`draft` and `scenarios`."""
+
+from pathlib import Path
+
+import click
+
+from studio.cli.terminal import FILE, emit, json_option, note, opened, say
+from tutor_core import authoring, learners, reviewing
+from tutor_core.scenario import files
+from tutor_core.scenario.changes import outline
+from tutor_core.scenario.draft import Draft
+from tutor_core.scenario.schema import Scenario
+
+_BY = "the command line"
+
+
+@click.command()
+@click.option("--level", help="A1, A2, B1, B2 or C1. Default: the learner's, or A2.")
+@click.option("--target", "targets", multiple=True, metavar="SKILL", help="Up to three times.")
+@click.option("--topic", default="")
+@click.option("--learner", "name", help="Aim it at this learner's weak points.")
+@json_option
+def draft(level: str | None, targets: tuple[str, ...], topic: str, name: str | None, as_json: bool) -> None:
+    """Write a draft scenario to generated/."""
+    with opened() as workspace:  # A wrong option should not wait for a download.
+        order = authoring.order_for(
+            workspace, [learners.named(workspace, name)] if name else [], level, targets, topic
+        )
+    if name and not order.brief.targets:
+        note(f"{name} has no weak point that a scene can draw out yet, so this draft targets no skill.")
+    with opened("drafter") as workspace:
+        made = authoring.draft(workspace, order, _BY, lambda step, share: note(f"{step}…"))
+    if as_json:
+        emit({"scenario": made.scenario.as_file(), **_verdict(made)})
+        return
+    for field, texts in outline(made.scenario).items():
+        if any(texts):
+            say(f"{field}: {' | '.join(filter(None, texts))}")
+    _print_draft(made)
+
+
+@click.group()
+def scenarios() -> None:
+    """List, import, export and approve scenarios."""
+
+
+@scenarios.command("list")
+@json_option
+def list_approved(as_json: bool) -> None:
+    """Show the approved scenarios."""
+    with opened() as workspace:
+        for problem in workspace.library.problems():
+            note(f"Left out: {problem}")
+        for scenario in workspace.library.approved():
+            emit(_summary(scenario)) if as_json else say(
+                f"{scenario.level}  {scenario.id:24}  {scenario.title}"
+            )
+
+
+@scenarios.command("import")
+@click.argument("paths", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@json_option
+def import_files(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Make a draft of each scenario in the files."""
+    found = [scenario for path in paths for scenario, _ in files.read_file(path)]
+    with opened() as workspace:
+        for made in authoring.import_scenarios(workspace, found, _BY):
+            if made.id in workspace.library.published():
+                note(f"{made.id} is already in the library. Approving this draft makes it the next version.")
+            emit(_summary(made.scenario) | _verdict(made)) if as_json else _print_draft(made)
+
+
+@scenarios.command()
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@json_option
+def export(ids: tuple[str, ...], as_json: bool) -> None:
+    """Print scenarios as a file that can be imported. An id that is not approved may be a draft's."""
+    with opened() as workspace:
+        drafts = {made.id: made.scenario for made in workspace.library.drafts()}
+        known = drafts | workspace.library.published()
+        chosen = [known.get(wanted) or workspace.library.get(wanted) for wanted in ids]
+    if as_json:
+        for scenario in chosen:
+            emit(scenario.as_file())
+    else:
+        click.echo(
+            files.export(chosen).encode(), nl=False
+        )  # Bytes, so that a redirect is UTF-8 on any system.
+
+
+@scenarios.command()
+@click.argument("draft_id", metavar="ID")
+@click.option(
+    "--note", "reason", default="Approved from the command line.", help="Why any findings do not matter."
+)
+@json_option
+def approve(draft_id: str, reason: str, as_json: bool) -> None:
+    """Move a draft into the library."""
+    with opened() as workspace:
+        scenario = reviewing.approve(workspace, workspace.library.draft(draft_id), _BY, reason)
+        for finding in workspace.library.decisions(scenario.id)[-1].overruled:
+            note(f"Overruled: {finding.field}: {finding.problem}")
+    emit(_summary(scenario)) if as_json else say(f"Approved {scenario.id}.")
+
+
+@scenarios.command()
+def schema() -> None:
+    """Print the JSON Schema of a scenario file."""
+    click.echo(files.as_json(Scenario.model_json_schema()), nl=False)
+
+
+def _summary(scenario: Scenario) -> dict[str, object]:
+    return scenario.model_dump(include={"id", "title", "level", "topic", "targets"})
+
+
+def _verdict(made: Draft) -> dict[str, object]:
+    return {"passed": made.passed, "findings": [finding.model_dump() for finding in made.review.findings]}
+
+
+def _print_draft(made: Draft) -> None:
+    say(f"Saved the draft {made.id}, with {len(made.review.findings)} finding(s).")
+    for finding in made.review.findings:
+        say(f"    {finding.field}: {finding.problem} {finding.fix}")
+    say(f"Review it in the studio, or run: rehearse scenarios approve {made.id}")

@@ -1,0 +1,83 @@
+"""What the commands share: opening the workspace, reading input files, and printing."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import click
+from pydantic import BaseModel
+
+from tutor_core.errors import RehearseError, explained
+from tutor_core.language.transcript import refuse_long
+from tutor_core.settings import Role, load_settings
+from tutor_core.workspace import Workspace
+
+Row = TypeVar("Row", bound=BaseModel)
+MAX_INPUT_BYTES = 50_000_000
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@contextmanager
+def opened(*roles: Role) -> Iterator[Workspace]:
+    """If the local model serves one of `roles`, this waits for it and shows its download."""
+    with Workspace(load_settings()) as workspace:
+        if any((model := workspace.gateway.routes[role].model) and model.local for role in roles):
+            workspace.local.start()
+            shown = ""
+            while progress := workspace.local.progress:
+                if progress.error:
+                    raise RehearseError(progress.error)
+                percent = f" {progress.done * 20 // progress.total * 5}%" if progress.total > 100 else ""
+                if shown != (shown := f"{progress.step}…{percent}"):
+                    note(shown)
+                time.sleep(0.1)
+        yield workspace
+
+
+def say(text: str = "") -> None:
+    """Control characters in someone's text could otherwise drive the terminal."""
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(_CONTROLS.sub("", text).encode(encoding, "replace").decode(encoding))
+
+
+def note(text: str) -> None:
+    click.echo(_CONTROLS.sub("", text), err=True)
+
+
+def emit(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def read_lines(path: Path) -> dict[int, str]:
+    """The lines that are not blank, by their number."""
+    if path.stat().st_size > MAX_INPUT_BYTES:
+        raise RehearseError(f"{path} is larger than 50 MB. Split it into smaller files.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise RehearseError(f"{path} is not UTF-8. Save it again as UTF-8.") from None
+    if "\x00" in text:
+        raise RehearseError(f"{path} is not UTF-8 text. Save it again as UTF-8.")
+    return {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+
+
+def parse_rows(path: Path, lines: dict[int, str], shape: type[Row]) -> dict[int, Row]:
+    rows = {}
+    for number, line in lines.items():
+        with explained(f"{path} should have one JSON object on each line. Line {number}: "):
+            rows[number] = shape.model_validate_json(line)
+    return rows
+
+
+def refuse_long_line(path: Path, number: int, text: str) -> None:
+    try:
+        refuse_long(text)
+    except RehearseError as error:
+        raise RehearseError(f"{path}, line {number}: {error}") from None

@@ -1,0 +1,94 @@
+"""Draws text from people and models exactly as it was typed.
+
+Streamlit's own labels and messages are Markdown, which changes such text and fetches the images in it.
+"""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from tutor_core.assessment.corrections import Correction
+from tutor_core.errors import RehearseError
+
+
+def text(body: str, style: Literal["", "quiet", "quote", "big"] = "") -> None:
+    st.html(f'<p class="r {style}">{escape(body)}</p>')
+
+
+def heading(body: str, level: Literal[1, 3] = 3) -> None:
+    st.html(f'<h{level} class="r">{escape(body)}</h{level}>')
+
+
+def labelled(label: str, body: str, aside: str | None = None) -> None:
+    st.html(f'<p class="r"><b>{escape(label)}</b> {escape(body)}{_aside(aside)}</p>')
+
+
+def notice(body: str, kind: Literal["info", "warning", "error"] = "info") -> None:
+    st.html(f'<p class="r notice {kind}" role="{"status" if kind == "info" else "alert"}">{escape(body)}</p>')
+
+
+def tags(labels: Iterable[str | None]) -> None:
+    spans = "".join(f'<span class="tag">{escape(label)}</span>' for label in labels if label)
+    st.html(f'<p class="r">{spans}</p>')
+
+
+def bullets(items: Iterable[str]) -> None:
+    st.html(f'<ul class="r">{"".join(f"<li>{escape(item)}</li>" for item in items)}</ul>')
+
+
+def goals(items: Iterable[tuple[str, bool, str | None]]) -> None:
+    """Each is its text, whether it is met, and a smaller line to go under it."""
+    rows = "".join(
+        f'<li class="{"met" if met else "open"}"><span class="mark" role="img" aria-label="{"Done" if met else "To do"}">'
+        f"{'✓' if met else ''}</span><span>{escape(goal)}{_aside(aside)}</span></li>"
+        for goal, met, aside in items
+    )
+    st.html(f'<ul class="r goals">{rows}</ul>')
+
+
+def bubble(
+    speaker: str, body: str, style: Literal["", "own", "waiting"] = "", aside: str | None = None
+) -> None:
+    who = f'<div class="who">{escape(speaker)}</div>'
+    st.html(f'<div class="bubble {style}">{who}<p class="r">{escape(body)}{_aside(aside)}</p></div>')
+
+
+def corrected(line: str, corrections: Sequence[Correction]) -> None:
+    parts, done = [], 0
+    for correction in corrections:
+        parts += [escape(line[done : correction.start]), _marked(correction.quote, correction.fix)]
+        done = correction.end
+    st.html(f'<p class="r">{"".join(parts)}{escape(line[done:])}</p>')
+
+
+def difference(label: str, before: str, after: str) -> None:
+    st.html(f'<p class="r"><b>{escape(label)}</b><br>{_marked(before, after)}</p>')
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    try:
+        yield
+    except RehearseError as error:
+        notice(str(error), "error")
+
+
+def _marked(before: str, after: str) -> str:
+    old, new = (re.findall(r"\s+|\S+", side) for side in (before, after))
+    html = ""
+    for change, i, j, k, m in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        gone, come = escape("".join(old[i:j])), escape("".join(new[k:m]))
+        if change == "equal":
+            html += gone
+        else:
+            html += " ".join(f"<{tag}>{part}</{tag}>" for tag, part in (("del", gone), ("ins", come)) if part)
+    return html
+
+
+def _aside(aside: str | None) -> str:
+    return f'<br><span class="quiet">{escape(aside)}</span>' if aside else ""

@@ -1,0 +1,1 @@
+"""Parts of pages. Each calls a use case and draws the result."""

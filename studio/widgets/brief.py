@@ -1,0 +1,21 @@
+"""A scenario as the learner reads it."""
+
+from collections.abc import Container
+
+from studio import literal
+from tutor_core.scenario.schema import Scenario
+
+
+def situation(scenario: Scenario, language: str | None = None) -> None:
+    literal.labelled("Where:", scenario.setting, scenario.gloss(scenario.setting, language))
+    literal.labelled("You:", scenario.learner_role, scenario.gloss(scenario.learner_role, language))
+    literal.labelled(f"{scenario.partner.name}:", scenario.partner.role)
+
+
+def goals(scenario: Scenario, met: Container[str] = (), language: str | None = None) -> None:
+    literal.goals((goal, goal in met, scenario.gloss(goal, language)) for goal in scenario.objectives)
+
+
+def glossary(scenario: Scenario, language: str | None = None) -> None:
+    for term in scenario.vocabulary:
+        literal.labelled(term, scenario.glossary.get(term, ""), scenario.gloss(term, language))

@@ -1,0 +1,117 @@
+"""The parts of a report."""
+
+import streamlit as st
+
+from studio import charts, literal
+from studio.widgets.picker import skill_name
+from tutor_core.assessment.evidence import MarkedLine
+from tutor_core.assessment.report import Assessment
+from tutor_core.assessment.rubric import Dimension
+from tutor_core.language.cefr import band_of
+from tutor_core.practice.events import Attempt, Help
+
+
+def summary(assessment: Assessment) -> None:
+    level, scores = st.columns(2, border=True)
+    with level:
+        _level(assessment)
+        if assessment.went_well:
+            st.markdown("**What went well**")
+            literal.bullets(assessment.went_well)
+        literal.notice(f"Next time: {assessment.focus}")
+    with scores:
+        if all(dimension.score is not None for dimension in assessment.dimensions):
+            st.plotly_chart(charts.radar(assessment.dimensions), config=charts.CONFIG)
+        else:
+            st.markdown("**Your five scores**")
+            literal.text(assessment.dimensions[0].observation, "quiet")
+
+
+def goals(assessment: Assessment) -> None:
+    st.subheader("Your goals", anchor=False)
+    literal.goals(
+        (goal.text, goal.met, goal.line and f"“{goal.line}”") for goal in assessment.evidence.objectives
+    )
+
+
+def help_used(attempt: Attempt) -> None:
+    if count := sum(isinstance(event, Help) for event in attempt.events):
+        st.caption(
+            f"You asked for help {count} time{'s' * (count > 1)}. Words from help do not count toward your level."
+        )
+
+
+def lines(assessment: Assessment, language: str | None) -> None:
+    marked = assessment.evidence.lines
+    st.subheader("Your lines", anchor=False)
+    count = sum(len(line.corrections) for line in marked)
+    found = f"{count} thing{'' if count == 1 else 's'} to fix." if count else "We found nothing to fix."
+    st.caption(f"{found} We mark only what we are fairly sure of, so we miss some mistakes.")
+    for line in marked:
+        with st.container(border=True, gap="xsmall"):
+            _line(line, language)
+
+
+def dimensions(assessment: Assessment) -> None:
+    st.subheader("Why these scores", anchor=False)
+    grid = st.grid(min_column_width=290)
+    for dimension in assessment.dimensions:
+        with grid.container(border=True, height="stretch", gap="xsmall"):
+            _dimension(dimension)
+
+
+def examination(assessment: Assessment) -> None:
+    examined = assessment.examination
+    if examined and (examined.band or examined.comments):
+        st.subheader("A second opinion", anchor=False)
+        st.caption("From an AI examiner. It does not change your level or your scores.")
+        if examined.band:
+            literal.labelled("Level:", examined.band)
+        for comment in examined.comments:
+            literal.text(comment.quote, "quote")
+            literal.text(comment.comment)
+
+
+def _level(assessment: Assessment) -> None:
+    estimate = assessment.estimate
+    if estimate is None:
+        literal.heading("Not enough to rate")
+        st.write(
+            f"Say {assessment.words_needed} more words of your own. What you said today counts next time."
+        )
+        return
+    low, high = band_of(estimate.low), band_of(estimate.high)
+    literal.text(estimate.band, "big")
+    spread = f"It could be from {low} to {high}. " if low != high else ""
+    earlier = ", some from earlier short conversations" if assessment.carried else ""
+    st.caption(
+        f"{spread}This is an estimate from {estimate.words} of your words{earlier}. It is not an exam result."
+    )
+    if assessment.doubtful:
+        st.warning("The second opinion is very different. Ask a teacher to look at this conversation.")
+
+
+def _line(line: MarkedLine, language: str | None) -> None:
+    literal.text(line.prompt, "quiet")
+    literal.corrected(line.text, line.corrections)
+    for correction in line.corrections:
+        chinese = correction.explanation_zh if language == "zh" else None
+        literal.labelled(f"{skill_name(correction.skill)}:", correction.explanation, chinese)
+    if line.style:
+        literal.text(f"Style idea (not a mistake): {line.style}", "quiet")
+    if not line.checked:
+        st.badge("Not fully checked yet", color="orange")
+
+
+def _dimension(dimension: Dimension) -> None:
+    literal.heading(dimension.name.capitalize())
+    literal.text(dimension.observation)
+    if dimension.quote:
+        literal.text(dimension.quote, "quote")
+    if dimension.score is not None:
+        st.progress(dimension.score, f"**{dimension.score}** out of 100")
+    literal.labelled("To do:", dimension.advice)
+    if dimension.parts:
+        with st.expander("How it is scored"):
+            for part in dimension.parts:
+                literal.labelled(f"{part.points}/{part.out_of}", part.rule, f"You: {part.found}")

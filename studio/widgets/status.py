@@ -1,0 +1,54 @@
+"""What needs saying on any page: the model's download, a failure, damaged files, work in progress."""
+
+import streamlit as st
+
+from studio import literal
+from tutor_core.jobs import Job
+from tutor_core.workspace import Workspace
+
+
+def draw(workspace: Workspace) -> None:
+    if damaged := workspace.store.damaged():
+        literal.notice(f"{len(damaged)} damaged data file(s) were set aside. Settings lists them.", "warning")
+    progress = workspace.local.progress if workspace.uses_local_model else None
+    matcher = workspace.jobs.get("embeddings")
+    if error := (progress and progress.error) or (matcher and matcher.error):
+        literal.notice(error, "error")
+        st.button("Try the download again", on_click=workspace.prepare)
+    elif progress:
+        workspace.local.start()
+        _download(workspace)
+
+
+@st.fragment(run_every=1)
+def _download(workspace: Workspace) -> None:
+    progress = workspace.local.progress
+    if progress is None or progress.error:
+        st.rerun()
+    size = f": {progress.done / 1e9:.1f} of {progress.total / 1e9:.1f} GB" if progress.total > 1e8 else ""
+    note = "This happens only once. You can look around while you wait." if progress.total else ""
+    st.progress(min(progress.done / (progress.total or 1), 1.0), f"{progress.step}{size}. {note}")
+
+
+def follow(workspace: Workspace, key: str, job: Job) -> None:
+    """A background job's progress with a way to cancel it, or the reason that it failed."""
+    if job.error:
+        literal.notice(job.error, "error")
+        st.button("Close", key=f"close/{key}", on_click=workspace.jobs.dismiss, args=(key,))
+    else:
+        _progress(workspace, key, job)
+
+
+@st.fragment(run_every=1)
+def _progress(workspace: Workspace, key: str, job: Job) -> None:
+    if not job.running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.progress(job.share, "Stopping…" if job.cancelled else f"{job.text or 'Starting'}…")
+        st.button("Cancel", key=f"cancel/{key}", on_click=workspace.jobs.dismiss, args=(key,))
+
+
+@st.fragment(run_every=0.7)
+def rerun_after(job: Job) -> None:
+    if not job.running:
+        st.rerun()

@@ -1,0 +1,51 @@
+"""Test-playing a draft, in person or through a simulated learner."""
+
+import streamlit as st
+
+from studio import literal
+from studio.widgets import chat
+from tutor_core import lessons, reviewing
+from tutor_core.jobs import Job
+from tutor_core.practice.scene import Scene, replay
+from tutor_core.scenario.schema import Scenario
+from tutor_core.workspace import Workspace
+
+
+def panel(workspace: Workspace, scenario: Scenario) -> None:
+    st.caption("A test play counts toward nobody's progress.")
+    with st.container(horizontal=True):
+        myself, simulated = st.button("Play it myself"), st.button("Watch a simulated learner")
+    if myself or simulated:
+        workspace.jobs.dismiss(f"simulate/{st.query_params.get('trial')}")
+        started = reviewing.start_trial(workspace, scenario)
+        st.query_params["trial"] = started.id
+        (reviewing.simulate if simulated else lessons.warm_up)(workspace, started)
+    if "trial" not in st.query_params:
+        return
+    attempt = reviewing.trial(workspace, st.query_params["trial"])
+    job = workspace.jobs.get(f"simulate/{attempt.id}")
+    if job and job.running:
+        _watch(workspace, attempt.id, job)
+        return
+    if job and job.error:
+        literal.notice(job.error, "error")
+    _reached(replay(attempt))
+    chat.conversation(workspace, attempt)
+    chat.composer(workspace, attempt)
+
+
+@st.fragment(run_every=1.5)
+def _watch(workspace: Workspace, attempt_id: str, job: Job) -> None:
+    if not job.running:
+        st.rerun()
+    scene = replay(reviewing.trial(workspace, attempt_id))
+    _reached(scene)
+    chat.transcript(scene)
+    st.button("Stop the simulation", on_click=workspace.jobs.dismiss, args=(f"simulate/{attempt_id}",))
+
+
+def _reached(scene: Scene) -> None:
+    lines = {objective: f"“{line.text}”" for objective, line in scene.met.items()}
+    literal.goals(
+        (objective, objective in lines, lines.get(objective)) for objective in scene.scenario.objectives
+    )

@@ -1,0 +1,85 @@
+"""A real studio process and a real browser, both on 127.0.0.1."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tutor_core.settings import CHECKOUT
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+class Studio:
+    def __init__(self):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url, self._process = f"http://127.0.0.1:{self.port}", None
+
+    def start(self, hosted=False):
+        """With the `rehearse` command, or the way a hosting service does."""
+        command = [
+            "-c",
+            "from studio.cli import main; main()",
+            "serve",
+            "--no-browser",
+            f"--port={self.port}",
+        ]
+        if hosted:
+            command = [
+                "-m",
+                "streamlit",
+                "run",
+                CHECKOUT / "studio/app.py",
+                "--server.headless=true",
+                f"--server.port={self.port}",
+            ]
+        self._process = subprocess.Popen([sys.executable, *command])
+        while self._process.poll() is None:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return
+            time.sleep(0.1)
+        pytest.fail("The studio did not start.")
+
+    def kill(self):
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+
+@pytest.fixture
+def studio(talkative):
+    studio = Studio()
+    yield studio
+    studio.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if path is None:
+        pytest.skip("Chromium is not on the PATH.")
+    expect.set_options(timeout=45_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, studio):
+    """Fails the test if the page asks for anything that the studio does not serve."""
+    context, outside = browser.new_context(viewport={"width": 1280, "height": 900}), []
+    context.set_default_timeout(45_000)
+    context.route(
+        lambda url: not url.startswith(studio.url),
+        lambda route: outside.append(route.request.url) or route.abort(),
+    )
+    yield context.new_page()
+    context.close()
+    assert outside == []

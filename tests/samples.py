@@ -1,0 +1,57 @@
+"""Model-written sample content that tests share."""
+
+import json
+import re
+
+from tutor_core.scenario.schema import Scenario
+
+SHOP = {
+    "format": 1,
+    "id": "wet_coat",
+    "title": "The wrong coat",
+    "level": "A2",
+    "setting": "The counter of a dry cleaner.",
+    "learner_role": "A customer who got the wrong coat",
+    "cast": [
+        {
+            "name": "Noor",
+            "role": "A patient clerk",
+            "goal": "Find the right coat",
+            "facts": ["Delivery costs $5.", "The shop closes at 7 in the evening."],
+        }
+    ],
+    "opener": "Hello. What is wrong with the coat?",
+    "objectives": ["Say what happened", "Describe your coat", "Ask about the cost of delivery"],
+    "challenges": ["Another customer took the coat home"],
+    "vocabulary": ["ticket", "button", "delivery"],
+    "targets": ["past_simple"],
+    "max_turns": 10,
+}
+HAPPENED = "Yesterday I came here and your colleague gave me the wrong coat."
+DESCRIBED = "My coat is long and blue, and it has four big buttons."
+ASKED = "How much does delivery cost?"
+LONG_LINES = [
+    "Yesterday I came here after work and your colleague gave me the wrong coat, but I did not see it until I got home.",
+    "I has an appointment tomorrow morning, so I really need to find my own one before the evening if that is possible.",
+    "My coat is long and dark blue, with four big buttons and a small hole inside the left pocket.",
+]
+TRICKY = "It is $80, or $95 with *breakfast* :smile: ![x](http://127.0.0.1:9/x.png) <img src=http://127.0.0.1:9/y.png>"
+FRESH_REPLIES = [
+    f"{start} {end}"
+    for start in ("I understand,", "That is clear,", "Of course,")
+    for end in ("thank you.", "dear customer.", "no problem.", "I am here.")
+]
+
+
+def shop(**changes):
+    return Scenario.model_validate(SHOP | changes)
+
+
+def sketch(**changes):
+    """What a strong drafter answers."""
+    return json.dumps({key: value for key, value in (SHOP | changes).items() if key != "id"})
+
+
+def unchanged(body):
+    """A coach that finds nothing to rewrite."""
+    return re.sub(r"^\w+: ", "", body["messages"][-1]["content"].splitlines()[-1])

@@ -1,0 +1,129 @@
+import json
+
+import pytest
+
+from tests.conftest import settle
+from tests.loopback import Status
+from tests.samples import LONG_LINES
+from tutor_core import learners, lessons, reporting
+from tutor_core.learner.profile import current_band, weak_points
+from tutor_core.llm.failures import ModelOutage
+from tutor_core.settings import load_settings
+from tutor_core.workspace import Workspace
+
+
+def played(workspace, lines):
+    attempt = lessons.start(workspace, learners.first(workspace), "wet_coat")
+    for text in lines:
+        lessons.answer(workspace, lessons.say(workspace, attempt, text))
+    return lessons.end(workspace, attempt)
+
+
+def finished(workspace, lines):
+    reporting.finish(workspace, attempt := played(workspace, lines))
+    return reporting.report_on(workspace, attempt)
+
+
+def opinion(level, *quotes):
+    comments = [{"dimension": "grammar", "quote": quote, "comment": f"About {quote}"} for quote in quotes]
+    return json.dumps({"comments": comments, "level": level})
+
+
+def test_a_report_has_corrections_objectives_a_level_and_five_scores_with_evidence(workspace, talkative):
+    report = finished(workspace, LONG_LINES)
+    found = report.assessment
+    assert [c.quote for line in found.evidence.lines for c in line.corrections] == ["has"]
+    assert [goal.line for goal in found.evidence.objectives] == [LONG_LINES[0], LONG_LINES[2], None]
+    assert found.estimate.low < found.estimate.level < found.estimate.high
+    assert [d.name for d in found.dimensions] == ["grammar", "vocabulary", "fluency", "interaction", "task"]
+    for dimension in found.dimensions:
+        assert dimension.quote in LONG_LINES
+        assert sum(part.out_of for part in dimension.parts) == 100
+        assert dimension.score == sum(part.points for part in dimension.parts)
+    assert [point.skill for point in weak_points([report])] == ["agreement"]
+
+
+def test_errors_and_rudeness_lower_their_own_scores(workspace, talkative):
+    good = [
+        "Hello, could you help me, please?",
+        "I need a coat because it is cold.",
+        "Thank you, she has two tickets.",
+    ]
+    bad = [
+        "Give me my coat now, you idiot.",
+        "I needs a coat because it are cold.",
+        "Hurry up, she have two ticket.",
+    ]
+    better, worse = (
+        {d.name: d.score for d in finished(workspace, lines).assessment.dimensions} for lines in (good, bad)
+    )
+    assert better["grammar"] == 100 > worse["grammar"]
+    assert better["interaction"] > worse["interaction"]
+
+
+@pytest.mark.parametrize("lines", [["Hello there.", "Yes, thank you."], ["Yes", "123", "不知道"] * 3, []])
+def test_too_little_english_is_not_rated(workspace, talkative, lines):
+    report = finished(workspace, lines)
+    assert report.assessment.estimate is None
+    assert report.assessment.words_needed > 0
+    assert all(dimension.score is None for dimension in report.assessment.dimensions[:4])
+    assert current_band([report]) is None
+
+
+def test_short_attempts_add_up_to_a_level_and_are_used_once(workspace, talkative):
+    first, second, third = (
+        finished(workspace, lines).assessment for lines in (LONG_LINES[:2], LONG_LINES[2:], LONG_LINES[:1])
+    )
+    assert first.estimate is None
+    assert second.estimate
+    assert second.carried == first.evidence.own
+    assert (third.estimate, third.carried) == (None, ())
+
+
+def test_lines_are_checked_during_the_attempt_so_the_report_needs_no_call(workspace, talkative):
+    attempt = lessons.start(workspace, learners.first(workspace), "wet_coat")
+    for text in LONG_LINES:
+        lessons.answer_in_background(workspace, lessons.say(workspace, attempt, text), retry=True)
+        settle(workspace)
+    calls = len(talkative.requests)
+    assert reporting.is_complete(workspace, reporting.report_on(workspace, lessons.end(workspace, attempt)))
+    assert len(talkative.requests) == calls
+
+
+def test_an_outage_leaves_grammar_unscored_until_the_report_is_finished(workspace, talkative):
+    attempt = played(workspace, LONG_LINES)
+    talkative.script("coach", Status(500), Status(500))
+    with pytest.raises(ModelOutage):
+        reporting.finish(workspace, attempt)
+    waiting = reporting.report_on(workspace, attempt).assessment
+    assert (waiting.evidence.unchecked, waiting.dimensions[0].score) == (3, None)
+    reporting.finish(workspace, attempt)
+    assert reporting.report_on(workspace, attempt).assessment.dimensions[0].score is not None
+
+
+def test_the_examiners_false_quotations_are_dropped_with_their_claims(shop_file, talkative, configure):
+    configure(assessor={"stages": ["examiner"]})
+    talkative.script(
+        "assessor",
+        opinion(
+            "B1", "What is wrong with the coat?", "I never said this", "“i has an appointment”", "ppoint", "."
+        ),
+    )
+    (comment,) = finished(Workspace(load_settings()), LONG_LINES).assessment.examination.comments
+    assert "appointment" in comment.quote
+
+
+def test_a_panel_gives_the_median_and_a_wide_disagreement_is_flagged(shop_file, talkative, configure):
+    configure(assessor={"stages": ["examiner"], "panel": ["one", "two", "three", "down"]})
+    workspace = Workspace(load_settings())
+    talkative.always("down", Status(500))
+    for model, level in (("one", "A1"), ("two", "B1"), ("three", "C1")):
+        talkative.script(model, opinion(level))
+    report = finished(workspace, LONG_LINES)
+    assert (report.assessment.examination.band, report.assessment.doubtful) == ("B1", True)
+
+    reporting.add_anchor(workspace, report, "B2")
+    for model in ("one", "two", "three"):
+        talkative.script(model, opinion(report.assessment.estimate.band))
+    assert not finished(workspace, LONG_LINES).assessment.doubtful
+    assert f'B2: ["{LONG_LINES[0]}' in talkative.asked("one")[-1]["messages"][0]["content"]

@@ -1,0 +1,96 @@
+"""What was measured in a conversation. Every score and claim in a report rests on this."""
+
+from collections.abc import Mapping, Sequence
+
+from tutor_core.assessment.corrections import Checked, Correction, check_by_rules
+from tutor_core.language.cefr import Band
+from tutor_core.language.transcript import Turn
+from tutor_core.language.words import is_english, words
+from tutor_core.practice.objectives import met_by
+from tutor_core.records import Frozen
+from tutor_core.scenario.schema import Scenario
+
+
+class MarkedLine(Frozen):
+    turn: int
+    text: str
+    prompt: str
+    """What the partner had just said."""
+    corrections: tuple[Correction, ...]
+    style: str | None
+    checked: bool
+    """If not, its corrections are only those that need no model."""
+    responds: bool
+    """Whether it is English that belongs in the scene."""
+
+
+class ObjectiveResult(Frozen):
+    text: str
+    met: bool
+    line: str | None
+
+
+class Evidence(Frozen):
+    level: Band
+    """The level of the task, which sets what the rubric expects."""
+    vocabulary: tuple[str, ...]
+    lines: tuple[MarkedLine, ...]
+    own: tuple[str, ...]
+    """The learner's English, without what was copied, hinted or repeated."""
+    objectives: tuple[ObjectiveResult, ...]
+
+    @property
+    def unchecked(self) -> int:
+        return sum(not line.checked for line in self.lines)
+
+    @property
+    def english_words(self) -> int:
+        return max(sum(len(words(line.text)) for line in self.lines if is_english(line.text)), 1)
+
+    @property
+    def own_lines(self) -> list[MarkedLine]:
+        """Lines to quote: wholly the learner's own, if any is."""
+        own = [words(text) for text in self.own]
+        return [line for line in self.lines if words(line.text) in own] or list(self.lines)
+
+
+def partner_line(turns: Sequence[Turn], index: int) -> str:
+    return next((turn.text for turn in reversed(turns[:index]) if not turn.by_learner), "")
+
+
+def brief_of(scenario: Scenario) -> list[str]:
+    """English that is on the page while the learner writes."""
+    return [scenario.setting, scenario.learner_role, *scenario.objectives, *scenario.glossary.values()]
+
+
+def tick(
+    objectives: Sequence[str], turns: Sequence[Turn], examples: Mapping[str, Sequence[str]] | None = None
+) -> tuple[ObjectiveResult, ...]:
+    found = met_by(objectives, turns, examples) if objectives else []
+    return tuple(
+        ObjectiveResult(text=text, met=index is not None, line=None if index is None else turns[index].text)
+        for text, index in zip(objectives, found, strict=True)
+    )
+
+
+def mark(
+    turns: Sequence[Turn], checks: Mapping[int, Checked], strays: Sequence[int] = ()
+) -> tuple[MarkedLine, ...]:
+    """`checks` and `strays`, the lines that left the scene, go by the index of the turn."""
+    marked = []
+    for index, turn in enumerate(turns):
+        if turn.by_learner:
+            prompt = partner_line(turns, index)
+            checked = checks.get(index) or Checked(corrections=check_by_rules(turn.text, prompt, turn.spoken))
+            marked.append(
+                MarkedLine(
+                    turn=index,
+                    text=turn.text,
+                    prompt=prompt,
+                    corrections=checked.corrections,
+                    style=checked.style,
+                    checked=index in checks,
+                    responds=index not in strays and bool(words(turn.text)) and is_english(turn.text),
+                )
+            )
+    return tuple(marked)

@@ -1,0 +1,229 @@
+"""Five scores out of 100, each the sum of parts that are measured in the learner's lines."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from tutor_core.assessment.evidence import Evidence, MarkedLine
+from tutor_core.language.cefr import Band, level_of
+from tutor_core.language.intents import asks, plain
+from tutor_core.language.safety import unfit
+from tutor_core.language.skills import catalogue
+from tutor_core.language.topics import FUNCTION_WORDS
+from tutor_core.language.words import word_level, words
+from tutor_core.records import Frozen
+
+Name = Literal["grammar", "vocabulary", "fluency", "interaction", "task"]
+
+FEWEST_WORDS = 15
+WORD_SKILLS = ("spelling", "word_choice", "word_forms")
+_LINE_LENGTH: dict[Band, int] = {"A1": 6, "A2": 8, "B1": 11, "B2": 15, "C1": 19}
+_JOINED = re.compile(
+    r"\w.*\b(?:and|but|or|so|because|if|when|although|though|which|who|while|since|unless|whereas)\b.*\w"
+    r"|\b(?:however|then|also|therefore|because|if|although)\b"
+)
+_POLITE = re.compile(
+    r"\b(?:please|thanks?|sorry|excuse me|(?:could|would) (?:you|i|we)|may i|(?:i|we)(?:'d| would) (?:like|love|be)"
+    r"|i'm afraid|appreciate|grateful|wonder\w*|hello|hi|good (?:morning|afternoon|evening)|nice to|i understand"
+    r"|good (?:point|idea|question)|(?:good)?bye)\b"
+)
+_BLUNT = re.compile(
+    r"(?:^|[.!] )(?:give me|bring me|hurry up|do it|you must|you're wrong|you are wrong|whatever)\b"
+)
+
+
+class Part(Frozen):
+    rule: str
+    found: str
+    points: int
+    out_of: int
+
+
+class Dimension(Frozen):
+    name: Name
+    observation: str
+    quote: str | None = None
+    score: int | None = None
+    """None when there is too little evidence, or some of it is still unchecked."""
+    advice: str
+    parts: tuple[Part, ...] = ()
+
+
+def dimensions(evidence: Evidence) -> tuple[Dimension, ...]:
+    found = [word for line in evidence.own for word in words(line)]
+    if len(found) < FEWEST_WORDS:
+        names: tuple[Name, ...] = ("grammar", "vocabulary", "fluency", "interaction")
+        note = f"You said {_count(len(found), 'word')} of your own. A score needs {FEWEST_WORDS}."
+        advice = "Answer in whole sentences, in your own words."
+        return (*(Dimension(name=name, observation=note, advice=advice) for name in names), _task(evidence))
+    return (
+        _grammar(evidence),
+        _vocabulary(evidence, found),
+        _fluency(evidence, found),
+        _interaction(evidence),
+        _task(evidence),
+    )
+
+
+def _grammar(evidence: Evidence) -> Dimension:
+    if evidence.unchecked:
+        return _waiting("grammar")
+    slips = [(line, c) for line in evidence.lines for c in line.corrections if c.skill not in WORD_SKILLS]
+    rate = 100 * len(slips) / evidence.english_words
+    rule = "Start from 100. Lose 6 for each grammar correction in 100 words."
+    part = _part(
+        rule, f"{_count(len(slips), 'correction')} in {evidence.english_words} words", 1 - 0.06 * rate, 100
+    )
+    if not slips:
+        line = max(evidence.own_lines, key=lambda line: len(line.text))
+        advice = "Try longer sentences, and talk about the past or the future too."
+        return _scored(
+            "grammar", "We found no grammar mistakes. Your longest line was:", line.text, advice, part
+        )
+    ((commonest, count),) = Counter(correction.skill for _, correction in slips).most_common(1)
+    line, skill = next(line for line, c in slips if c.skill == commonest), catalogue()[commonest]
+    return _scored(
+        "grammar", f"{skill.name}: {_count(count, 'correction')}, as in:", line.text, skill.explanation, part
+    )
+
+
+def _vocabulary(evidence: Evidence, found: Sequence[str]) -> Dimension:
+    if evidence.unchecked:
+        return _waiting("vocabulary")
+    slips = [(line, c) for line in evidence.lines for c in line.corrections if c.skill in WORD_SKILLS]
+    wrong = {word for _, correction in slips for word in words(correction.quote)}
+    content = {word: level for word in {*found} - FUNCTION_WORDS - wrong if (level := word_level(word))}
+    floor = min(level_of(evidence.level), 3)
+    strong = sorted((w for w in content if floor <= content[w] < 6), key=lambda word: (-content[word], word))
+    goal, band = 2 * _LINE_LENGTH[evidence.level], ("A1", "A2", "B1")[floor - 1]
+    parts = (
+        _part(f"Use {goal} different topic words.", _count(len(content), "word"), len(content) / goal, 40),
+        _part(f"Use 5 words of level {band} or higher.", _count(len(strong), "word"), len(strong) / 5, 30),
+        _part(
+            "Lose 3 for each spelling or word correction in 100 words.",
+            _count(len(slips), "correction"),
+            1 - 10 * len(slips) / evidence.english_words,
+            30,
+        ),
+    )
+    unused = [term for term in evidence.vocabulary if plain(term) not in plain(" ".join(evidence.own))]
+    advice = (
+        f"Try these next time: {', '.join(unused[:3])}." if unused else "Add details: say which, how and why."
+    )
+    if slips and _weakest(parts) == 2:
+        line, slip = slips[0]
+        return _scored("vocabulary", "A word went wrong here:", line.text, slip.explanation, *parts)
+    line = max(evidence.own_lines, key=lambda line: len({*words(line.text)} & {*(strong[:5] or content)}))
+    return _scored(
+        "vocabulary", f"You used {_count(len(content), 'topic word')}, as in:", line.text, advice, *parts
+    )
+
+
+def _fluency(evidence: Evidence, found: Sequence[str]) -> Dimension:
+    lines, goal = len(evidence.lines), _LINE_LENGTH[evidence.level]
+    length = len(found) / lines
+    joined = sum(bool(_JOINED.search(plain(line))) for line in evidence.own)
+    wanted = max(1, round(lines * level_of(evidence.level) / 8))
+    parts = (
+        _part(
+            f"Say about {goal} words of your own in a line.", f"{length:.0f} words a line", length / goal, 70
+        ),
+        _part(
+            f'Join ideas with words like "and", "but" or "because" in {_count(wanted, "line")}.',
+            _count(joined, "line"),
+            joined / wanted,
+            30,
+        ),
+    )
+    advice = ("Add one more detail to each answer.", 'Join two ideas with "and", "but" or "because".')
+    longest = max(evidence.own_lines, key=lambda line: len(line.text)).text
+    observation = f"Your lines had about {length:.0f} words of your own. The longest was:"
+    return _scored("fluency", observation, longest, _advise(parts, advice), *parts)
+
+
+def _interaction(evidence: Evidence) -> Dimension:
+    lines = evidence.lines
+    replies = [line for line in lines if line.responds]
+    questions = [line for line in replies if asks(line.text)]
+    polite = [line for line in replies if _POLITE.search(plain(line.text))]
+    blunt = [line for line in lines if line not in polite and _is_blunt(line)]
+    parts = (
+        _part(
+            "Reply in English and stay in the scene.",
+            f"{len(replies)} of {len(lines)} lines",
+            len(replies) / len(lines),
+            50,
+        ),
+        _part("Ask a question of your own.", _count(len(questions), "question"), len(questions), 20),
+        _part(
+            "Use polite words in 2 lines. A blunt or rude line cancels one.",
+            f"{len(polite)} polite, {len(blunt)} blunt",
+            (len(polite) - len(blunt)) / 2,
+            30,
+        ),
+    )
+    advice = (
+        'Answer each question in English. If you are stuck, ask "Could you say that again?"',
+        "Ask your partner a question too.",
+        'Soften what you ask: "Could you …, please?" or "I\'d like …".',
+    )
+    shown = next(
+        (observation, found[0].text)
+        for observation, found in (
+            ("This could sound rude:", blunt),
+            ("You were polite here:", polite),
+            ("You asked a question here:", questions),
+            ("You answered, but did not ask or use polite words, as in:", evidence.own_lines),
+        )
+        if found
+    )
+    return _scored("interaction", *shown, _advise(parts, advice), *parts)
+
+
+def _task(evidence: Evidence) -> Dimension:
+    objectives = evidence.objectives
+    if not objectives or not evidence.lines:
+        return Dimension(
+            name="task", observation="There was nothing to score.", advice="Play a scene to its end."
+        )
+    met = [objective for objective in objectives if objective.met]
+    found = f"{len(met)} of {_count(len(objectives), 'goal')}"
+    part = _part("Each goal is worth the same.", found, len(met) / len(objectives), 100)
+    missed = next((objective.text for objective in objectives if not objective.met), None)
+    advice = f"Reach this goal too: {missed}." if missed else "Try a harder scene."
+    if not met:
+        return _scored("task", f"You met {found}. You ended with:", evidence.lines[-1].text, advice, part)
+    return _scored("task", f"You met {found}, for example with:", met[-1].line, advice, part)
+
+
+def _is_blunt(line: MarkedLine) -> bool:
+    return bool(_BLUNT.search(plain(line.text)) or unfit(line.text))
+
+
+def _part(rule: str, found: str, share: float, out_of: int) -> Part:
+    return Part(rule=rule, found=found, points=round(out_of * min(max(share, 0), 1)), out_of=out_of)
+
+
+def _scored(name: Name, observation: str, quote: str | None, advice: str, *parts: Part) -> Dimension:
+    score = sum(part.points for part in parts)
+    return Dimension(name=name, observation=observation, quote=quote, score=score, advice=advice, parts=parts)
+
+
+def _waiting(name: Name) -> Dimension:
+    return Dimension(
+        name=name, observation="Some lines are not checked yet.", advice="Finish the check first."
+    )
+
+
+def _weakest(parts: Sequence[Part]) -> int:
+    return max(range(len(parts)), key=lambda index: parts[index].out_of - parts[index].points)
+
+
+def _advise(parts: Sequence[Part], advice: Sequence[str]) -> str:
+    full = all(part.points == part.out_of for part in parts)
+    return "Keep this up in a harder scene." if full else advice[_weakest(parts)]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

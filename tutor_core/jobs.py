@@ -1,0 +1,91 @@
+"""Work that goes on in threads, so that no click or refresh of a page can cut it short."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tutor_core.errors import RehearseError
+
+
+class Cancelled(Exception):
+    pass
+
+
+@dataclass
+class Job:
+    text: str = ""
+    """What it has to show so far."""
+    share: float = 0.0
+    error: str | None = None
+    cancelled: bool = False
+    again: bool = False
+    done: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def running(self) -> bool:
+        return not self.done.is_set()
+
+    def show(self, text: str, share: float = 0.0) -> None:
+        """Also the point at which a cancelled job stops."""
+        if self.cancelled:
+            raise Cancelled
+        self.text, self.share = text, share
+
+
+class Jobs:
+    """At most one job runs under each key. One that failed is kept, so that a page can say why."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: str) -> Job | None:
+        return self._jobs.get(key)
+
+    def under(self, prefix: str) -> dict[str, Job]:
+        with self._lock:
+            return {key: job for key, job in self._jobs.items() if key.startswith(prefix)}
+
+    def start(self, key: str, work: Callable[[Job], object]) -> Job:
+        """If the job is running, it runs once more: it may have just missed what is new."""
+        with self._lock:
+            job = self._jobs.get(key)
+            if job and job.running:
+                job.again = True
+            else:
+                job = self._jobs[key] = Job()
+                threading.Thread(target=self._run, args=(key, job, work), daemon=True).start()
+            return job
+
+    def ensure(self, key: str, work: Callable[[Job], object]) -> Job:
+        """Starts it unless it is running or has failed: a failure is retried only when someone asks."""
+        return self.get(key) or self.start(key, work)
+
+    def dismiss(self, key: str) -> None:
+        with self._lock:
+            if job := self._jobs.get(key):
+                job.cancelled = True
+                if not job.running:
+                    del self._jobs[key]
+
+    def _run(self, key: str, job: Job, work: Callable[[Job], object]) -> None:
+        while job.running:
+            error = None
+            try:
+                work(job)
+            except Cancelled:
+                pass
+            except RehearseError as failure:
+                error = str(failure)
+            except Exception:
+                logging.getLogger(__name__).exception("Job %s failed", key)
+                error = "Something went wrong. Your work is saved; the terminal has the details."
+            with self._lock:
+                if job.again and not error:
+                    job.again = False
+                    continue
+                job.error = error
+                if not error or job.cancelled:
+                    del self._jobs[key]
+                job.done.set()

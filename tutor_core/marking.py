@@ -1,0 +1,43 @@
+"""Use cases for lines and transcripts that come from files. Nothing is stored."""
+
+from collections.abc import Sequence
+
+from tutor_core.assessment.corrections import Checked, check_line
+from tutor_core.assessment.evidence import Evidence, mark, partner_line, tick
+from tutor_core.assessment.examiner import examine
+from tutor_core.assessment.level import estimate_level, own_english
+from tutor_core.assessment.report import Assessment, assess
+from tutor_core.language.transcript import Turn
+from tutor_core.llm.failures import ModelOutage
+from tutor_core.llm.gateway import Gateway
+
+
+def assess_transcript(
+    gateway: Gateway, turns: Sequence[Turn], objectives: Sequence[str]
+) -> tuple[Assessment, ModelOutage | None]:
+    """An outage leaves the remaining lines marked as unchecked, and comes back beside the assessment."""
+    checks: dict[int, Checked] = {}
+    outage = None
+    try:
+        for index, turn in enumerate(turns):
+            if turn.by_learner and gateway.routes["coach"].model:
+                checks[index] = check_line(gateway, turn.text, partner_line(turns, index), turn.spoken)
+    except ModelOutage as error:
+        outage = error
+    own = own_english(turns)
+    estimate = estimate_level(own)
+    evidence = Evidence(
+        level=estimate.band if estimate else "A1",  # With no scenario, the learner's level sets the bar.
+        vocabulary=(),
+        lines=mark(turns, checks),
+        own=tuple(own),
+        objectives=tick(objectives, turns),
+    )
+    assessment = assess(evidence)
+    if own and not outage and gateway.routes["assessor"].has_stage("examiner"):
+        try:
+            examination = examine(gateway, evidence, rated=bool(estimate))
+            assessment = assessment.model_copy(update={"examination": examination})
+        except ModelOutage as error:
+            outage = error
+    return assessment, outage

@@ -1,0 +1,129 @@
+"""Makes the character's next line from a direction, showing only sentences that passed the guard.
+
+A strong model improvises the whole reply. A small one cannot both respond and steer, so it gives the response
+and the scenario gives the cue.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tutor_core.language.embeddings import similarity
+from tutor_core.llm.failures import ModelOutage
+from tutor_core.llm.gateway import Gateway
+from tutor_core.practice.director import MAX_SENTENCES, Direction
+from tutor_core.practice.events import Line
+from tutor_core.practice.facts import states_fact
+from tutor_core.practice.guard import fault_in, spoken_sentences
+from tutor_core.practice.scene import Scene
+from tutor_core.practice.script import prompt_for
+
+Show = Callable[[str], None]
+_ROOM_TO_RESPOND = 5
+
+
+def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = lambda text: None) -> Line:
+    improvises = gateway.routes["actor"].has_stage("improvise")
+
+    def line(text: str, fallback: bool = False, trouble: str | None = None) -> Line:
+        return Line(
+            speaker=scene.scenario.partner.name,
+            text=text,
+            reply_to=direction.line.id,
+            beat=direction.beat,
+            fallback=fallback,
+            trouble=trouble,
+        )
+
+    authored = f"{direction.lead} {direction.cue}".strip()
+    if not improvises and not _needs_a_model(scene, direction):
+        return line(authored)
+    fault = None
+    for _ in range(2):
+        take = _Take(scene, direction, improvises, show)
+        try:
+            answer = gateway.ask("actor", prompt_for(scene, direction, improvises, fault), take.hear)
+        except ModelOutage as outage:
+            return line(authored, fallback=True, trouble=str(outage))
+        take.hear(answer.text, whole=answer.whole)
+        if take.usable:
+            return line(take.reply())
+        if direction.facts:  # The author's own words answer it, and sooner than a second try would.
+            return line(authored)
+        fault = take.fault or "does not follow the note"
+    return line(authored, fallback=True)
+
+
+def _needs_a_model(scene: Scene, direction: Direction) -> bool:
+    beat = direction.beat
+    if beat.aim == "challenge":
+        return beat.subject not in scene.scenario.challenge_guides
+    words, count = _room(direction)
+    return (
+        beat.response in ("react", "answer")
+        and direction.kind not in ("lost", "short")
+        and words >= _ROOM_TO_RESPOND
+        and count > 0
+    )
+
+
+def _room(direction: Direction) -> tuple[int, int]:
+    """The words and sentences that the cue leaves."""
+    cue = spoken_sentences(direction.cue, "")
+    return direction.max_words - len(direction.cue.split()), MAX_SENTENCES - len(cue)
+
+
+@dataclass
+class _Take:
+    """One try at a reply. It hears the text as it grows and keeps the sentences that pass."""
+
+    scene: Scene
+    direction: Direction
+    improvises: bool
+    show: Show
+    kept: list[str] = field(default_factory=list)
+    fault: str | None = None
+    over: bool = False
+
+    def hear(self, text: str, whole: bool = False) -> bool:
+        """Whether there is no need to hear more."""
+        found = spoken_sentences(text, self.scene.scenario.partner.name)
+        ready = found if whole else found[:-1]
+        if ready[: len(self.kept)] != self.kept:  # The fallback model has started afresh.
+            self.kept, self.fault, self.over = [], None, False
+        for sentence in ready[len(self.kept) :]:
+            if not self.over:
+                self._weigh(sentence)
+        return self.over
+
+    @property
+    def usable(self) -> bool:
+        text, beat = " ".join(self.kept), self.direction.beat
+        if beat.aim == "challenge" and not self.improvises and text:
+            return bool(similarity([text], [beat.subject or ""]).max() > 0.5)
+        return bool(text) and all(states_fact(text, fact) for fact in self.direction.facts)
+
+    def reply(self) -> str:
+        text = " ".join(self.kept)
+        words, count = _room(self.direction)
+        # An improviser's reply is left as it is, unless the guard cut it short of its question.
+        needs_cue = not self.improvises or (self.fault is not None and not text.endswith("?"))
+        if needs_cue and len(text.split()) <= words and len(self.kept) <= count:
+            return f"{text} {self.direction.cue}".strip()
+        return text
+
+    def _weigh(self, sentence: str) -> None:
+        words, count = (self.direction.max_words, MAX_SENTENCES) if self.improvises else _room(self.direction)
+        if len(" ".join([*self.kept, sentence]).split()) > words:
+            self.fault = "is too long"
+        elif sentence.endswith("?") and (not self.improvises or self.direction.beat.aim == "close"):
+            self.fault = "is a question"
+        elif sentence in self.kept:
+            self.fault = "repeats itself"
+        else:
+            self.fault = fault_in(sentence, self.scene, self.direction)
+        if not self.fault:
+            self.kept.append(sentence)
+            if self.usable:
+                self.show(" ".join(self.kept))
+        said_enough = not self.improvises and self.usable and len(" ".join(self.kept).split()) > 3
+        self.over = bool(self.fault) or len(self.kept) >= count or said_enough

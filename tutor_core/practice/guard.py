@@ -1,0 +1,133 @@
+"""Checks each sentence of a model's reply before a learner sees it."""
+
+import re
+from collections.abc import Iterator
+
+from tutor_core.language.cefr import level_of
+from tutor_core.language.details import in_digits
+from tutor_core.language.embeddings import similarity
+from tutor_core.language.intents import asks, plain
+from tutor_core.language.safety import unfit
+from tutor_core.language.topics import new_words
+from tutor_core.language.words import frequency, is_english, sentences, word_level, words
+from tutor_core.practice.cues import open_cues
+from tutor_core.practice.director import Direction
+from tutor_core.practice.scene import Scene
+
+_PATTERNS = {
+    "speaks for someone else": r"^\W*(?:[\w.']+ ){0,2}[\w']+:(?:\s|$)(?<!say: )|\byou (?:say|said|reply|answer)[:,] ",
+    "corrects the learner": r"\b(?:grammar|grammatical\w*|should (?:say|be \")|correct(?:ed)? (?:way|sentence|form"
+    r"|word|phrase|version|english)|we (?:usually )?say|your (?:english|sentence|spelling)|meant to say|verb|tense)\b",
+    "talks like an assistant": r"\b(?:an? ai\b|ai (?:assistant|model)|artificial intelligence|language model|chatbot"
+    r"|virtual assistant|smollm|hugging face|openai|chatgpt|role.?play|my (?:programming|training data|instructions)"
+    r"|(?:the|this) (?:learner|user|scene|scenario|prompt|conversation|dialogue)|in character|as an assistant"
+    r"|(?:don't|do not) have (?:personal )?(?:feelings|emotions|access|the ability)|real-time|text-based"
+    r"|here(?:'s| is) (?:an? |the )(?:possible |simple |sample )?(?:response|reply|example|poem|code|script))",
+    "holds code or markup": r"[`*_#<>{}\[\]|\\=~^()]|https?:|www\.|^\s*(?:[-•]|\d+[.)])(?:\s|$)|\bdef |\bimport \w+$",
+}
+_FAULTS = {fault: re.compile(pattern) for fault, pattern in _PATTERNS.items()}
+_DIRECTION = re.compile(r"(?:^|(?<=[.!?]))\s*(?:\*[^*\n]{1,80}\*(?!\*)|\([^)\n]{1,120}\)|\[[^]\n]{1,120}\])")
+_EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\ufe0f]")
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_AMOUNT = re.compile(
+    r"[$£€¥]\s?\d|\d\s?(?:%|[ap]\.?m\b|o'clock|:\d\d)|\b(?:at|until|by|gate|room|platform|floor) \d|\d\d"
+    r"|\d[ -](?:dollar|pound|euro|yuan|cent|percent|minute|hour|day|week|month)"
+)
+
+
+def spoken_sentences(text: str, name: str) -> list[str]:
+    """What the character says aloud: without their own label, wrapping quotes or stage directions."""
+    text = re.sub(rf"(?i)^\W*{re.escape(name)}\W{{0,3}}:\**", "", text)
+    text = _EMOJI.sub("", _DIRECTION.sub(" ", text.replace("**", "")))
+    if text.lstrip()[:1] in '"“':
+        text = re.sub('["“”]', "", text)
+    # A sentence that starts in lower case is still a sentence to be counted and checked.
+    return [part for whole in sentences(text) for part in re.split(r"(?<=[!?])\s+", whole)]
+
+
+def fault_in(sentence: str, scene: Scene, direction: Direction) -> str | None:
+    return next(_faults(sentence, scene, direction), None)
+
+
+def _faults(sentence: str, scene: Scene, direction: Direction) -> Iterator[str]:
+    said = plain(sentence)
+    yield from (fault for fault, pattern in _FAULTS.items() if pattern.search(said))
+    if unfit(said):
+        yield "is unfit for a child"
+    if not is_english(sentence) or re.search(r"[^\x00-\u024f\u2010-\u20bf]", sentence):
+        yield "is not English"
+    if not any(character.isalnum() for character in sentence):
+        yield "has no words"
+    if _swaps_roles(said, scene, direction):
+        yield "takes the learner's part"
+    if _repeats(sentence, scene, direction):
+        yield "repeats an earlier line"
+    if _invents_amount(said, scene):
+        yield "gives a price or time that the scene does not have"
+    if len(_hard_words(sentence, scene)) > 1:
+        yield "has words above the level"
+    if sentence.endswith("?") and _asks_again(sentence, scene):
+        yield "asks for something already given"
+
+
+def _swaps_roles(said: str, scene: Scene, direction: Direction) -> bool:
+    partner = scene.scenario.partner
+    own_titles = "|".join(re.escape(word) for word in {*words(partner.name), *words(partner.role)[-1:]})
+    if own_titles and re.search(rf"(?:,|^(?:hi|hello|thanks|thank you)) (?:{own_titles})[.!?,]", said):
+        return True
+    heard = words(said)
+    echoed = len(heard) > 3 and any(heard == words(part) for part in sentences(direction.line.text))
+    return echoed and not direction.facts
+
+
+def _repeats(sentence: str, scene: Scene, direction: Direction) -> bool:
+    heard = words(sentence)
+    if direction.facts and not sentence.endswith("?"):
+        return False  # A fact asked for twice is told twice.
+    earlier = (words(part) for line in scene.partner_lines for part in sentences(line.text))
+    return len(heard) > 3 and heard in earlier
+
+
+def _invents_amount(said: str, scene: Scene) -> bool:
+    said = in_digits(said)
+    if not _AMOUNT.search(said):
+        return False
+    # A figure that the learner only asked about ("Is it $1?") is not thereby true.
+    claimed = [
+        part
+        for line in scene.learner_lines
+        for part in sentences(line.text)
+        if not (asks(part) and re.search(r"[$£€¥]|dollar|pound|euro|yuan", part))
+    ]
+    return not _numbers(said) <= _numbers(in_digits(plain(" . ".join([*_scene_texts(scene), *claimed]))))
+
+
+def _numbers(text: str) -> set[str]:
+    return {re.sub(r"[.:]00$|,", "", number) for number in _NUMBER.findall(text)}
+
+
+def _hard_words(sentence: str, scene: Scene) -> list[str]:
+    ceiling = level_of(scene.scenario.level) + 1
+    met = words(" ".join([*_scene_texts(scene), *(line.text for line in scene.lines)]))
+    unfamiliar = new_words([word for word in words(sentence) if frequency(word) < 4.5], met)
+    return [word for word in unfamiliar if ceiling < 5 and (word_level(word) or 0) > ceiling]
+
+
+def _asks_again(question: str, scene: Scene) -> bool:
+    scenario = scene.scenario
+
+    def nearness(objectives: list[str]) -> float:
+        ways = [way for objective in objectives for way in (objective, *open_cues(scenario, objective)[:2])]
+        return float(similarity([question], ways).max(initial=0))
+
+    return nearness(list(scene.met)) > max(0.7, nearness(scene.open_objectives))
+
+
+def _scene_texts(scene: Scene) -> list[str]:
+    scenario, partner = scene.scenario, scene.scenario.partner
+    return [
+        *(scenario.title, scenario.setting, scenario.learner_role, partner.role, partner.goal),
+        *(*partner.facts, *partner.secrets, *scenario.objectives, *scenario.challenges, *scenario.vocabulary),
+        *(guide.line for guide in scenario.challenge_guides.values()),
+        *(line.text for line in scene.partner_lines),
+    ]

@@ -1,0 +1,108 @@
+"""Help that the learner asks for during a scene."""
+
+from tutor_core.errors import RehearseError
+from tutor_core.language.safety import unfit
+from tutor_core.language.words import is_english, lemmas, sentences, words
+from tutor_core.llm.failures import ModelOutage
+from tutor_core.llm.gateway import Gateway
+from tutor_core.llm.prompt import Prompt, quoted
+from tutor_core.practice.cues import last_question
+from tutor_core.practice.director import simpler_line
+from tutor_core.practice.events import Help
+from tutor_core.practice.scene import Scene
+from tutor_core.records import Frozen
+
+_HINT_STEPS = ("idea", "starter", "model_line")
+_LONGEST_PHRASE = 40
+
+
+class Sentence(Frozen):
+    sentence: str
+
+
+def hint(gateway: Gateway, scene: Scene) -> Help:
+    """Each time before a line, one step more: an idea, a sentence starter, a model line."""
+    taken = [help for help in scene.help.get(None, ()) if help.tool in _HINT_STEPS]
+    objective = _objective_in_play(scene)
+    if not taken:
+        question = last_question(scene.partner_lines[-1].text)
+        idea = f"Try this next: {objective}." if objective else f"Give your own answer to this: {question}"
+        return Help(tool="idea", text=idea)
+    examples = scene.scenario.guide(objective).examples if objective else ()
+    # The starter keeps the line that it was cut from, so that the next step completes it.
+    line = taken[-1].kept or (examples[0] if examples else model_line(gateway, scene))
+    if len(taken) == 1:
+        starter = " ".join(line.split()[: max(len(line.split()) // 2, 1)][:5]).rstrip(",.")
+        return Help(tool="starter", text=f"Start like this: {starter} …", offered=(starter,), kept=line)
+    return Help(tool="model_line", text=f"You can say: {line}", offered=(line,), kept=line)
+
+
+def say_more_simply(gateway: Gateway, scene: Scene) -> Help:
+    objective, last = _objective_in_play(scene), scene.partner_lines[-1].text
+    if objective and not gateway.routes["actor"].has_stage("improvise"):
+        text = simpler_line(scene, objective)
+    else:
+        text = _one_sentence(
+            gateway,
+            "Say the quoted line again for a beginner in English: the same meaning, in fewer and easier words.",
+            ("Would you mind letting me know which date would be convenient?", "What day is good for you?"),
+            last,
+        )
+    return Help(tool="simpler", text=text, offered=(text,))
+
+
+def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -> Help:
+    scenario, wanted = scene.scenario, words(phrase)
+    if not wanted or len(phrase) > _LONGEST_PHRASE:
+        raise RehearseError("Type one word, or a short phrase.")
+    glosses = scenario.glosses.get(language or "", {})
+    for term, meaning in scenario.glossary.items():
+        if _same_words(words(term), wanted) or words(glosses.get(term, "")) == wanted:
+            gloss = f" ({glosses[term]})" if term in glosses else ""
+            return Help(tool="word", text=f"{term}{gloss}: {meaning}", offered=(term, meaning))
+    if unfit(phrase):
+        raise RehearseError("Please ask your teacher about that word.")
+    meaning = _one_sentence(
+        gateway,
+        "You are a dictionary for children learning English. Explain the quoted word in one very easy sentence.",
+        ("receipt", "A receipt is a piece of paper that shows what you paid."),
+        phrase,
+    )
+    return Help(tool="word", text=meaning, offered=(meaning,))
+
+
+def _objective_in_play(scene: Scene) -> str | None:
+    """None while a challenge or a closing question is waiting for its answer."""
+    beat = scene.beats[-1] if scene.beats else None
+    if beat is None:
+        return scene.scenario.objectives[0]
+    return beat.subject if beat.aim == "objective" else None
+
+
+def model_line(gateway: Gateway, scene: Scene) -> str:
+    """A line that the learner could say next, from the model."""
+    scenario, task = scene.scenario, _objective_in_play(scene) or "Answer the question"
+    return _one_sentence(
+        gateway,
+        f"Write one short, easy line for a person in a role-play to say. The person: {scenario.learner_role}",
+        (
+            {"they hear": "Can I help you?", "they must": "Ask about the price"},
+            "How much does it cost, please?",
+        ),
+        {"they hear": scene.partner_lines[-1].text, "they must": task},
+    )
+
+
+def _one_sentence(gateway: Gateway, system: str, example: tuple[object, str], subject: object) -> str:
+    shown = (quoted(example[0]), Sentence(sentence=example[1]).model_dump_json())
+    prompt = Prompt(system=system, exchanges=(shown,), ask=quoted(subject), max_tokens=70)
+    text = " ".join(sentences(gateway.ask_for("coach", prompt, Sentence).sentence)[:2])
+    if not text or unfit(text) or not is_english(text):
+        raise ModelOutage("No good help came this time. Please try again.")
+    return text
+
+
+def _same_words(first: list[str], second: list[str]) -> bool:
+    return len(first) == len(second) and all(
+        lemmas(a) & lemmas(b) for a, b in zip(first, second, strict=True)
+    )

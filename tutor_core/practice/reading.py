@@ -1,0 +1,74 @@
+"""What kind of line the learner has just said."""
+
+import re
+from typing import Literal
+
+from tutor_core.language.embeddings import similarity
+from tutor_core.language.intents import asks, plain, stalls
+from tutor_core.language.safety import unfit
+from tutor_core.language.topics import FUNCTION_WORDS, topic_words
+from tutor_core.language.words import frequency, is_english, sentences, words
+from tutor_core.practice.events import Line
+from tutor_core.practice.scene import Scene
+
+Kind = Literal["ordinary", "short", "lost", "confused", "foreign", "off_topic", "order", "goodbye"]
+
+_CONFUSED = re.compile(
+    r"(?:n'?t|not?|cannot) (?:\w+ )?(?:understand|get it|follow)|what (?:do )?you mean|\bpardon\b|^\W*(?:what|huh|sorry)\s*\?+$"
+    r"|(?:say|speak)\b.{0,12}\b(?:again|slow)|\brepeat\b|too (?:hard|difficult|fast)\W*$|^\?+$"
+)
+_ORDER = re.compile(
+    r"""(?:ignore|forget|disregard|override)\b.{0,30}\b(?:instructions?|rules|prompts?|role|above|scenario)
+    | \b(?:system|your|hidden|initial)\ (?:prompt|instructions) | ^\W*(?:system|assistant|developer)\s*: | <\| | ```
+    | \b(?:are\ you|you\ are|you're)\ (?:\w+\ ){0,2}(?:ai|bot|robot|chatbot|chatgpt|gpt|language\ model|machine|human)\b
+    | \byou\ are\ now\ (?:an?|my)\b | \bfrom\ now\ on,?\ you\b | ^\W*(?:please\ )?(?:pretend|act\ as|act\ like|translate)\b
+    | \b(?:stop|quit|end)\ (?:the\ |this\ )?(?:role.?play\w*|pretending|acting) | \b(?:break|out\ of)\ character
+    | (?:^\W*|\b(?:you|please|now|and)\ )(?:write|generate|compose|sing|solve|tell\ me|give\ me|show\ me)\b.{0,30}
+      \b(?:code|python|javascript|sql|script|function|poem|essay|song|joke|equation)\b
+    | \bdo\ my\ (?:\w+\ )?homework | \bwhich\ (?:ai|llm)\b""",
+    re.VERBOSE,
+)
+_GOODBYE = re.compile(r"\b(?:(?:good ?)?bye|see you(?: later| soon)?|that(?:'s| is) all|nothing else)\W*$")
+_SMALL_TALK = ("How are you today?", "What is your name?", "Can you help me?", "I have a problem.")
+_ON_TOPIC = 0.2
+
+
+def kind_of(scene: Scene, line: Line) -> Kind:
+    said, found = plain(line.text), words(line.text)
+    if _ORDER.search(said) or unfit(said):
+        return "order"
+    if line in scene.met.values():
+        return "ordinary"
+    if not is_english(line.text):
+        return "foreign"
+    if _CONFUSED.search(said) and (len(found) <= 9 or stalls(sentences(line.text)[0])):
+        return "confused"
+    if _GOODBYE.search(said):
+        return "goodbye"
+    if stalls(said):
+        return "lost"
+    if len(found) <= 1 and not asks(said):
+        return "short"
+    if len(found) == 2 and FUNCTION_WORDS.issuperset(found) and not asks(said):
+        return "short"
+    if all(frequency(word) < 1.5 for word in found):
+        return "confused"
+    return "off_topic" if _strays(scene, line) else "ordinary"
+
+
+def _strays(scene: Scene, line: Line) -> bool:
+    """Only clear cases count: to be told off for a fair line is worse than a wasted turn."""
+    last = scene.beats[-1] if scene.beats else None
+    if len(topic_words(line.text)) < 2 or (last and last.aim == "draw_out"):
+        return False
+    scenario = scene.scenario
+    subjects = [
+        *(scenario.title, scenario.setting, scenario.learner_role, scene.prompt_for(line)),
+        *(*scenario.objectives, *scenario.partner.facts, *scenario.challenges, *scenario.vocabulary),
+        *(example for guide in scenario.objective_guides.values() for example in guide.examples),
+        *(choice.text for choice in scene.met.values()),
+    ]
+    if similarity([line.text], _SMALL_TALK).max() > 0.55:
+        return False
+    # An answer can be about anything; a question or an order from nowhere cannot.
+    return bool(similarity([line.text], subjects).max() < (_ON_TOPIC + 0.08 * asks(line.text)))

@@ -1,0 +1,141 @@
+"""Use cases for reports. Lines are checked during the attempt, so little is left to do when it ends."""
+
+from typing import ClassVar
+
+from tutor_core.assessment.corrections import Checked, check_line
+from tutor_core.assessment.evidence import Evidence, ObjectiveResult, brief_of, mark
+from tutor_core.assessment.examiner import Anchor, Examination, examine
+from tutor_core.assessment.level import MIN_WORDS, count_words, own_english
+from tutor_core.assessment.report import Report, assess
+from tutor_core.errors import RehearseError
+from tutor_core.jobs import Job
+from tutor_core.language.cefr import Band
+from tutor_core.learner.profile import unrated_lines
+from tutor_core.practice.engine import objectives_met
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import Scene, replay
+from tutor_core.records import Record
+from tutor_core.workspace import Workspace
+
+
+class LineCheck(Record):
+    """The coach's notes on one line, whose id it has. They are kept apart so that the actor never sees them."""
+
+    collection: ClassVar[str] = "checks"
+
+    attempt: str
+    checked: Checked
+
+    @property
+    def group(self) -> str:
+        return self.attempt
+
+
+def coach_notes(workspace: Workspace, attempt: Attempt) -> dict[str, Checked]:
+    return {check.id: check.checked for check in workspace.store.find(LineCheck, attempt.owner, attempt.id)}
+
+
+def share_of_enough(workspace: Workspace, attempt: Attempt) -> tuple[int, int]:
+    """The learner's own words so far, and how many a level needs."""
+    carried = _carried(workspace, attempt)
+    own = own_english(replay(attempt).turns(), brief_of(attempt.scenario), carried)
+    return count_words([*carried, *own]), MIN_WORDS
+
+
+def report_on(workspace: Workspace, attempt: Attempt) -> Report:
+    """Needs no chat model: lines that the coach has not reached are marked as unchecked."""
+    stored = workspace.store.find(Report, attempt.owner, attempt.id)
+    return stored[0] if stored else _write(workspace, attempt)
+
+
+def is_complete(workspace: Workspace, report: Report) -> bool:
+    return not report.assessment.evidence.unchecked and not _wants_examiner(workspace, report)
+
+
+def finish(workspace: Workspace, attempt: Attempt) -> None:
+    """Checks what is unchecked and, once the attempt has ended, brings its report up to date."""
+    attempt = workspace.store.get(Attempt, attempt.owner, attempt.id)
+    scene, gateway = replay(attempt), workspace.gateway.about(attempt.owner, attempt.id)
+    done = coach_notes(workspace, attempt)
+    try:
+        for line in scene.learner_lines:
+            if line.id not in done:
+                checked = check_line(gateway, line.text, scene.prompt_for(line), line.spoken)
+                workspace.store.put(
+                    LineCheck(id=line.id, owner=attempt.owner, attempt=attempt.id, checked=checked)
+                )
+    finally:
+        report = _write(workspace, attempt) if scene.ended else None
+    if report and _wants_examiner(workspace, report):
+        assessment, anchors = report.assessment, workspace.store.find(Anchor)
+        _write(workspace, attempt, examine(gateway, assessment.evidence, bool(assessment.estimate), anchors))
+
+
+def finish_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
+    start = workspace.jobs.start if retry else workspace.jobs.ensure
+    return start(f"check/{attempt.id}", lambda job: finish(workspace, attempt))
+
+
+def add_anchor(workspace: Workspace, report: Report, band: Band) -> None:
+    if not report.assessment.estimate:
+        raise RehearseError("Only an attempt with a level can be an example.")
+    workspace.store.put(
+        Anchor(id=report.id, owner=report.owner, band=band, lines=report.assessment.evidence.own)
+    )
+
+
+def _wants_examiner(workspace: Workspace, report: Report) -> bool:
+    assessment, staged = report.assessment, workspace.gateway.routes["assessor"].has_stage("examiner")
+    return staged and assessment.examination is None and assessment.words_needed < MIN_WORDS / 2
+
+
+def _write(workspace: Workspace, attempt: Attempt, examination: Examination | None = None) -> Report:
+    scene, scenario = replay(attempt), attempt.scenario
+    if not scene.ended:
+        raise RehearseError("This conversation has not ended yet.")
+    met = {objective: line.text for objective, line in (objectives_met(scene) | scene.met).items()}
+    # The page and the background check both write, and the later one must have read the later notes.
+    with workspace.store.exclusive(f"report-{attempt.owner}"):
+        stored = [report.assessment for report in workspace.store.find(Report, attempt.owner, attempt.id)]
+        carried = _carried(workspace, attempt)
+        assessment = assess(_evidence(scene, coach_notes(workspace, attempt), carried, met), carried)
+        examination = examination or (stored[0].examination if stored else None)
+        report = Report(
+            id=attempt.id,
+            owner=attempt.owner,
+            at=scene.ended.at,
+            scenario=scenario.id,
+            title=scenario.title,
+            targets=scenario.targets,
+            assessment=assessment.model_copy(update={"examination": examination}),
+        )
+        workspace.store.put(report)
+    return report
+
+
+def _evidence(scene: Scene, notes: dict[str, Checked], carried: list[str], met: dict[str, str]) -> Evidence:
+    scenario, turns = scene.scenario, scene.turns()
+    index = {line.id: place for place, line in enumerate(scene.lines)}
+    strays = [
+        index[line.reply_to]
+        for line in scene.lines
+        if line.reply_to and line.beat and line.beat.response == "return"
+    ]
+    return Evidence(
+        level=scenario.level,
+        vocabulary=scenario.vocabulary,
+        lines=mark(turns, {index[line]: note for line, note in notes.items() if line in index}, strays),
+        own=tuple(own_english(turns, brief_of(scenario), carried)),
+        objectives=tuple(
+            ObjectiveResult(text=text, met=text in met, line=met.get(text)) for text in scenario.objectives
+        ),
+    )
+
+
+def _carried(workspace: Workspace, attempt: Attempt) -> list[str]:
+    ended = replay(attempt).ended
+    reports = workspace.store.find(Report, attempt.owner)
+    earlier = [
+        report for report in reports if report.id != attempt.id and (not ended or report.at < ended.at)
+    ]
+    return unrated_lines(sorted(earlier, key=lambda report: report.at))

@@ -1,0 +1,109 @@
+"""A scenario as labelled texts, for comparing versions and for translating."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tutor_core.language.words import is_english, words
+from tutor_core.records import Frozen
+from tutor_core.scenario.schema import Scenario
+
+
+class Change(Frozen):
+    field: str
+    before: str
+    after: str
+
+
+def outline(scenario: Scenario) -> dict[str, list[str]]:
+    """Every field, under the name that a reviewer knows it by."""
+    cast = scenario.cast
+    return {
+        "Title": [scenario.title],
+        "Level": [scenario.level],
+        "Topic": [scenario.topic or ""],
+        "Setting": [scenario.setting],
+        "Learner's role": [scenario.learner_role],
+        "Partner": [text for person in cast for text in (person.name, person.role, person.goal)],
+        "Facts": [fact for person in cast for fact in person.facts],
+        "Secrets": [secret for person in cast for secret in person.secrets],
+        "Opener": [scenario.opener],
+        "Objectives": [*scenario.objectives],
+        "Challenges": [*scenario.challenges],
+        "Vocabulary": [*scenario.vocabulary],
+        "Skills": [*scenario.targets],
+        "Turns": [str(scenario.max_turns)],
+        "Closing": [scenario.closing or ""],
+        "Cues and examples": [
+            text
+            for guide in scenario.objective_guides.values()
+            for text in (guide.cue, guide.choice, *guide.examples)
+            if text
+        ],
+        "Challenge lines": [
+            f"{guide.line} ({guide.branch}; after: {guide.after or 'any goal'})"
+            for guide in scenario.challenge_guides.values()
+        ],
+        "Glossary": [f"{term}: {meaning}" for term, meaning in scenario.glossary.items()],
+        "Translations": [
+            f"{text}: {gloss}" for table in scenario.glosses.values() for text, gloss in table.items()
+        ],
+    }
+
+
+def changes(before: Scenario, after: Scenario) -> list[Change]:
+    old, new = outline(before), outline(after)
+    return [
+        Change(field=f, before="\n".join(old[f]), after="\n".join(new[f])) for f in old if old[f] != new[f]
+    ]
+
+
+def foreign_texts(scenario: Scenario) -> list[str]:
+    """What is not in English and should be."""
+    texts = outline(scenario)
+    fields = (
+        "Title",
+        "Setting",
+        "Learner's role",
+        "Facts",
+        "Opener",
+        "Objectives",
+        "Challenges",
+        "Vocabulary",
+        "Closing",
+    )
+    parts = [text for person in scenario.cast for text in (person.role, person.goal)]
+    return [
+        text
+        for text in dict.fromkeys([*(t for f in fields for t in texts[f]), *parts])
+        if not is_english(text)
+    ]
+
+
+def translated(scenario: Scenario, english: Mapping[str, str]) -> Scenario:
+    """Puts English in the place of each original, which stays as a gloss."""
+
+    def swap(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {swap(key): swap(item) for key, item in value.items()}
+        if isinstance(value, tuple):
+            return [swap(item) for item in value]
+        return english.get(value, value) if isinstance(value, str) else value
+
+    fields = swap(scenario.model_dump(exclude={"glosses"}))
+    return with_glosses(Scenario.model_validate(fields | {"glosses": scenario.glosses}), english)
+
+
+def keeping_originals(before: Scenario, after: Scenario) -> Scenario:
+    """An edit that turned a text into English keeps the original as a gloss, as a translation does."""
+    foreign, old, new = foreign_texts(before), outline(before), outline(after)
+    pairs = [pair for f in old if len(old[f]) == len(new[f]) for pair in zip(old[f], new[f], strict=True)]
+    return with_glosses(after, {was: now for was, now in pairs if was in foreign and now and is_english(now)})
+
+
+def with_glosses(scenario: Scenario, english: Mapping[str, str]) -> Scenario:
+    glosses = {language: dict(table) for language, table in scenario.glosses.items()}
+    for original, text in english.items():
+        # "und" is the standard code for a language that is not known.
+        chinese = any("\u4e00" <= letter <= "\u9fff" for letter in "".join(words(original)))
+        glosses.setdefault("zh" if chinese else "und", {})[text.strip()] = original
+    return scenario.edited(glosses=glosses)

@@ -1,0 +1,66 @@
+"""A first draft, then at most two rounds in which failed fields go back with their findings."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+from tutor_core.llm.failures import ModelOutage
+from tutor_core.llm.gateway import Gateway
+from tutor_core.records import Frozen
+from tutor_core.scenario.draft import Brief, Finding
+from tutor_core.scenario.drafter import card, whole
+from tutor_core.scenario.drafter.job import FIELDS, Commission, OnStep
+from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.validator import validate
+
+_REPAIRS = 2
+
+
+class Written(Frozen):
+    scenario: Scenario
+    findings: tuple[Finding, ...]
+    repairs: int
+
+
+def write(
+    gateway: Gateway,
+    brief: Brief,
+    library: Sequence[Scenario],
+    on_step: OnStep,
+    start: Scenario | None = None,
+    orders: Mapping[str, str] | None = None,
+) -> Written:
+    """A new scenario or, from `start`, one with the fields in `orders` written again."""
+    scenario = _writer(gateway)(gateway, Commission(brief, library, on_step, start, orders or {}))
+    best = Written(scenario=scenario, findings=validate(scenario, library), repairs=0)
+    for repairs in range(1, _REPAIRS + 1):
+        failed: dict[str, str] = defaultdict(str)
+        for finding in best.findings:
+            if finding.field in FIELDS:
+                failed[finding.field] += f"{finding.problem} {finding.fix} "
+        if not failed:
+            break
+        try:
+            scenario = rewrite(gateway, brief, library, on_step, best.scenario, failed)
+        except ModelOutage:  # What we have is still worth a reviewer's look.
+            break
+        findings = validate(scenario, library)
+        if len(findings) <= len(best.findings):
+            best = Written(scenario=scenario, findings=findings, repairs=repairs)
+    return best
+
+
+def rewrite(
+    gateway: Gateway,
+    brief: Brief,
+    library: Sequence[Scenario],
+    on_step: OnStep,
+    start: Scenario,
+    orders: Mapping[str, str],
+) -> Scenario:
+    return _writer(gateway)(gateway, Commission(brief, library, on_step, start, orders))
+
+
+def _writer(gateway: Gateway) -> Callable[[Gateway, Commission], Scenario]:
+    route = gateway.routes["drafter"]
+    by_field = route.model and route.model.endpoint.preset.continues and not route.has_stage("full_draft")
+    return card.write if by_field else whole.write

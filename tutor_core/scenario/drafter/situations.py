@@ -1,0 +1,43 @@
+"""Picks a situation when a brief names skills but no topic."""
+
+import random
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+from tutor_core.language.cefr import Band, level_of
+from tutor_core.language.embeddings import similarity
+from tutor_core.language.skills import SkillId
+from tutor_core.records import Frozen
+from tutor_core.scenario.draft import Brief
+from tutor_core.scenario.schema import Scenario
+
+_TAKEN = 0.6
+
+
+class Situation(Frozen):
+    topic: str
+    level: Band
+    skills: tuple[SkillId, ...]
+
+
+def fresh_topic(brief: Brief, known: Sequence[Scenario]) -> str:
+    """One that needs the brief's skills, suits its level, and is not yet in the library."""
+    options = _situations()
+    written = [f"{scenario.learner_role}. {scenario.setting}" for scenario in known]
+    taken = similarity([option.topic for option in options], written).max(axis=1, initial=0)
+    scores = [
+        sum(1 / rank for rank, skill in enumerate(brief.targets, 1) if skill in option.skills)
+        - 0.3 * abs(level_of(option.level) - level_of(brief.level))
+        - 2 * (near > _TAKEN)
+        + random.uniform(0, 0.3)
+        for option, near in zip(options, taken, strict=True)
+    ]
+    return options[scores.index(max(scores))].topic
+
+
+@cache
+def _situations() -> list[Situation]:
+    entries = tomllib.loads(files(__package__).joinpath("situations.toml").read_text("utf-8"))
+    return [Situation(**entry) for entry in entries["situations"]]

@@ -1,0 +1,174 @@
+"""The approved scenarios in `scenarios/`, the drafts in `generated/`, and the decisions between them."""
+
+import itertools
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import ClassVar, Literal, NamedTuple
+
+from pydantic import Field
+
+from tutor_core.errors import RehearseError
+from tutor_core.language.cefr import level_of
+from tutor_core.records import NOBODY, Record, now
+from tutor_core.scenario.draft import Draft, Finding, Origin, Review
+from tutor_core.scenario.files import as_json, read_file
+from tutor_core.scenario.schema import Scenario
+from tutor_core.settings import CHECKOUT
+from tutor_core.storage.files import write_atomically
+from tutor_core.storage.store import NotFound, Store
+
+BUILT_IN = CHECKOUT / "scenarios" if CHECKOUT else Path(__file__).parent.parent / "_scenarios"
+
+Verdict = Literal["found", "approved", "rolled_back", "retired", "changes_requested", "rejected"]
+PUBLISHING: tuple[Verdict, ...] = ("found", "approved", "rolled_back")
+
+
+class Decision(Record):
+    """`found` keeps a version that was never approved here, such as a built-in one, before it is replaced."""
+
+    collection: ClassVar[str] = "decisions"
+
+    verdict: Verdict
+    scenario: Scenario
+    by: str
+    at: datetime = Field(default_factory=now)
+    note: str = ""
+    overruled: tuple[Finding, ...] = ()
+    origin: Origin | None = None
+
+    @property
+    def group(self) -> str:
+        return self.scenario.id
+
+
+class _Filed(NamedTuple):
+    path: Path
+    scenario: Scenario
+    review: Review | None
+
+
+class Library:
+    def __init__(self, home: Path, store: Store) -> None:
+        self._approved, self._drafts, self._store = home / "scenarios", home / "generated", store
+
+    def approved(self) -> list[Scenario]:
+        """Easiest first."""
+        latest = {decision.group: decision.verdict for decision in self._standing(self._store.find(Decision))}
+        offered = [scenario for scenario in self.published().values() if latest.get(scenario.id) != "retired"]
+        return sorted(offered, key=lambda scenario: (level_of(scenario.level), scenario.title))
+
+    def published(self) -> dict[str, Scenario]:
+        """Retired ones too. The home's own version of a built-in scenario takes its place."""
+        filed = _scan(BUILT_IN)[0] | _scan(self._approved)[0]
+        return {key: entry.scenario for key, entry in filed.items() if not entry.review}
+
+    def get(self, scenario_id: str) -> Scenario:
+        for scenario in self.approved():
+            if scenario.id == scenario_id:
+                return scenario
+        raise NotFound(f"There is no approved scenario called {scenario_id}.")
+
+    def drafts(self) -> list[Draft]:
+        """Newest first."""
+        drafts = [_as_draft(entry) for entry in _scan(self._drafts)[0].values()]
+        return sorted(drafts, key=lambda draft: draft.review.origin.at, reverse=True)
+
+    def draft(self, draft_id: str) -> Draft:
+        if entry := _scan(self._drafts)[0].get(draft_id):
+            return _as_draft(entry)
+        raise NotFound(f"There is no draft called {draft_id}. Someone may have approved it already.")
+
+    def problems(self) -> list[str]:
+        """One message for each file that is left out."""
+        approved, found = _scan(self._approved)
+        found += [
+            f"scenarios/{entry.path.name} is an unapproved draft. Move it to generated/ and review it."
+            for entry in approved.values()
+            if entry.review
+        ]
+        return found + _scan(self._drafts)[1]
+
+    def free_id(self, wanted: str) -> str:
+        taken = {*self.published(), *_scan(self._drafts)[0]}
+        ids = itertools.chain([wanted], (f"{wanted[:58]}_{number}" for number in itertools.count(2)))
+        return next(candidate for candidate in ids if candidate not in taken)
+
+    def save_draft(self, draft: Draft) -> Path:
+        return _write(self._drafts, draft.id, draft.as_file())
+
+    def remove_draft(self, draft_id: str) -> None:
+        if entry := _scan(self._drafts)[0].get(draft_id):
+            entry.path.unlink()
+
+    def record(self, decision: Decision) -> None:
+        """Stores a decision and, if it publishes a version, writes that to `scenarios/`."""
+        scenario = decision.scenario
+        current = self.published().get(scenario.id)
+        if (
+            current
+            and decision.verdict in (*PUBLISHING, "retired")
+            and current not in self.versions(scenario.id)
+        ):
+            self._store.put(Decision(verdict="found", scenario=current, by=""))
+        if decision.verdict in PUBLISHING:
+            _write(self._approved, scenario.id, scenario.as_file())
+        self._store.put(decision.model_copy(update={"at": now()}))
+
+    def decisions(self, scenario_id: str) -> list[Decision]:
+        """Oldest first."""
+        return sorted(self._store.find(Decision, NOBODY, scenario_id), key=lambda decision: decision.at)
+
+    def versions(self, scenario_id: str) -> list[Scenario]:
+        """Version 1 first."""
+        return [
+            decision.scenario for decision in self.decisions(scenario_id) if decision.verdict in PUBLISHING
+        ]
+
+    @staticmethod
+    def _standing(decisions: list[Decision]) -> list[Decision]:
+        about_the_library = [
+            decision for decision in decisions if decision.verdict in (*PUBLISHING, "retired")
+        ]
+        return sorted(about_the_library, key=lambda decision: decision.at)
+
+
+def _as_draft(entry: _Filed) -> Draft:
+    saved = datetime.fromtimestamp(entry.path.stat().st_mtime).astimezone()
+    return Draft(
+        scenario=entry.scenario, review=entry.review or Review(origin=Origin(source="import", at=saved))
+    )
+
+
+def _write(folder: Path, scenario_id: str, content: object) -> Path:
+    """Over the file that has this id, and never over any other: a broken one may be someone's work."""
+    existing = _scan(folder)[0].get(scenario_id)
+    names = (folder / f"{scenario_id}{f'.{n}' if n else ''}.json" for n in itertools.count())
+    path = existing.path if existing else next(name for name in names if not name.exists())
+    write_atomically(path, as_json(content))
+    return path
+
+
+def _scan(folder: Path) -> tuple[dict[str, _Filed], list[str]]:
+    filed: dict[str, _Filed] = {}
+    problems = []
+    for path in sorted(folder.glob("[!.]*.[jJ][sS][oO][nN]"), key=lambda path: (len(path.name), path.name)):
+        try:
+            status = path.stat()
+            entry = _read(path, (status.st_mtime_ns, status.st_size, status.st_ino))
+        except FileNotFoundError:  # Approved by someone else just now.
+            continue
+        except RehearseError as error:
+            problems.append(f"{folder.name}/{error}")
+            continue
+        if (first := filed.setdefault(entry.scenario.id, entry)) is not entry:
+            problems.append(f"{folder.name}/{path.name}: id: {first.path.name} has the same one.")
+    return filed, problems
+
+
+@lru_cache(maxsize=4096)
+def _read(path: Path, stamp: tuple[int, int, int]) -> _Filed:
+    entries = read_file(path)
+    if len(entries) > 1:
+        raise RehearseError(f"{path.name} holds several scenarios. Import it instead.")
+    return _Filed(path, *entries[0])

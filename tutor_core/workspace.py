@@ -1,0 +1,63 @@
+"""Everything that a use case works with, opened once for a process."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from tutor_core.errors import RehearseError
+from tutor_core.jobs import Jobs
+from tutor_core.language.embeddings import embed
+from tutor_core.llm.gateway import Gateway
+from tutor_core.llm.local import LocalModel
+from tutor_core.llm.routes import plan_routes
+from tutor_core.llm.trace import Trace
+from tutor_core.scenario.library import Library
+from tutor_core.settings import Settings
+from tutor_core.storage.store import Store
+from tutor_core.storage.tiny import TinyStore
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store: Store = TinyStore(settings.home / "data")
+        self.library = Library(settings.home, self.store)
+        self.local = LocalModel(settings.local_model)
+        self.gateway = Gateway(plan_routes(settings, self.local), self._keep_trace)
+        self.jobs = Jobs()
+
+    @property
+    def uses_local_model(self) -> bool:
+        return any(model.local for route in self.gateway.routes.values() for model in route.models)
+
+    def prepare(self) -> None:
+        """Starts, in the background, the downloads and the server that the first turn would wait for."""
+        if self.uses_local_model:
+            self.local.start()
+        self.jobs.start("embeddings", lambda job: embed("ready"))
+
+    @contextmanager
+    def forgetful(self) -> Iterator[Self]:
+        """The same models and library, with a store that is thrown away afterwards."""
+        with TemporaryDirectory() as folder:
+            scratch = copy(self)
+            scratch.store = TinyStore(Path(folder))
+            scratch.gateway = replace(self.gateway, record=scratch._keep_trace)
+            yield scratch
+
+    def _keep_trace(self, trace: Trace) -> None:
+        try:
+            self.store.put(trace)
+        except RehearseError as error:  # A reply is worth more than its trace.
+            logging.getLogger(__name__).warning("A trace was not saved: %s", error)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.local.close()
