@@ -24,7 +24,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from tutor_core.assessment.level import MIN_WORDS, own_english
 from tutor_core.assessment.level.features import features
-from tutor_core.assessment.level.lexicon import bare_words, family, spell_out
+from tutor_core.assessment.level.lexicon import family, rated_words, spell_out
 from tutor_core.assessment.level.weights import FILE_NAME, Curve, Scorer, Scores, Weights, along
 from tutor_core.language.cefr import band_of, level_of
 from tutor_core.language.transcript import Turn
@@ -44,7 +44,7 @@ RANGE_WORDS = (MIN_WORDS, 100, 200, 400)
 COVERAGE = 0.8
 MIN_SPEAKERS = 60
 """A pattern that fewer people use says more about them than about their level."""
-RIDGE_PENALTY = 200
+RIDGE_PENALTY = 300
 FLUENT_RANK = 9
 SLIP_CHANCE = 0.3
 # The examiners rank 1 to 9, and 10 is a native speaker. The inner points are the borders of the bands.
@@ -104,7 +104,8 @@ def main(folder: Path, output: Path | None) -> None:
     for size in RANGE_WORDS:
         cuts = [_cut(talk, size) for talk in interviews if len(talk.words) >= size]
         levels = np.array([score.level(curve) for score in _scores(cuts, scorers)])
-        misses = np.exp(np.abs(np.log(levels / [along(LEVEL_BY_RANK, talk.rank) for talk in cuts])))
+        gold = [along(LEVEL_BY_RANK, talk.rank) for talk in cuts]
+        misses = np.exp(np.abs(np.log(levels / gold)) / np.sqrt(levels))
         ratios.append((size, round(float(np.quantile(misses, COVERAGE)), 3)))
         click.echo(f"{size} words: {_agreement(levels, cuts)}, range holds {_coverage(misses, cuts):.0%}")
 
@@ -126,7 +127,7 @@ def _talks(path: Path) -> Iterator[Talk]:
     for line in path.read_text("utf-8").splitlines():
         row = json.loads(line)
         turns = [Turn(speaker=turn["speaker"], text=turn["text"]) for turn in row["turns"]]
-        yield Talk(row["id"], row.get("rank", FLUENT_RANK), bare_words(" ".join(own_english(turns))))
+        yield Talk(row["id"], row.get("rank", FLUENT_RANK), rated_words(own_english(turns)))
 
 
 def _passages(talk: Talk, size: int) -> list[Passage]:
@@ -200,9 +201,12 @@ def _calibrate(scores: Sequence[Scores], talks: Sequence[Talk], without_fold: in
     kept = [talk.fold != without_fold for talk in talks]
     raw = np.array([score.proficiency for score in scores])[kept]
     ranks = np.array([talk.rank for talk in talks])[kept]
-    borders = [(np.quantile(raw, np.mean(ranks < rank)), level) for rank, level in LEVEL_BY_RANK[1:-1]]
+    a2, b1, b2, c1 = (np.quantile(raw, np.mean(ranks < rank)) for rank, _ in LEVEL_BY_RANK[1:-1])
+    # So few speakers are B2 that its share would be a sliver, which a short talk would jump by chance.
+    c1 = max(c1, b2 + (b2 - b1) / 2)
     # The scale starts at the logarithm of rank 1, so that the weakest learners can still see progress.
-    return tuple((round(float(score), 4), level) for score, level in [(0, 1), *borders, (raw.max(), 5)])
+    scale = (0, a2, b1, b2, c1, c1 + (c1 - b2))
+    return tuple((round(float(at), 4), level) for at, (_, level) in zip(scale, LEVEL_BY_RANK, strict=True))
 
 
 def _levels(scores: Sequence[Scores], talks: Sequence[Talk]) -> Floats:

@@ -1,9 +1,10 @@
 """Estimates a level and its range, or declines when there is too little English."""
 
+import math
 from collections.abc import Sequence
 
 from tutor_core.assessment.level.features import WINDOW, features
-from tutor_core.assessment.level.lexicon import bare_words
+from tutor_core.assessment.level.lexicon import rated_words
 from tutor_core.assessment.level.weights import along, fitted
 from tutor_core.language.cefr import BANDS, Band, band_of
 from tutor_core.records import Frozen
@@ -22,17 +23,17 @@ class Estimate(Frozen):
 
 
 def count_words(lines: Sequence[str]) -> int:
-    return len(_stream(lines))
+    return len(rated_words(lines))
 
 
 def estimate_level(lines: Sequence[str]) -> Estimate | None:
     """None when the lines hold fewer than MIN_WORDS words. Pass them through `own_english` first."""
-    found = _stream(lines)
+    found = rated_words(lines)
     if len(found) < MIN_WORDS:
         return None
     weights = fitted()
     level = round(weights.scorer.score(features(found)).level(weights.level_by_proficiency), 2)
-    ratio = along(weights.ratio_by_words, len(found))
+    ratio = along(weights.ratio_by_words, len(found)) ** math.sqrt(level)
     return Estimate(
         level=level,
         band=band_of(level),
@@ -40,8 +41,3 @@ def estimate_level(lines: Sequence[str]) -> Estimate | None:
         high=round(min(level * ratio, len(BANDS)), 2),
         words=len(found),
     )
-
-
-def _stream(lines: Sequence[str]) -> tuple[str, ...]:
-    # One stream, so that where the learner pressed Enter cannot matter.
-    return bare_words(" ".join(lines))

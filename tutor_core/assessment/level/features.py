@@ -17,8 +17,6 @@ _HABITS_OF_SPEECH = {"you know", "i mean", "mean"}
 def features(found: Sequence[str]) -> dict[str, float]:
     """Patterns such as "would VERB", and measures of vocabulary, whose names start with "#"."""
     spelt = spell_out(found)
-    if not spelt:
-        return {}
     measures = {f"#{name}": _MEASURE_SCALE * value for name, value in _measures(spelt).items()}
     return _presence(_patterns(spelt), len(spelt)) | measures
 
@@ -49,7 +47,7 @@ def _measures(spelt: Sequence[str]) -> dict[str, float]:
     content = [
         (place, word) for place, word in enumerate(spelt) if is_everyday(word) and not is_function_word(word)
     ]
-    profile = Counter(name for _, word in content for name in _profile(word))
+    profile = Counter(name for word in spelt if not is_function_word(word) for name in _profile(word))
     return {
         "variety": sum(_presence([*grammar, *content], len(spelt)).values()) / WINDOW,
         "variety of function words": sum(_presence(grammar, len(spelt)).values()) / WINDOW,
@@ -59,6 +57,8 @@ def _measures(spelt: Sequence[str]) -> dict[str, float]:
 
 
 def _profile(word: str) -> tuple[str, ...]:
+    if not is_everyday(word):  # Left out, it would escape the weights that count against easy words.
+        return _profile("cat")
     return (
         f"frequency {min(int(frequency(word) * 2) / 2, 6):g}",
         f"word level {min(word_level(word) or 1, 4):.0f}",

@@ -25,14 +25,19 @@ def bare_words(text: str) -> tuple[str, ...]:
     return tuple(word.replace("'", "") for word in words(text))
 
 
+def rated_words(lines: Sequence[str]) -> tuple[str, ...]:
+    """One stream, so that where the learner pressed Enter cannot matter. "Yes" and "OK" show no level."""
+    return tuple(word for word in bare_words(" ".join(lines)) if word not in _lists().fillers)
+
+
 def spell_out(found: Sequence[str]) -> list[str]:
-    """With contractions in full and no fillers, since both differ between speech and typing."""
+    """With contractions in full, since their use differs between speech and typing."""
     lists = _lists()
     spelt = []
     for before, word in pairwise(["", *found]):
         if word in ("id", "ill") and before in lists.before_id_or_ill:
             spelt.append(word)
-        elif word not in lists.fillers:
+        else:
             spelt.extend(lists.contractions.get(word, word).split())
     return spelt
 

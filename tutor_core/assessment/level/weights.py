@@ -51,7 +51,7 @@ class Weights(Frozen):
     columns: tuple[str, ...] = Scores._fields
     level_by_proficiency: Curve
     ratio_by_words: Curve
-    """The range runs from the level divided by this ratio to the level multiplied by it."""
+    """At level 1, the range is the level divided and multiplied by this ratio. Higher up it is wider."""
     scorer: Scorer
 
 
