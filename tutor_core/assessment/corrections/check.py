@@ -27,7 +27,8 @@ class Checked(Frozen):
 
 def check_by_rules(text: str, partner_line: str = "", spoken: bool = False) -> tuple[Correction, ...]:
     """The corrections that need no chat model."""
-    return _merged(text, tokenise(text), [], partner_line, spoken) if is_english(text) else ()
+    tokens = tokenise(text)
+    return _merged(text, tokens, [], partner_line, spoken) if _can_be_wrong(text, tokens) else ()
 
 
 def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool = False) -> Checked:
@@ -72,8 +73,10 @@ def _can_be_wrong(text: str, tokens: Sequence[Token]) -> bool:
     words = [token.word for token in tokens if token.word.isascii() and token.word[0].isalpha()]
     if all(classes(word) & {"COURTESY", "SHORTHAND"} for word in words):
         return False
-    alone = sum(not token.is_mark for token in tokens) == 1 and in_dictionary(words[0])
-    return not alone and is_english(text)
+    # One word is too little to tell its language by, and can be wrong only in itself.
+    if sum(not token.is_mark for token in tokens) == 1:
+        return "FALSE_PLURAL" in classes(words[0]) or (not in_dictionary(words[0]) and is_english(text))
+    return is_english(text) or all(in_dictionary(token.word) for token in tokens if not token.is_mark)
 
 
 def _passages(tokens: Sequence[Token]) -> Iterator[range]:

@@ -87,7 +87,8 @@ def _replaced(old: str, new: str, before: str, after: str) -> str | None:
         return _inflected(old.removesuffix("n't"), new.removesuffix("n't"), before)
     alike = SequenceMatcher(None, old, new).ratio()
     if not in_dictionary(old) and frequency(old) < min(4.0, frequency(new) - 0.5):
-        return "spelling" if alike >= 0.6 else None
+        # Too little is left of a very short word to tell what it was.
+        return "spelling" if alike >= 0.6 and (len(old) > 3 or sorted(old) == sorted(new)) else None
     stem = len(commonprefix([old, new]))
     if stem >= 4 and stem >= min(len(old), len(new)) - 2:
         return "word_form"

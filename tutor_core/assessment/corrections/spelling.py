@@ -13,45 +13,44 @@ _PINYIN = re.compile(
     r"(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?>[iu]?[ao]ng|[ei]ng|[iu]?an|[eiu]n|i?ao|u?ai|ei|ou|i[aeu]|u[aeio]|[aeiou]))+"
 )
 _BEFORE_NAMES = frozenset({"name", "called", "named", "mr", "mrs", "ms", "dr", "miss", "hi", "hello", "dear"})
+_IRREGULAR_PLURALS = frozenset({"children", "men", "women", "feet", "teeth", "mice", "sheep"})
 _VOWELS = "aeiouy"
 # On the Zipf scale. Frequent misspellings such as "definately" reach 3, and so do many real words.
 _RAREST_WORD = 3.2
 _RAREST_FIX = 3.3
+_COMMON = 4.3
 _LEAD = 1.4
 _CLEAR_WINNER = 0.6
 
 
 def irregular_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
-    """ "Buyed" and "childs" are errors of grammar, so they count in speech too."""
+    """Forms like "buyed" and "childs" are errors of grammar, so they count in speech too."""
     for at, token in enumerate(tokens):
         word = token.word
-        if token.is_name or in_dictionary(word):
+        if token.is_name or in_dictionary(word) or frequency(word) > _RAREST_FIX:
             continue
-        perfect = any("HAVE" in classes(earlier.word) for earlier in tokens[max(at - 2, 0) : at])
         if word.endswith("ed"):
-            stems, base, kind = (
-                (word[:-1], word[:-2], word[:-3] * (word[-4:-3] == word[-3:-2])),
-                "BASE",
-                "irregular_past",
-            )
-            form = "PARTICIPLE" if perfect else "PAST"
-        elif word.endswith("s"):
-            stems, base, kind, form = (word[:-1], "", ""), "NOUN", "irregular_plural", "PLURAL"
-        else:
-            continue
-        for stem in stems:
-            if stem and classes(stem) & {base, "PEOPLE"} and frequency(stem) > 4.3 > frequency(word) + 0.9:
-                right = stem if "PEOPLE" in classes(stem) else inflect(stem, form)
-                if not right.endswith(("ed", "s")) and (
-                    right != stem or base == "BASE" or "PEOPLE" in classes(stem)
-                ):
-                    yield Fix(at, at + 1, (right,), kind)
-                    break
+            perfect = any("HAVE" in classes(earlier.word) for earlier in tokens[max(at - 2, 0) : at])
+            stems = (word[:-1], word[:-2], re.sub(r"(.)\1ed$", r"\1", word))
+            verbs = [stem for stem in stems if "BASE" in classes(stem) and frequency(stem) > _COMMON]
+            if verbs and not inflect(verbs[0], "PAST").endswith("ed"):
+                yield Fix(
+                    at, at + 1, (inflect(verbs[0], "PARTICIPLE" if perfect else "PAST"),), "irregular_past"
+                )
+        elif (
+            word.endswith("s")
+            and classes(stem := word[:-1]) & {"NOUN", "PEOPLE"}
+            and frequency(stem) > _COMMON
+        ):
+            plural = stem if "PEOPLE" in classes(stem) else inflect(stem, "PLURAL")
+            if plural in _IRREGULAR_PLURALS or plural.endswith("ves"):
+                yield Fix(at, at + 1, (plural,), "irregular_plural")
 
 
 def spelling_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
     for at, token in enumerate(tokens):
-        if not may_be_name(tokens, at) and not token.text[0].isupper() and (right := _respelt(token.word)):
+        # With no context to go on, any capital may be a name's.
+        if token.text[0].islower() and not may_be_name(tokens, at) and (right := _respelt(token.word)):
             yield Fix(at, at + 1, (right,), "spelling")
 
 
@@ -74,7 +73,7 @@ def _respelt(word: str) -> str | None:
     ranked = sorted(
         (
             (frequency(other) - cost, other)
-            for other, cost in sorted(_slips(word), key=lambda slip: -slip[1])
+            for other, cost in _slips(word)
             if frequency(other) >= _RAREST_FIX and in_dictionary(other)
         ),
         reverse=True,

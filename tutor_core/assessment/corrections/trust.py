@@ -24,7 +24,7 @@ _LIKELY = frozenset(
 """Believed where the words on both sides are unchanged. Other kinds need a strong model as well."""
 _PAST_TIME = "yesterday|ago|LAST"
 _PAST_VERB = "was|were|did|didn't|PAST&!BASE&!PARTICIPLE"
-_CLAUSE = "AUX|IAM|HAVE|MODAL|VERB|SUBJECT"
+_CLAUSE = "AUX|IAM|HAVE|MODAL|VERB&!COURTESY|SUBJECT"
 
 
 def believed(
