@@ -27,6 +27,7 @@ def strong(gateway_with):
         ("im proud on my son", "I am proud of my son.", ("on", "of", "prepositions")),
         ("All my friend came.", "All my friends came.\nI fixed a plural.", ("friend", "friends", "plurals")),
         ("It is nesesary.", "It is necessary.", ("nesesary", "necessary", "spelling")),
+        ("They never fixed. Why?", "They never fixed it. Why?", ("fixed", "fixed it", "pronouns")),
         ("They never fixed", "They never fixed it", ("fixed", "fixed it", "pronouns")),
     ],
 )

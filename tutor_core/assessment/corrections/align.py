@@ -44,7 +44,12 @@ def align(tokens: Sequence[Token], span: range, rewrite: str) -> Alignment:
     """Compares tokens[span] with the rewrite, blind to case, punctuation and contractions."""
     units = [(at, word) for at in span for word in _spelt_out(tokens[at])]
     old = [word for _, word in units]
-    new = [word for token in tokenise(rewrite) for word in _spelt_out(token)]
+    new: list[str] = []
+    stops = set()
+    for token in tokenise(rewrite):
+        new += _spelt_out(token)
+        if token.is_mark:
+            stops.add(len(new))
     matcher = SequenceMatcher(None, old, new, autojunk=False)
     runs = [
         (i, j, k, m)
@@ -62,7 +67,7 @@ def align(tokens: Sequence[Token], span: range, rewrite: str) -> Alignment:
             steps = _steps(tuple(old[i:j]), tuple(new[k:m]))[1]
             for taken, given in steps:
                 was, now = tuple(old[i : i + taken]), tuple(new[k : k + given])
-                place = _place(units, i, i + taken, tokens, span)
+                place = _place(units, i, i + taken, tokens, closes=k + given in stops)
                 if place and not same_word(" ".join(was), " ".join(now)):
                     moved = bool(added.intersection(was) or dropped.intersection(now))
                     yield Edit(
@@ -82,13 +87,14 @@ def _spelt_out(token: Token) -> list[str]:
 
 
 def _place(
-    units: list[tuple[int, str]], i: int, j: int, tokens: Sequence[Token], span: range
+    units: list[tuple[int, str]], i: int, j: int, tokens: Sequence[Token], closes: bool
 ) -> tuple[int, int] | None:
     """The tokens of units[i:j], or None if that would cut a contraction or swallow punctuation."""
     if any(0 < cut < len(units) and units[cut - 1][0] == units[cut][0] for cut in (i, j)):
         return None
     if i == j:
-        at = units[i][0] if i < len(units) else units[-1][0] + 1
+        # A word that closes a clause goes before the learner's punctuation, and any other after it.
+        at = units[i - 1][0] + 1 if i == len(units) or (closes and i) else units[i][0]
         return at, at
     first, last = units[i][0], units[j - 1][0] + 1
     return None if any(token.is_mark for token in tokens[first:last]) else (first, last)

@@ -1,7 +1,6 @@
 """Names the kind of error that a model's edit would fix."""
 
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from tutor_core.assessment.corrections.align import Edit
 from tutor_core.assessment.corrections.vocabulary import article_for, classes, family, in_dictionary
@@ -89,8 +88,8 @@ def _replaced(old: str, new: str, before: str, after: str) -> str | None:
     if not in_dictionary(old) and frequency(old) < min(4.0, frequency(new) - 0.5):
         # Too little is left of a very short word to tell what it was.
         return "spelling" if alike >= 0.6 and (len(old) > 3 or sorted(old) == sorted(new)) else None
-    stem = len(commonprefix([old, new]))
-    if stem >= 4 and stem >= min(len(old), len(new)) - 2:
+    stem = max(4, min(len(old), len(new)) - 2)
+    if old[:stem] == new[:stem]:
         return "word_form"
     return "confused_word" if alike >= 0.66 else None
 

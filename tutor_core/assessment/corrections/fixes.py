@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from tutor_core.assessment.corrections.tokens import Token
+from tutor_core.assessment.corrections.vocabulary import in_dictionary
 from tutor_core.language.skills import SkillId
 from tutor_core.records import Frozen
 
@@ -106,5 +107,6 @@ def _in_case(words: list[str], head: Token, text: str) -> list[str]:
         return words
     if head.is_name and head.text in words:
         return words
-    rest = [word.lower() if word == head.text and not is_i else word for word in words[1:]]
+    common = not is_i and in_dictionary(head.word)
+    rest = [word.lower() if word == head.text and common else word for word in words[1:]]
     return [words[0][0].upper() + words[0][1:], *rest]

@@ -24,13 +24,10 @@ def encode(sentence: Sequence[Token]) -> str:
     """Each token as `< word CLASS CLASS >`, so that a pattern can be a regular expression."""
     shouted = all(token.text == token.text.upper() for token in sentence)
     labels = ["START MARK EDGE", *(_labels(token, shouted) for token in sentence), "END MARK EDGE"]
-    for at, token in enumerate(sentence):
-        before, after = (
-            sentence[at - 1].word if at else "",
-            sentence[at + 1].word if at + 1 < len(sentence) else "",
-        )
-        if token.word == "last" and "DET" not in classes(before) and classes(after) & _PERIODS:
-            labels[at + 1] += " LAST"
+    words = ["", *(token.word for token in sentence), ""]
+    for at, word in enumerate(words):
+        if word == "last" and "DET" not in classes(words[at - 1]) and classes(words[at + 1]) & _PERIODS:
+            labels[at] += " LAST"
     return "".join(f"< {label} >" for label in labels)
 
 
@@ -59,7 +56,7 @@ def _labels(token: Token, shouted: bool) -> str:
     found = classes(token.word)
     word = re.sub("[<>]", "", token.word)
     if token.is_name and not shouted:
-        return " ".join(["NAME", *(found & {"WEEKDAY", "MONTH"})])
+        return " ".join(["NAME", *(found & {"WEEKDAY", "MONTH", "NATION", "UNION"})])
     return " ".join([word, *found, "EDGE" if "LINK" in found else ""])
 
 

@@ -4,7 +4,8 @@ A rule has a `kind`, a `match` (see patterns.py) and a `fix` for the bracketed w
 from word to word, or a list of words in which `2` is the second bracketed word, `2:PAST` is that word in
 another form, and `a/an` is the article that suits the word after it. `needs` and `unless` are patterns for
 anywhere in the sentence, and `partner` is one for the last sentence of the partner's line. Each rule's
-`example` is a wrong line and its correction, which the tests check.
+`example` is a wrong line and its correction, which the tests check. `$name` stands for a piece
+of pattern in shorthand.toml.
 """
 
 import re
@@ -38,17 +39,14 @@ def rules() -> tuple[Rule, ...]:
     folder = files(__package__).joinpath("grammar")
     shorthand = tomllib.loads(folder.joinpath("shorthand.toml").read_text("utf-8"))
 
-    def expand(pattern: str) -> str:
-        return re.sub(r"\$(\w+)", lambda name: expand(shorthand[name[1]]), pattern)
+    def read(topic: str) -> list[dict[str, object]]:
+        text = folder.joinpath(f"{topic}.toml").read_text("utf-8")
+        entries: list[dict[str, object]] = tomllib.loads(
+            re.sub(r"\$(\w+)", lambda name: shorthand[name[1]], text)
+        )["rule"]
+        return entries
 
-    return tuple(
-        Rule(
-            **entry
-            | {key: expand(entry[key]) for key in ("match", "needs", "unless", "partner") if key in entry}
-        )
-        for topic in _TOPICS
-        for entry in tomllib.loads(folder.joinpath(f"{topic}.toml").read_text("utf-8"))["rule"]
-    )
+    return tuple(Rule.model_validate(entry) for topic in _TOPICS for entry in read(topic))
 
 
 def rule_fixes(tokens: Sequence[Token], partner_line: str) -> Iterator[Fix]:

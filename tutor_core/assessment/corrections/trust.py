@@ -49,13 +49,13 @@ def believed(
 
 def _is_no_error(edit: Edit, kind: str, tokens: Sequence[Token], sentence: str) -> bool:
     """Names, shorthand and short answers are left alone, however sure the model is."""
-    if edit.old:
+    following = tokens[edit.last] if edit.last < len(tokens) else None
+    if edit.old and edit.new:
         if kinds()[kind].skill == "spelling":
             return may_be_name(tokens, edit.first)
         return tokens[edit.first].is_name
-    following = tokens[edit.first] if edit.first < len(tokens) else None
-    if following is None:
-        return kind != "missing_object"
+    if following is None or following.is_mark:
+        return kind not in ("missing_object", "extra_preposition")
     if following.word in ("gonna", "wanna", "gotta") or (kind == "missing_the" and following.is_name):
         return True
     opens = following.opens or tokens[edit.first - 1].is_mark

@@ -50,6 +50,7 @@ def classes(word: str) -> frozenset[str]:
 
     VERB: far more often a verb than anything else. COUNT: a singular noun that needs a determiner.
     QUALITY: an adjective above all. ADVERB. NUMBER: digits. MARK: punctuation.
+    VOWEL or CONSONANT: its first sound.
     """
     found = {name for name, members in _lists().items() if word in members}
     if not any(c.isalnum() for c in word):
@@ -59,13 +60,6 @@ def classes(word: str) -> frozenset[str]:
     if found & _FUNCTION and not found & {"ACTION"} and word not in ("has", "had", "does", "did"):
         return frozenset(found)
     roots = getAllLemmas(word)
-    if word.endswith("s") and word[:-1] in _lists()["NEVER_PLURAL"] - {
-        "progress",
-        "research",
-        "stuff",
-        "weather",
-    }:
-        found.add("FALSE_PLURAL")
     # The sound of an abbreviation cannot be told from its letters, and some say "an historic".
     if len(word) > 2 and in_dictionary(word) and not word.startswith(("herb", "histor")):
         found.add("VOWEL" if article_for(word) == "an" else "CONSONANT")
@@ -115,7 +109,7 @@ def in_dictionary(word: str) -> bool:
 
 
 def article_for(word: str) -> str:
-    """ "A" or "an", which follows the sound and not the letter."""
+    """The choice of "a" or "an", which follows the sound and not the letter."""
     vowel = re.match(r"[aeiou]|h(our|onest|onou?r|eir)", word)
     glide = re.match(r"eu|ewe|on(e\b|ce)|uni(?![mn]|de)|u[bkrstv][aeiou]|ukr", word)
     return "an" if vowel and not glide else "a"
