@@ -23,7 +23,7 @@ def strong(gateway_with):
     [
         ("I has an appointment.", "I have an appointment.", ("has", "have", "agreement")),
         ("He wrote essay.", "Corrected: He wrote an essay.", ("essay", "an essay", "articles")),
-        ("Room is too small", "The room is too small.", ("Room", "The room", "articles")),
+        ("Taxi is waiting", "A taxi is waiting.", ("Taxi", "A taxi", "articles")),
         ("im proud on my son", "I am proud of my son.", ("on", "of", "prepositions")),
         ("All my friend came.", "All my friends came.\nI fixed a plural.", ("friend", "friends", "plurals")),
         ("It is nesesary.", "It is necessary.", ("nesesary", "necessary", "spelling")),

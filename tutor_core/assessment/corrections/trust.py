@@ -16,9 +16,9 @@ _SURE = frozenset({"spelling", "use_a", "use_an", "uncountable", "missing_to"})
 """Believed even beside another edit."""
 _LIKELY = frozenset(
     {
-        "missing_a", "missing_the", "plural", "this_these", "quantity", "agreement", "missing_be", "extra_be",
+        "missing_a", "plural", "this_these", "quantity", "agreement", "missing_be", "extra_be",
         "participle", "passive", "ing_form", "base_form", "extra_to", "question_do", "missing_preposition",
-        "wrong_preposition", "missing_subject", "missing_object", "comparison",
+        "wrong_preposition", "missing_object", "comparison",
     }
 )  # fmt: skip
 """Believed where the words on both sides are unchanged. Other kinds need a strong model as well."""
@@ -41,7 +41,10 @@ def believed(
         kind = classify(edit)
         if kind is None or _is_no_error(edit, kind, tokens, sentence):
             continue
-        settled = kind == "past" and (asked_past or occurs(_PAST_TIME, sentence))
+        # The model puts lines into the past and adds "the" freely, so these two need a reason in the line.
+        settled = (kind == "past" and (asked_past or occurs(_PAST_TIME, sentence))) or (
+            kind == "missing_the" and any("COUNT" in classes(word) for word in edit.after[:2])
+        )
         alone = edit.run == 1 and not edit.moved
         if (kind in _SURE and edit.run <= 2) or (alone and (kind in _LIKELY or settled or strong)):
             yield Fix(edit.first, edit.last, _fitting(edit, tokens), kind)
