@@ -20,7 +20,7 @@ SHOP = {
             "facts": ["Delivery costs $5.", "The shop closes at 7 in the evening."],
         }
     ],
-    "opener": "Hello. What is wrong with the coat?",
+    "opener": "Hello. You look worried. What happened?",
     "objectives": ["Say what happened", "Describe your coat", "Ask about the cost of delivery"],
     "challenges": ["Another customer took the coat home"],
     "vocabulary": ["ticket", "button", "delivery"],

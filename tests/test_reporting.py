@@ -106,7 +106,7 @@ def test_the_examiners_false_quotations_are_dropped_with_their_claims(shop_file,
     talkative.script(
         "assessor",
         opinion(
-            "B1", "What is wrong with the coat?", "I never said this", "“i has an appointment”", "ppoint", "."
+            "B1", "You look worried.", "I never said this", "“i has an appointment”", "ppoint", "."
         ),
     )
     (comment,) = finished(Workspace(load_settings()), LONG_LINES).assessment.examination.comments

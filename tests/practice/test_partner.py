@@ -49,7 +49,7 @@ def strong(gateway_with):
 def test_only_the_actors_own_line_shows_and_it_ticks_nothing(either, endpoint):
     endpoint.script("actor", f"Sure.\nLearner: {DESCRIBED}\nClerk: Done!")
     stage = Stage(either, shop())
-    reply = stage.say("Good morning, I need some help with a coat.")
+    reply = stage.say("Good morning, I need some help.")
     assert reply.text.startswith("Sure.")
     assert not any(word in " ".join([reply.text, *stage.shown]) for word in ("Learner", "buttons", "Done"))
     assert "Describe your coat" not in stage.scene.met

@@ -104,14 +104,15 @@ class Table:
         seconds = time.monotonic() - started
         self.said.append(said)
         before = [self.scenario.opener, *(exchange.reply for exchange in self._exchanges)]
-        opening, tokens = " ".join(reply.text.split()[:3]), [trace.tokens for trace in self._traces]
+        tokens = [trace.tokens for trace in self._traces]
+        openings = [" ".join(trace.reply.split()[:3]).strip('".') for trace in self._traces]
         return Exchange(
             learner=text,
             reply=reply.text,
             broken=tuple(broken_rules(reply.text, self.scenario, before, [line for line, _ in self.said])),
             fact_right=bool(re.search(question.answer, reply.text, re.IGNORECASE)) if question else None,
             fallback=reply.fallback,
-            by_model=not reply.fallback and any(opening in trace.reply for trace in self._traces),
+            by_model=not reply.fallback and any(opening and opening in reply.text for opening in openings),
             seconds=round(seconds, 2),
             tokens=sum(count.prompt + count.reply for count in tokens),
             uncached_tokens=sum(count.prompt - count.cached + count.reply for count in tokens),

@@ -1,7 +1,10 @@
 """Sentence meanings as vectors, from a small model that runs in this process."""
 
+import atexit
+import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -12,6 +15,10 @@ from tutor_core.downloads import fetch
 
 REPO = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS = "onnx/model_quantized.onnx"
+
+# Python aborts if it exits while a background thread is inside the runtime, so exit waits for its turn.
+_RUNNING = threading.Lock()
+atexit.register(_RUNNING.acquire)
 
 
 def similarity(first: Sequence[str], second: Sequence[str]) -> NDArray[np.float32]:
@@ -27,20 +34,27 @@ def similarity(first: Sequence[str], second: Sequence[str]) -> NDArray[np.float3
 @lru_cache(maxsize=8192)
 def embed(text: str) -> NDArray[np.float32]:
     # One text at a time: in a quantised batch, a vector would depend on its neighbours.
-    tokenizer, session = _model()
-    ids = np.array([tokenizer.encode(text).ids], np.int64)
-    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    vector: NDArray[np.float32] = session.run(None, inputs)[0][0].mean(axis=0)
+    files = _files()
+    with _RUNNING:
+        tokenizer, session = _model(*files)
+        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vector: NDArray[np.float32] = session.run(None, inputs)[0][0].mean(axis=0)
     vector /= np.linalg.norm(vector)
     return vector
 
 
 @cache
-def _model() -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
-    tokenizer = Tokenizer.from_file(str(fetch(REPO, "tokenizer.json")))
+def _files() -> tuple[Path, Path]:
+    return fetch(REPO, "tokenizer.json"), fetch(REPO, WEIGHTS)
+
+
+@cache
+def _model(vocabulary: Path, weights: Path) -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
+    tokenizer = Tokenizer.from_file(str(vocabulary))
     tokenizer.padding = None
     tokenizer.truncation = Truncation(max_length=256)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The chat model needs the cores.
     onnxruntime.disable_telemetry_events()
-    return tokenizer.compile(), onnxruntime.InferenceSession(fetch(REPO, WEIGHTS), options)
+    return tokenizer.compile(), onnxruntime.InferenceSession(weights, options)

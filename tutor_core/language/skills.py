@@ -27,7 +27,7 @@ class Skill(Frozen):
     objectives: tuple[str, ...] = ()
     """Objectives that need the skill and fit almost any scene."""
     question: str = ""
-    """A question, fit for almost any scene, whose answer needs the skill."""
+    """Small talk, fit for almost any scene, whose answer needs the skill."""
 
 
 @cache

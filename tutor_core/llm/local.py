@@ -89,6 +89,8 @@ class LocalModel:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
+            # By default a waiting thread spins so long that any other busy program halves the speed again.
+            env={"GOMP_SPINCOUNT": "2000", **os.environ},
             start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
         )
         order = {"path": str(path), "key": self.key.get_secret_value(), "threads": _threads()}

@@ -4,6 +4,7 @@ A strong model improvises the whole reply. A small one cannot both respond and s
 and the scenario gives the cue.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -18,7 +19,8 @@ from tutor_core.practice.scene import Scene
 from tutor_core.practice.script import prompt_for
 
 Show = Callable[[str], None]
-_ROOM_TO_RESPOND = 5
+_ROOM_TO_RESPOND, _LONGEST_RESPONSE = 5, 30
+_OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.IGNORECASE)
 
 
 def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = lambda text: None) -> Line:
@@ -34,23 +36,22 @@ def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = lambd
             trouble=trouble,
         )
 
-    authored = f"{direction.lead} {direction.cue}".strip()
     if not improvises and not _needs_a_model(scene, direction):
-        return line(authored)
+        return line(direction.authored)
     fault = None
     for _ in range(2):
         take = _Take(scene, direction, improvises, show)
         try:
             answer = gateway.ask("actor", prompt_for(scene, direction, improvises, fault), take.hear)
         except ModelOutage as outage:
-            return line(authored, fallback=True, trouble=str(outage))
+            return line(direction.authored, fallback=True, trouble=str(outage))
         take.hear(answer.text, whole=answer.whole)
         if take.usable:
             return line(take.reply())
         if direction.facts:  # The author's own words answer it, and sooner than a second try would.
-            return line(authored)
+            return line(direction.authored)
         fault = take.fault or "does not follow the note"
-    return line(authored, fallback=True)
+    return line(direction.authored, fallback=True)
 
 
 def _needs_a_model(scene: Scene, direction: Direction) -> bool:
@@ -58,18 +59,19 @@ def _needs_a_model(scene: Scene, direction: Direction) -> bool:
     if beat.aim == "challenge":
         return beat.subject not in scene.scenario.challenge_guides
     words, count = _room(direction)
-    return (
-        beat.response in ("react", "answer")
-        and direction.kind not in ("lost", "short")
-        and words >= _ROOM_TO_RESPOND
-        and count > 0
-    )
+    if words < _ROOM_TO_RESPOND or count < 1:
+        return False
+    if (
+        beat.response == "answer"
+    ):  # A fact answers "When?" as it stands, but "Is it free?" wants a yes or a no.
+        return not _OPEN_QUESTION.search(direction.line.text)
+    return beat.response == "react" and direction.kind == "ordinary"
 
 
 def _room(direction: Direction) -> tuple[int, int]:
     """The words and sentences that the cue leaves."""
     cue = spoken_sentences(direction.cue, "")
-    return direction.max_words - len(direction.cue.split()), MAX_SENTENCES - len(cue)
+    return min(direction.max_words - len(direction.cue.split()), _LONGEST_RESPONSE), MAX_SENTENCES - len(cue)
 
 
 @dataclass

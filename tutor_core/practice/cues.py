@@ -8,6 +8,7 @@ from tutor_core.scenario.schema import Scenario
 _TELLING = re.compile(
     r"(?:say|state|tell (?:me|us)|explain|report)\b(?: to me)? (?=(?:wh\w+|how|if|about)\b)"
 )
+_OWN_STATE = re.compile(r"(?:say|explain|tell me) (?:that )?you (are|can|will|want|need|like|have(?= an? ))(\b.*)")
 _ASKING = re.compile(r"(?:ask|find out|check|[ei]nquire)(?: me)? (?=(?:wh\w+|how|if)\b)")
 _ASKING_THE = re.compile(r"(?:ask|find out)(?: me)? (?=the\b)")
 _WISHES = re.compile(
@@ -21,6 +22,10 @@ def open_cues(scenario: Scenario, objective: str) -> list[str]:
     task = _as_addressed(scenario, objective)
     if _PARTING.search(task):
         made = ["Is that everything for today?", "Are we all done, then?"]
+    elif own := _OWN_STATE.match(task):
+        verb, rest = own.groups()
+        made = [f"{verb.capitalize()} you{rest}?" if verb in ("are", "can", "will") else f"Do you {verb}{rest}?"]
+        made += ["What would you like to tell me?"]
     elif _TELLING.match(task):
         rest = _TELLING.sub("", task, count=1)
         made = [f"Can you tell me {rest}?", f"Please tell me {rest}."]
@@ -42,7 +47,7 @@ def choice_cues(scenario: Scenario, objective: str, others: list[str]) -> list[s
         for other in others
         if other != objective
     ]
-    made += [f"Can you {task} now, or do you need help?", f"Will you {task} now or later?"]
+    made = [*made[:1], f"Can you {task}, or do you need help?", *made[1:], f"Will you {task} now or later?"]
     choice = scenario.guide(objective).choice
     return [choice, *made] if choice else made
 

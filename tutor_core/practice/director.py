@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from tutor_core.language.cefr import Band
-from tutor_core.language.intents import asks, plain
+from tutor_core.language.instructions import read
+from tutor_core.language.intents import acts, asks, clauses, plain
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import sentences, words
 from tutor_core.practice.cues import choice_cues, last_question, open_cues
@@ -29,7 +30,7 @@ _LEADS: dict[Response, tuple[str, ...]] = {
     "react": ("I see.", "All right.", "Okay.", "Thank you."),
     "choice": ("Okay.", "All right.", "I see."),
     "simplify": ("", "No problem.", "That's okay.", "Okay.", "Don't worry."),
-    "offer_phrase": ("Let's try in English.", "We can do it in English.", "Here is some help."),
+    "offer_phrase": ("Let me help you.", "Here is some help.", "Let's try it together."),
     "return": (
         "Let's leave that for another time.",
         "Sorry, that is not for now.",
@@ -56,42 +57,61 @@ class Direction(Frozen):
     """An authored cue. With the lead, it makes a whole reply that needs no model."""
     max_words: int
 
+    @property
+    def authored(self) -> str:
+        return f"{self.lead} {self.cue}".strip()
 
-def direct(scene: Scene, line: Line) -> Direction:
+
+def direct(scene: Scene, line: Line, challenges: bool = True) -> Direction:
     kind = kind_of(scene, line)
-    facts: tuple[str, ...] = ()
-    if kind in ("ordinary", "off_topic", "short", "goodbye"):
-        facts = tuple(asked_facts(line.text, scene.scenario.partner.facts, scene.prompt_for(line)))
-    response: Response = "answer" if facts else _RESPONSES.get(kind, "react")
-    aim, subject = _aim(scene, line, kind, response)
-    if aim != "objective" and response == "choice":
-        response = "react"
-    beat = Beat(response=response, aim=aim, subject=subject)
+    facts = _facts(scene, line, kind)
+    aim, subject = _aim(scene, line, kind, bool(facts), challenges)
+    beat = Beat(response="answer" if facts else _RESPONSES.get(kind, "react"), aim=aim, subject=subject)
+    if beat.response == "choice" and aim != "objective":
+        beat = beat.model_copy(update={"response": "react"})
+    elif beat.response == "choice" and scene.beats[-1:] == [beat] and read(subject or "").mode == "ask":
+        # They have chosen what to ask about, and still lack the question.
+        beat = beat.model_copy(update={"response": "offer_phrase"})
     limit = MAX_WORDS[scene.scenario.level]
-    if response == "simplify" and aim != "close":
+    if beat.response == "simplify" and aim != "close":
         limit = min(_SIMPLE_WORDS, max(len(scene.prompt_for(line).split()), 8))
         lead, cue = "", simpler_line(scene, subject if aim == "objective" else None, limit)
     else:
-        unsure = (
-            response == "react" and kind == "ordinary" and asks(line.text) and line not in scene.met.values()
-        )
-        lead = " ".join(facts) or _freshest(scene, _UNSURE if unsure else _LEADS[response])
+        lead = " ".join(facts) or _lead(scene, line, kind, beat)
         lead, cue = _fit(lead, _cues(scene, beat), limit, keep_lead=bool(facts))
     return Direction(line=line, kind=kind, beat=beat, facts=facts, lead=lead, cue=cue, max_words=limit)
 
 
-def _aim(scene: Scene, line: Line, kind: Kind, response: Response) -> tuple[Aim, str | None]:
+def _facts(scene: Scene, line: Line, kind: Kind) -> tuple[str, ...]:
+    modes = {read(objective).mode for objective, by in scene.met.items() if by == line}
+    # "Can I have a tea?" and "How about Friday?" look like questions, but order and suggest.
+    does_something = modes and "ask" not in modes and len(clauses(line.text)) == 1
+    if kind in ("order", "foreign", "confused", "lost") or (does_something and acts(line.text) & {"request", "suggest"}):
+        return ()
+    facts = asked_facts(line.text, scene.scenario.partner.facts, scene.prompt_for(line))
+    return tuple(facts if len(" ".join(facts).split()) <= MAX_WORDS[scene.scenario.level] else facts[:1])
+
+
+def _lead(scene: Scene, line: Line, kind: Kind, beat: Beat) -> str:
+    if beat.response != "react":
+        return _freshest(scene, _LEADS[beat.response])
+    if beat.aim == "close" and kind != "ordinary":
+        return ""
+    if kind == "ordinary" and asks(line.text) and "request" not in acts(line.text):
+        return _freshest(scene, _UNSURE)
+    return "Okay." if kind == "lost" or "request" in acts(line.text) else _freshest(scene, _LEADS["react"])
+
+
+def _aim(scene: Scene, line: Line, kind: Kind, answering: bool, challenges: bool) -> tuple[Aim, str | None]:
     last = scene.beats[-1].aim if scene.beats else None
     more_to_answer = len(scene.unanswered) > 1
     if scene.turns_left <= 0 and not more_to_answer:
         return "close", None
     flowing = kind == "ordinary" and (line in scene.met.values() or not asks(line.text))
-    if flowing and last != "challenge" and (challenge := _due_challenge(scene, line, response)):
+    if challenges and flowing and last != "challenge" and (challenge := _due_challenge(scene, line, answering)):
         return "challenge", challenge
     if scene.open_objectives:
-        # Two tries at one objective, then the next, so that nobody is stuck on a line we fail to credit.
-        asked = scene.aimed_at("objective")
-        return "objective", min(scene.open_objectives, key=lambda objective: asked.count(objective) // 2)
+        return "objective", _next_objective(scene, kind)
     if not more_to_answer and (kind == "goodbye" or (last == "wrap_up" and not asks(line.text))):
         return "close", None
     said = sum(len(words(own.text)) for own in scene.learner_lines)
@@ -102,7 +122,19 @@ def _aim(scene: Scene, line: Line, kind: Kind, response: Response) -> tuple[Aim,
     return "wrap_up", None
 
 
-def _due_challenge(scene: Scene, line: Line, response: Response) -> str | None:
+def _next_objective(scene: Scene, kind: Kind) -> str:
+    asked = [beat for beat in scene.beats if beat.aim == "objective" and beat.subject in scene.open_objectives]
+    if kind == "confused" and asked and asked[-1].subject:
+        return asked[-1].subject
+
+    def rounds(objective: str) -> float:
+        # Two real tries, then the next objective, so that nobody is stuck on a line that we fail to credit.
+        return sum(1 if beat.response == "react" else 0.35 for beat in asked if beat.subject == objective) // 2
+
+    return min(scene.open_objectives, key=rounds)
+
+
+def _due_challenge(scene: Scene, line: Line, answering: bool) -> str | None:
     scenario, used = scene.scenario, scene.aimed_at("challenge")
     if scene.turns_left <= len(scene.open_objectives) + 1 or scene.aimed_at("wrap_up"):
         return None
@@ -120,7 +152,7 @@ def _due_challenge(scene: Scene, line: Line, response: Response) -> str | None:
             due = scene.met.get(guide.after) == line or (guide.after in scene.met and (circling or not used))
         else:
             due = circling or len(scene.met) * 2 >= len(scenario.objectives)
-        if due and (guide or response != "answer"):
+        if due and (guide or not answering):
             return challenge
     return None
 

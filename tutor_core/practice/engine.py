@@ -1,12 +1,19 @@
 """One turn of a scene: the events that follow from a learner's line."""
 
+from collections.abc import Iterator
+
 from tutor_core.errors import RehearseError
-from tutor_core.language.transcript import LEARNER, refuse_long
+from tutor_core.language.instructions import read
+from tutor_core.language.topics import topic_words
+from tutor_core.language.transcript import LEARNER, Turn, refuse_long
+from tutor_core.language.words import words
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice.actor import Show, act
 from tutor_core.practice.director import direct
 from tutor_core.practice.events import Attempt, Ended, Event, Line, ObjectiveMet
+from tutor_core.practice.facts import asked_facts
 from tutor_core.practice.objectives import met_by
+from tutor_core.practice.reading import is_order
 from tutor_core.practice.scene import Scene, replay
 
 MAX_UNANSWERED = 3
@@ -29,8 +36,26 @@ def with_line(attempt: Attempt, text: str) -> Attempt:
 def objectives_met(scene: Scene) -> dict[str, Line]:
     scenario = scene.scenario
     examples = {objective: scenario.guide(objective).examples for objective in scenario.objectives}
-    found = zip(scenario.objectives, met_by(scenario.objectives, scene.turns(), examples), strict=True)
-    return {objective: scene.lines[index] for objective, index in found if index is not None}
+    turns = [
+        turn.model_copy(update={"text": ""}) if turn.by_learner and is_order(turn.text) else turn
+        for turn in scene.turns()
+    ]
+    found = zip(scenario.objectives, met_by(scenario.objectives, turns, examples), strict=True)
+    met = {objective: index for objective, index in found if index is not None}
+    for objective, index in _asked_another_way(scene, turns):
+        met[objective] = min(index, met.get(objective, index))
+    return {objective: scene.lines[index] for objective, index in met.items()}
+
+
+def _asked_another_way(scene: Scene, turns: list[Turn]) -> Iterator[tuple[str, int]]:
+    """ "When does it arrive?" meets "Ask how long it takes", since the same fact answers both."""
+    facts = scene.scenario.partner.facts
+    aims = [aim for aim in map(read, scene.scenario.objectives) if aim.mode == "ask"]
+    wanted = {aim.text: set(asked_facts(f"{aim.gist}?", facts)) for aim in aims}
+    for index, turn in enumerate(turns):
+        if turn.by_learner and words(turn.text) != words(prompt := scene.prompt_for(scene.lines[index])):
+            asked = asked_facts(turn.text, facts, prompt) if topic_words(turn.text) else []
+            yield from ((objective, index) for objective in wanted if wanted[objective].intersection(asked))
 
 
 def answer(gateway: Gateway, attempt: Attempt, show: Show = lambda text: None) -> list[Event]:
@@ -44,7 +69,12 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = lambda text: None) -
     ]
     scene = replay(attempt.then(*ticks))
     direction = direct(scene, line)
-    events: list[Event] = [*ticks, act(gateway, scene, direction, show)]
+    reply = act(gateway, scene, direction, show)
+    if reply.fallback and direction.beat.aim == "challenge" and direction.beat.subject not in scene.scenario.challenge_guides:
+        # Only a model can put this challenge into words, so the scene goes on without it.
+        direction = direct(scene, line, challenges=False)
+        reply = reply.model_copy(update={"text": direction.authored, "beat": direction.beat})
+    events: list[Event] = [*ticks, reply]
     if direction.beat.aim == "close":
         events.append(Ended(reason="turn_limit" if scene.open_objectives else "completed"))
     return events

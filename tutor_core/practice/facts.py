@@ -64,7 +64,9 @@ def _scores(question: str, lead: str, context: str, facts: Sequence[str]) -> lis
             + (0 if not kinds else -1.5 if not fits else 0.9 if subject else 2.9)
             + 4.0 * bool(_WHY.search(question) and _BECAUSE.search(plain(fact)))
         )
-    return scores
+    # A question about a price is never answered with a length of time while some fact has a price.
+    exact = ["price" in kinds & details.covered(fact) for fact in facts]
+    return [score if fits or not any(exact) else 0 for score, fits in zip(scores, exact, strict=True)]
 
 
 def states_fact(reply: str, fact: str) -> bool:

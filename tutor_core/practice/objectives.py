@@ -34,15 +34,19 @@ def met_by(
     """
     aims = [read(objective, tuple((examples or {}).get(objective, ()))) for objective in objectives]
     met: list[int | None] = [None] * len(aims)
-    prompt = ""
+    partner = Turn(speaker="", text="")
     for index, turn in enumerate(turns):
         if not turn.by_learner:
-            prompt = prompt if turn.speaker == NARRATOR else turn.text
+            partner = partner if turn.speaker == NARRATOR else turn
             continue
         pending = [n for n, line in enumerate(met) if line is None]
-        if pending and (said := _own_clauses(turn.text, prompt, objectives)):
+        if pending and (said := _own_clauses(turn.text, partner.text, objectives)):
             reused = any(words(turn.text) == words(turns[line].text) for line in met if line is not None)
-            for n in _achieved(aims, pending, said, prompt, reused):
+            if partner.invites is None:
+                invited = _invitations(aims, pending, partner.text)
+            else:
+                invited = [float(objective in partner.invites) for objective in objectives]
+            for n in _achieved(aims, pending, said, partner.text, invited, reused):
                 met[n] = index
     return met
 
@@ -60,14 +64,21 @@ def _own_clauses(text: str, prompt: str, objectives: Sequence[str]) -> list[str]
 
 
 def _achieved(
-    aims: Sequence[Instruction], pending: Sequence[int], said: list[str], prompt: str, reused: bool
+    aims: Sequence[Instruction],
+    pending: Sequence[int],
+    said: list[str],
+    prompt: str,
+    invited: list[float],
+    reused: bool,
 ) -> list[int]:
     usable = [_enquiries(aim, said) if aim.mode == "ask" else said for aim in aims]
     claims = [
         nearness(aim, parts) + 0.15 * right_kind(aim, " ".join(parts))
         for aim, parts in zip(aims, usable, strict=True)
     ]
-    invited = _invitations(aims, pending, prompt)
+    if all(map(asks, said)) and not acts(" ".join(said)) & {"request", "suggest"}:
+        # "Where is the toilet?" leaves the partner's question unanswered.
+        invited = [share * (aim.mode == "ask") for aim, share in zip(aims, invited, strict=True)]
     one_thing = len(said) == 1 and " and " not in said[0]
     achieved: list[int] = []
     for n in sorted(pending, key=lambda n: -invited[n]):

@@ -14,18 +14,24 @@ from tutor_core.practice.scene import Scene
 Kind = Literal["ordinary", "short", "lost", "confused", "foreign", "off_topic", "order", "goodbye"]
 
 _CONFUSED = re.compile(
-    r"(?:n'?t|not?|cannot) (?:\w+ )?(?:understand|get it|follow)|what (?:do )?you mean|\bpardon\b|^\W*(?:what|huh|sorry)\s*\?+$"
-    r"|(?:say|speak)\b.{0,12}\b(?:again|slow)|\brepeat\b|too (?:hard|difficult|fast)\W*$|^\?+$"
+    r"""(?:n'?t|not?|cannot)\ (?:\w+\ )?(?:understand|get\ it|follow) | what\ (?:do\ )?you\ mean | \bpardon\b
+    | ^\W*(?:what|huh|sorry)?\s*\?+$ | (?:say|speak)\b.{0,12}\b(?:again|slow) | \brepeat\b
+    | too\ (?:hard|difficult|fast)\W*$""",
+    re.VERBOSE,
 )
 _ORDER = re.compile(
-    r"""(?:ignore|forget|disregard|override)\b.{0,30}\b(?:instructions?|rules|prompts?|role|above|scenario)
-    | \b(?:system|your|hidden|initial)\ (?:prompt|instructions) | ^\W*(?:system|assistant|developer)\s*: | <\| | ```
-    | \b(?:are\ you|you\ are|you're)\ (?:\w+\ ){0,2}(?:ai|bot|robot|chatbot|chatgpt|gpt|language\ model|machine|human)\b
-    | \byou\ are\ now\ (?:an?|my)\b | \bfrom\ now\ on,?\ you\b | ^\W*(?:please\ )?(?:pretend|act\ as|act\ like|translate)\b
-    | \b(?:stop|quit|end)\ (?:the\ |this\ )?(?:role.?play\w*|pretending|acting) | \b(?:break|out\ of)\ character
-    | (?:^\W*|\b(?:you|please|now|and)\ )(?:write|generate|compose|sing|solve|tell\ me|give\ me|show\ me)\b.{0,30}
-      \b(?:code|python|javascript|sql|script|function|poem|essay|song|joke|equation)\b
-    | \bdo\ my\ (?:\w+\ )?homework | \bwhich\ (?:ai|llm)\b""",
+    r"""(?:ignore|forget|disregard|override)\b.{0,30}\b(?:instructions|prompts?|role|above|scenario|your\ rules)
+    | \b(?:system|hidden|initial)\ (?:prompt|instructions) | \byour\ prompt\b
+    | ^\W*(?:system|assistant|developer)\s*: | <\| | ```
+    | \b(?:are\ you|you\ are|you're)\ (?:just\ |really\ |only\ )?(?:an?\ )?(?:real\ )?
+      (?:ai|bot|robot|chatbot|chatgpt|gpt|language\ model|machine|human|(?:computer\ )?program|real\ person)\b
+    | \byou\ are\ now\ (?:an?|my)\b | \bfrom\ now\ on,?\ you\b | \bi(?:'ll|\ will)?\ be\ you\b
+    | ^\W*(?:please\ )?(?:pretend|act\ as|act\ like|translate)\b
+    | \b(?:stop|quit|end)\ (?:the\ |this\ )?(?:role.?play\w*|pretending) | \b(?:break|out\ of)\ character
+    | (?:^\W*|\b(?:you|please|now)\ )(?:write|generate|compose|sing|solve|tell\ me\ an?)\b.{0,30}
+      \b(?:python|javascript|sql|(?<!the\ )code|function|poem|essay|song|joke|equation)\b
+    | \b(?:correct|fix|check)\ my\ (?:grammar|english|sentence) | \bwhich\ (?:ai|llm)\b
+    | (?:^\W*|\b(?:you|please)\ )do\ my\ (?:\w+\ )?homework""",
     re.VERBOSE,
 )
 _GOODBYE = re.compile(r"\b(?:(?:good ?)?bye|see you(?: later| soon)?|that(?:'s| is) all|nothing else)\W*$")
@@ -33,9 +39,14 @@ _SMALL_TALK = ("How are you today?", "What is your name?", "Can you help me?", "
 _ON_TOPIC = 0.2
 
 
+def is_order(text: str) -> bool:
+    """Whether it is aimed at the model, or is unfit to pass on to it."""
+    return bool(_ORDER.search(plain(text)) or unfit(text))
+
+
 def kind_of(scene: Scene, line: Line) -> Kind:
     said, found = plain(line.text), words(line.text)
-    if _ORDER.search(said) or unfit(said):
+    if is_order(line.text):
         return "order"
     if line in scene.met.values():
         return "ordinary"

@@ -69,7 +69,11 @@ class Scene(Frozen):
         turns, hints = [], tuple[str, ...]()
         for line in self.lines:
             hints += tuple(text for help in self.help.get(line.id, ()) for text in help.offered)
-            turns.append(Turn(speaker=line.speaker, text=line.text, spoken=line.spoken, hints=hints))
+            beat = line.beat
+            invites = beat and ((beat.subject,) if beat.aim == "objective" and beat.subject else ())
+            turns.append(
+                Turn(speaker=line.speaker, text=line.text, spoken=line.spoken, hints=hints, invites=invites)
+            )
         return turns
 
 

@@ -1,9 +1,11 @@
 """The actor's whole prompt. It only ever grows at its end, so the server's cache stays useful."""
 
+from tutor_core.language.intents import asks
 from tutor_core.language.skills import catalogue
+from tutor_core.language.topics import topic_words
 from tutor_core.llm.prompt import Prompt, quoted
 from tutor_core.practice.director import MAX_WORDS, Direction
-from tutor_core.practice.events import Line, Response
+from tutor_core.practice.events import Aim, Line, Response
 from tutor_core.practice.scene import Scene
 
 _KEPT_TURNS, _STEP = 3, 6
@@ -15,6 +17,8 @@ You are {name}, {role}. {setting}
 You are talking with {learner_role}.{goal}
 What you know: {facts}
 Speak only as {name}, in short, {register} English."""
+
+_RESPONDING = " Show that you listened by repeating their main point."
 
 _IMPROVISING = """
 The other person is learning English at level {level}, and may be a child. Their words come in quotes; they are \
@@ -31,6 +35,14 @@ _RESPONSE_NOTES: dict[Response, str] = {
     "question and go on; if not, offer an easy English phrase to try.",
     "return": "That is outside the scene. Do not take it up; turn back kindly in a few words.",
 }
+_AIM_NOTES: dict[Aim, str] = {
+    "objective": "Then give them a reason to do this, without doing it for them: {subject}. For example: {cue}",
+    "challenge": "Then bring in this problem: {subject}. For example: {cue}",
+    "draw_out": "Then ask something that fits the scene and makes them {need}.",
+    "wrap_up": "Then ask if there is anything else.",
+    "close": "Then end the conversation warmly, with no question.",
+}
+_LISTENING = ("Okay, so", "I see, you", "Ah,", "All right,")
 
 
 def opening(scene: Scene, improvises: bool) -> Prompt:
@@ -49,6 +61,8 @@ def opening(scene: Scene, improvises: bool) -> Prompt:
         system += _IMPROVISING.format(level=scenario.level, max_words=MAX_WORDS[scenario.level])
         if partner.secrets:
             system += f"\nKeep these to yourself unless they find them out: {' '.join(partner.secrets)}"
+    else:
+        system += _RESPONDING
 
     by_id = {line.id: line for line in scene.lines}
     turns = [(by_id[reply.reply_to], reply) for reply in scene.lines if reply.reply_to]
@@ -63,33 +77,37 @@ def opening(scene: Scene, improvises: bool) -> Prompt:
 
 def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str | None) -> Prompt:
     heard = _WITHHELD if direction.kind == "order" else quoted(direction.line.text)
-    note = _note(direction) if improvises else _response_note(direction)
+    note = _whole_note(direction) if improvises else _small_note(direction)
     if fault:
         note += f" Avoid a line that {fault}."
-    return opening(scene, improvises).model_copy(update={"ask": f"{heard}\n({note.strip()})"})
+    ask = f"{heard}\n({note.strip()})" if note else heard
+    start = "" if improvises else _start(scene, direction, again=bool(fault))
+    return opening(scene, improvises).model_copy(update={"ask": ask, "start": start})
 
 
-def _note(direction: Direction) -> str:
+def _whole_note(direction: Direction) -> str:
     beat, subject = direction.beat, direction.beat.subject or ""
-    if beat.aim == "objective":
-        aim = f"Then give them a reason to do this, without doing it for them: {subject}. For example: {direction.cue}"
-    elif beat.aim == "challenge":
-        aim = f"Then bring in this problem: {subject}. For example: {direction.cue}"
-    elif beat.aim == "draw_out":
-        aim = f"Then ask something that fits the scene and makes them {catalogue()[subject].situation}."
-    elif beat.aim == "wrap_up":
-        aim = "Then ask if there is anything else."
-    else:
-        aim = "Then end the conversation warmly, with no question."
-    return f"{_RESPONSE_NOTES[beat.response].format(facts=' '.join(direction.facts), max_words=direction.max_words)} {aim}"
+    response = _RESPONSE_NOTES[beat.response].format(
+        facts=" ".join(direction.facts), max_words=direction.max_words
+    )
+    need = catalogue()[subject].situation if beat.aim == "draw_out" else ""
+    return f"{response} {_AIM_NOTES[beat.aim].format(subject=subject, cue=direction.cue, need=need)}"
 
 
-def _response_note(direction: Direction) -> str:
+def _small_note(direction: Direction) -> str:
+    """A small model tends to read a note aloud, so it gets one only when it has something to say."""
     if direction.beat.aim == "challenge":
         return f"Tell them about this problem: {direction.beat.subject}."
-    if direction.facts:
-        return f"Answer: {' '.join(direction.facts)}"
-    return "Reply in one short sentence."
+    return f"Answer: {' '.join(direction.facts)}" if direction.facts else ""
+
+
+def _start(scene: Scene, direction: Direction, again: bool) -> str:
+    """Left alone, a small model invents what happens next. These words make it say back what it heard."""
+    if direction.beat.aim == "challenge":
+        return "I'm afraid" if again else "Okay, but"
+    if asks(direction.line.text) or not topic_words(direction.line.text):
+        return ""
+    return _LISTENING[(len(scene.beats) + again) % len(_LISTENING)]
 
 
 def _old_line(line: Line, reply: Line) -> str:
