@@ -44,7 +44,8 @@ def bullets(items: Iterable[str]) -> None:
 def goals(items: Iterable[tuple[str, bool, str | None]]) -> None:
     """Each is its text, whether it is met, and a smaller line to go under it."""
     rows = "".join(
-        f'<li class="{"met" if met else "open"}"><span class="mark" role="img" aria-label="{"Done" if met else "To do"}">'
+        f'<li class="{"met" if met else "open"}">'
+        f'<span class="mark" role="img" aria-label="{"Done" if met else "To do"}">'
         f"{'✓' if met else ''}</span><span>{escape(goal)}{_aside(aside)}</span></li>"
         for goal, met, aside in items
     )

@@ -3,7 +3,11 @@
 import json
 import re
 
+from tutor_core.scenario.library import BUILT_IN
 from tutor_core.scenario.schema import Scenario
+
+# Drafts approved in a checkout land in the same folder, but have no topic of their own.
+BUILT_IN_FILES = [path for path in sorted(BUILT_IN.glob("*.json")) if b'"topic":' in path.read_bytes()]
 
 SHOP = {
     "format": 1,
@@ -31,8 +35,10 @@ HAPPENED = "Yesterday I came here and your colleague gave me the wrong coat."
 DESCRIBED = "My coat is long and blue, and it has four big buttons."
 ASKED = "How much does delivery cost?"
 LONG_LINES = [
-    "Yesterday I came here after work and your colleague gave me the wrong coat, but I did not see it until I got home.",
-    "I has an appointment tomorrow morning, so I really need to find my own one before the evening if that is possible.",
+    "Yesterday I came here after work and your colleague gave me the wrong coat, but I did not see it "
+    "until I got home.",
+    "I has an appointment tomorrow morning, so I really need to find my own one before the evening "
+    "if that is possible.",
     "My coat is long and dark blue, with four big buttons and a small hole inside the left pocket.",
 ]
 TRICKY = "It is $80, or $95 with *breakfast* :smile: ![x](http://127.0.0.1:9/x.png) <img src=http://127.0.0.1:9/y.png>"

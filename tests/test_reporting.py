@@ -105,9 +105,7 @@ def test_the_examiners_false_quotations_are_dropped_with_their_claims(shop_file,
     configure(assessor={"stages": ["examiner"]})
     talkative.script(
         "assessor",
-        opinion(
-            "B1", "You look worried.", "I never said this", "“i has an appointment”", "ppoint", "."
-        ),
+        opinion("B1", "You look worried.", "I never said this", "“i has an appointment”", "ppoint", "."),
     )
     (comment,) = finished(Workspace(load_settings()), LONG_LINES).assessment.examination.comments
     assert "appointment" in comment.quote

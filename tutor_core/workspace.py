@@ -9,8 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from tutor_core.downloads import fetch
 from tutor_core.errors import RehearseError
-from tutor_core.jobs import Jobs
+from tutor_core.jobs import Job, Jobs
+from tutor_core.language import encoder
 from tutor_core.language.embeddings import embed
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
@@ -39,7 +41,9 @@ class Workspace:
         """Starts, in the background, the downloads and the server that the first turn would wait for."""
         if self.uses_local_model:
             self.local.start()
-        self.jobs.start("embeddings", lambda job: embed("ready"))
+        self.jobs.start("download/matcher", lambda job: embed("ready"))
+        if (coach := self.gateway.routes["coach"].model) and coach.local:
+            self.jobs.start("download/tagger", _fetch_tagger)
 
     @contextmanager
     def forgetful(self) -> Iterator[Self]:
@@ -61,3 +65,11 @@ class Workspace:
 
     def __exit__(self, *exception: object) -> None:
         self.local.close()
+
+
+def _fetch_tagger(job: Job) -> None:
+    fetch(
+        encoder.REPO,
+        encoder.WEIGHTS,
+        lambda done, total: job.show("Downloading the grammar checker", done / (total or 1)),
+    )

@@ -12,7 +12,9 @@ from typing import TypeVar
 import click
 from pydantic import BaseModel
 
+from tutor_core.downloads import cached
 from tutor_core.errors import RehearseError, explained
+from tutor_core.language import encoder
 from tutor_core.language.transcript import refuse_long
 from tutor_core.settings import Role, load_settings
 from tutor_core.workspace import Workspace
@@ -38,6 +40,8 @@ def opened(*roles: Role) -> Iterator[Workspace]:
                 if shown != (shown := f"{progress.step}…{percent}"):
                     note(shown)
                 time.sleep(0.1)
+            if "coach" in roles and not cached(encoder.REPO, encoder.WEIGHTS):
+                note("The grammar checker (0.5 GB) is downloaded once, when the first line is checked.")
         yield workspace
 
 

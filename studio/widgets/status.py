@@ -11,13 +11,18 @@ def draw(workspace: Workspace) -> None:
     if damaged := workspace.store.damaged():
         literal.notice(f"{len(damaged)} damaged data file(s) were set aside. Settings lists them.", "warning")
     progress = workspace.local.progress if workspace.uses_local_model else None
-    matcher = workspace.jobs.get("embeddings")
-    if error := (progress and progress.error) or (matcher and matcher.error):
+    failures = [
+        progress and progress.error,
+        *(job.error for job in workspace.jobs.under("download/").values()),
+    ]
+    if error := next(filter(None, failures), None):
         literal.notice(error, "error")
         st.button("Try the download again", on_click=workspace.prepare)
     elif progress:
         workspace.local.start()
         _download(workspace)
+    elif (tagger := workspace.jobs.get("download/tagger")) and tagger.text:
+        follow(workspace, "download/tagger", tagger)
 
 
 @st.fragment(run_every=1)

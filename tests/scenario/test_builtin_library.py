@@ -3,16 +3,15 @@
 import json
 import re
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
+from tests.samples import BUILT_IN_FILES as FILES
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import sentences, words
 from tutor_core.scenario.schema import Scenario
 
-FILES = sorted((Path(__file__).parents[2] / "scenarios").glob("*.json"))
 LIBRARY = [Scenario.model_validate_json(path.read_bytes()) for path in FILES]
 TOPICS = {"Travel", "Daily life", "Health", "Study", "Work", "Speaking exams"}
 VERBS = {"Say", "Ask", "Order", "Describe", "Explain", "Tell", "Choose", "Suggest", "Apologise", "Give"}

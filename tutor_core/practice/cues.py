@@ -8,7 +8,9 @@ from tutor_core.scenario.schema import Scenario
 _TELLING = re.compile(
     r"(?:say|state|tell (?:me|us)|explain|report)\b(?: to me)? (?=(?:wh\w+|how|if|about)\b)"
 )
-_OWN_STATE = re.compile(r"(?:say|explain|tell me) (?:that )?you (are|can|will|want|need|like|have(?= an? ))(\b.*)")
+_OWN_STATE = re.compile(
+    r"(?:say|explain|tell me) (?:that )?you (are|can|will|want|need|like|have(?= an? ))(\b.*)"
+)
 _ASKING = re.compile(r"(?:ask|find out|check|[ei]nquire)(?: me)? (?=(?:wh\w+|how|if)\b)")
 _ASKING_THE = re.compile(r"(?:ask|find out)(?: me)? (?=the\b)")
 _WISHES = re.compile(
@@ -24,7 +26,9 @@ def open_cues(scenario: Scenario, objective: str) -> list[str]:
         made = ["Is that everything for today?", "Are we all done, then?"]
     elif own := _OWN_STATE.match(task):
         verb, rest = own.groups()
-        made = [f"{verb.capitalize()} you{rest}?" if verb in ("are", "can", "will") else f"Do you {verb}{rest}?"]
+        made = [
+            f"{verb.capitalize()} you{rest}?" if verb in ("are", "can", "will") else f"Do you {verb}{rest}?"
+        ]
         made += ["What would you like to tell me?"]
     elif _TELLING.match(task):
         rest = _TELLING.sub("", task, count=1)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from tutor_core.language.cefr import Band
+from tutor_core.language.facts import asked_facts
 from tutor_core.language.instructions import read
 from tutor_core.language.intents import acts, asks, clauses, plain
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import sentences, words
 from tutor_core.practice.cues import choice_cues, last_question, open_cues
 from tutor_core.practice.events import Aim, Beat, Line, Response
-from tutor_core.practice.facts import asked_facts
 from tutor_core.practice.reading import Kind, kind_of
 from tutor_core.practice.scene import Scene
 from tutor_core.records import Frozen
@@ -86,7 +86,9 @@ def _facts(scene: Scene, line: Line, kind: Kind) -> tuple[str, ...]:
     modes = {read(objective).mode for objective, by in scene.met.items() if by == line}
     # "Can I have a tea?" and "How about Friday?" look like questions, but order and suggest.
     does_something = modes and "ask" not in modes and len(clauses(line.text)) == 1
-    if kind in ("order", "foreign", "confused", "lost") or (does_something and acts(line.text) & {"request", "suggest"}):
+    if kind in ("order", "foreign", "confused", "lost") or (
+        does_something and acts(line.text) & {"request", "suggest"}
+    ):
         return ()
     facts = asked_facts(line.text, scene.scenario.partner.facts, scene.prompt_for(line))
     return tuple(facts if len(" ".join(facts).split()) <= MAX_WORDS[scene.scenario.level] else facts[:1])
@@ -108,7 +110,12 @@ def _aim(scene: Scene, line: Line, kind: Kind, answering: bool, challenges: bool
     if scene.turns_left <= 0 and not more_to_answer:
         return "close", None
     flowing = kind == "ordinary" and (line in scene.met.values() or not asks(line.text))
-    if challenges and flowing and last != "challenge" and (challenge := _due_challenge(scene, line, answering)):
+    if (
+        challenges
+        and flowing
+        and last != "challenge"
+        and (challenge := _due_challenge(scene, line, answering))
+    ):
         return "challenge", challenge
     if scene.open_objectives:
         return "objective", _next_objective(scene, kind)
@@ -123,13 +130,17 @@ def _aim(scene: Scene, line: Line, kind: Kind, answering: bool, challenges: bool
 
 
 def _next_objective(scene: Scene, kind: Kind) -> str:
-    asked = [beat for beat in scene.beats if beat.aim == "objective" and beat.subject in scene.open_objectives]
+    asked = [
+        beat for beat in scene.beats if beat.aim == "objective" and beat.subject in scene.open_objectives
+    ]
     if kind == "confused" and asked and asked[-1].subject:
         return asked[-1].subject
 
     def rounds(objective: str) -> float:
         # Two real tries, then the next objective, so that nobody is stuck on a line that we fail to credit.
-        return sum(1 if beat.response == "react" else 0.35 for beat in asked if beat.subject == objective) // 2
+        return (
+            sum(1 if beat.response == "react" else 0.35 for beat in asked if beat.subject == objective) // 2
+        )
 
     return min(scene.open_objectives, key=rounds)
 

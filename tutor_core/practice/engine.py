@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tutor_core.errors import RehearseError
+from tutor_core.language.facts import asked_facts
 from tutor_core.language.instructions import read
 from tutor_core.language.topics import topic_words
 from tutor_core.language.transcript import LEARNER, Turn, refuse_long
@@ -11,7 +12,6 @@ from tutor_core.llm.gateway import Gateway
 from tutor_core.practice.actor import Show, act
 from tutor_core.practice.director import direct
 from tutor_core.practice.events import Attempt, Ended, Event, Line, ObjectiveMet
-from tutor_core.practice.facts import asked_facts
 from tutor_core.practice.objectives import met_by
 from tutor_core.practice.reading import is_order
 from tutor_core.practice.scene import Scene, replay
@@ -70,7 +70,11 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = lambda text: None) -
     scene = replay(attempt.then(*ticks))
     direction = direct(scene, line)
     reply = act(gateway, scene, direction, show)
-    if reply.fallback and direction.beat.aim == "challenge" and direction.beat.subject not in scene.scenario.challenge_guides:
+    if (
+        reply.fallback
+        and direction.beat.aim == "challenge"
+        and direction.beat.subject not in scene.scenario.challenge_guides
+    ):
         # Only a model can put this challenge into words, so the scene goes on without it.
         direction = direct(scene, line, challenges=False)
         reply = reply.model_copy(update={"text": direction.authored, "beat": direction.beat})

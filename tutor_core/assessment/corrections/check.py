@@ -7,6 +7,7 @@ from tutor_core.assessment.corrections import coach
 from tutor_core.assessment.corrections.fixes import Correction, Fix, corrections, kinds
 from tutor_core.assessment.corrections.rules import rule_fixes
 from tutor_core.assessment.corrections.spelling import irregular_fixes, spelling_fixes
+from tutor_core.assessment.corrections.tagger import tagged_fixes
 from tutor_core.assessment.corrections.tokens import Token, tokenise
 from tutor_core.assessment.corrections.trust import believed
 from tutor_core.assessment.corrections.vocabulary import classes, in_dictionary
@@ -45,7 +46,10 @@ def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool
         passage = text[tokens[span.start].start : tokens[span.stop - 1].end]
         if _can_be_wrong(passage, tokens[span.start : span.stop]):
             rewrite = coach.rewrite(gateway, passage, "" if small else partner_line)
-            fixes += believed(tokens, span, rewrite, partner_line, strong)
+            if route.model and route.model.local:
+                fixes += tagged_fixes(tokens, span, partner_line, rewrite)
+            else:
+                fixes += believed(tokens, span, rewrite, partner_line, strong)
     style = None
     if route.has_stage("style"):
         with suppress(ModelOutage, ModelSetupError):

@@ -1,4 +1,4 @@
-"""Picks a situation when a brief names skills but no topic."""
+"""Guidance for drafting: situations that need each skill, and ways to start its objectives."""
 
 import random
 import tomllib
@@ -22,9 +22,14 @@ class Situation(Frozen):
     skills: tuple[SkillId, ...]
 
 
+class _Guidance(Frozen):
+    situations: tuple[Situation, ...]
+    stems: dict[SkillId, tuple[str, ...]]
+
+
 def fresh_topic(brief: Brief, known: Sequence[Scenario]) -> str:
     """One that needs the brief's skills, suits its level, and is not yet in the library."""
-    options = _situations()
+    options = _guidance().situations
     written = [f"{scenario.learner_role}. {scenario.setting}" for scenario in known]
     taken = similarity([option.topic for option in options], written).max(axis=1, initial=0)
     scores = [
@@ -37,7 +42,11 @@ def fresh_topic(brief: Brief, known: Sequence[Scenario]) -> str:
     return options[scores.index(max(scores))].topic
 
 
+def stems(skill: str) -> tuple[str, ...]:
+    """First words that lead a small model to an objective which needs the skill."""
+    return _guidance().stems.get(skill, ())
+
+
 @cache
-def _situations() -> list[Situation]:
-    entries = tomllib.loads(files(__package__).joinpath("situations.toml").read_text("utf-8"))
-    return [Situation(**entry) for entry in entries["situations"]]
+def _guidance() -> _Guidance:
+    return _Guidance(**tomllib.loads(files(__package__).joinpath("situations.toml").read_text("utf-8")))

@@ -1,7 +1,7 @@
 import pytest
 
+from tutor_core.language.facts import asked_facts, states_fact
 from tutor_core.language.intents import asks
-from tutor_core.practice.facts import asked_facts, states_fact
 
 BREAKFAST = "Breakfast is from 7 to 10."
 PRICE = "A room costs $60 a night."
