@@ -19,7 +19,7 @@ def actions(scenario: Scenario) -> None:
         if st.button("Duplicate"):
             session.go("review", draft=authoring.duplicate(workspace, scenario.id, by).id)
         st.download_button("Export", export([scenario]), f"{scenario.id}.json", "application/json")
-        if st.button("Retire", help="Learners can no longer start it. You can bring it back."):
+        if st.button("Retire", help="Takes it away from learners. You can bring it back."):
             reviewing.retire(workspace, scenario.id, by)
             st.rerun()
 

@@ -73,7 +73,7 @@ def row(draft: Draft) -> None:
             )
             labels(draft)
         if st.button("Review", key=f"review/{draft.id}"):
-            st.session_state.pop(f"seen/{draft.id}", None)
+            review.forget(draft)
             session.go("review", draft=draft.id)
 
 

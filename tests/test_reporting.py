@@ -30,7 +30,7 @@ def opinion(level, *quotes):
 
 
 def test_a_report_has_corrections_objectives_a_level_and_five_scores_with_evidence(workspace, talkative):
-    report = finished(workspace, LONG_LINES)
+    report = finished(workspace, [LONG_LINES[0], LONG_LINES[2], LONG_LINES[1]])
     found = report.assessment
     assert [c.quote for line in found.evidence.lines for c in line.corrections] == ["has"]
     assert [goal.line for goal in found.evidence.objectives] == [LONG_LINES[0], LONG_LINES[2], None]

@@ -9,6 +9,7 @@ from studio.widgets import brief, editor, history, status, trial
 from studio.widgets.picker import skill_name
 from tutor_core import reviewing
 from tutor_core.errors import RehearseError
+from tutor_core.records import new_id
 from tutor_core.scenario.changes import changes, foreign_texts
 from tutor_core.scenario.draft import Draft, Finding, Origin, Source
 from tutor_core.scenario.schema import Scenario
@@ -30,7 +31,7 @@ def screen(workspace: Workspace, current: Draft, by: str) -> None:
     if job := workspace.jobs.get(key := f"rewrite/{current.id}"):
         status.follow(workspace, key, job)
         if job.running:
-            _forget(current)
+            forget(current)
             _preview(current.scenario)
             return
     # What this reviewer has read. Every action is refused if the stored draft has moved on from it.
@@ -41,15 +42,17 @@ def screen(workspace: Workspace, current: Draft, by: str) -> None:
             "warning",
         )
         history.differences(seen.scenario, current.scenario)
-        st.button("Reload the draft", on_click=_forget, args=(current,))
+        st.button("Reload the draft", on_click=forget, args=(current,))
     work, side = st.columns([3, 2], gap="medium")
     preview, edit, play, past = work.tabs(
         ["Preview", "Edit", "Test-play", "History"], key="review_tab", on_change="rerun"
     )
     scenario, problem = seen.scenario, None
+    # The form keeps its widgets, and what is typed in them, until the draft is loaded afresh.
+    form = st.session_state.setdefault(f"form/{seen.id}", new_id())
     with edit:
         try:
-            typed = editor.everything(scenario, f"{seen.id}/{scenario.fingerprint}")
+            typed = editor.everything(scenario, f"{seen.id}/{form}")
             scenario = reviewing.with_changes(scenario, typed)
         except RehearseError as error:
             problem = str(error)
@@ -129,7 +132,7 @@ def _decide(workspace: Workspace, seen: Draft, scenario: Scenario, by: str) -> N
         delete = seen.review.status == "rejected" and st.button("Delete this draft", icon=":material/delete:")
     if approve:
         reviewing.approve(workspace, saved(), by, note)
-        _forget(seen)
+        forget(seen)
         session.go("review", approved=seen.id)
     elif revise:
         reviewing.request_changes(workspace, saved(), by, note)
@@ -141,7 +144,7 @@ def _decide(workspace: Workspace, seen: Draft, scenario: Scenario, by: str) -> N
         reviewing.delete(workspace, seen)
     else:
         return
-    _forget(seen)
+    forget(seen)
     session.go("review", **({} if reject or delete else {"draft": seen.id}))
 
 
@@ -181,9 +184,10 @@ def _translate(workspace: Workspace, seen: Draft) -> None:
         literal.text(text)
         typed[text] = st.text_input("In English", key=f"english/{text}", label_visibility="collapsed")
     if st.button("Use these"):
-        st.session_state[f"seen/{seen.id}"] = reviewing.accept_translations(workspace, seen, typed)
+        forget(reviewing.accept_translations(workspace, seen, typed))
         st.rerun()
 
 
-def _forget(draft: Draft) -> None:
+def forget(draft: Draft) -> None:
     st.session_state.pop(f"seen/{draft.id}", None)
+    st.session_state.pop(f"form/{draft.id}", None)

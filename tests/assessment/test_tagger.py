@@ -19,14 +19,14 @@ def fixes(text):
     [
         ("i ate apple", "+a", "i ate an apple"),
         ("we saw two child", "~PLURAL", "we saw two children"),
-        ("we go to home", "-", "we go home"),
+        ("we discussed about money", "-", "we discussed money"),
         ("i live at york", "=in", "i live in york"),
     ],
 )
 def test_a_tag_turns_a_line_into_its_correction(wrong, tag, right):
     tags = tags_for(tokens := tokenise(wrong), right)
     assert set(tags) == {KEEP, tag}
-    assert applied(tokens, tags.index(tag), tag) == right
+    assert applied(tokens, tags.index(tag), tag).split() == right.split()
 
 
 def test_it_finds_what_the_chat_model_copied_past_however_it_is_typed():

@@ -52,7 +52,9 @@ def test_the_local_model_answers_privately_and_a_stray_key_sends_nothing(endpoin
 
 
 def test_the_server_ends_when_the_app_is_killed():
-    code = f"from tutor_core.llm.local import *; m = LocalModel('{SMALL}'); print(m.url(), flush=True); input()"
+    code = (
+        f"from tutor_core.llm.local import *; m = LocalModel('{SMALL}'); print(m.url(), flush=True); input()"
+    )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(
         [sys.executable, "-c", code],

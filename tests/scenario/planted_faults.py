@@ -5,15 +5,11 @@ A row is (kind, scenario, field, text). A text that starts with + is added to a 
 
 # ruff: noqa: E501
 
-
 from tests.samples import BUILT_IN_FILES
 from tests.scenario.sound_scenarios import SOUND
 from tutor_core.scenario.schema import Scenario
 
-LIBRARY = [
-    Scenario.model_validate_json(path.read_bytes())
-    for path in BUILT_IN_FILES
-]
+LIBRARY = [Scenario.model_validate_json(path.read_bytes()) for path in BUILT_IN_FILES]
 _BASES = SOUND | {scenario.id: scenario for scenario in LIBRARY}
 # These faults are planted in one field and put right in another.
 _REPAIRED_IN = {"target": "objectives", "unanswered": "facts", "clash": "facts", "duplicate": "setting"}

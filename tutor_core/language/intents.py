@@ -33,7 +33,8 @@ _INVERTED = (
 # "What a day", "What I need is a room" and "When I arrived, it was shut" only look like questions.
 _TELLS = (
     r"what an? |how (?:nice|lovely|kind|awful)\b|what (?:i|we|\w+(?:s|ed))\b(?<!what is).+\b(?:is|was)\b"
-    r"|when (?:i|we|he|she|they|(?:my|the) \w+) (?!can|will|must|should).*(?:,| (?:i|we|it|he|she) )"
+    r"|when (?:i|we|he|she|it|they|(?:my|our|the|an?|his|her|their) \w+) "
+    r"(?!can|will|must|should).*(?:,| (?:i|we|it|he|she) )"
 )
 _QUESTION = any_of(
     rf"^{_LEAD}(?!{_TELLS})(?:(?:at|in|on|for|from|to|until|by) )?{_WH}s?",

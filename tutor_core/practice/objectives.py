@@ -21,6 +21,10 @@ _MOST_CLAUSES = 12
 _EXACT_KINDS = frozenset({"day", "time", "price", "code", "age"})
 # "Sorry, where is my seat?" does not apologise, and "Yes, thank you" only answers.
 _PASSING = re.compile(r"^sorry\W*(?=wh|how|can|could|is |do )|^(?:yes|no)\W*thank(?:s| you)\W*$")
+_DESCRIBING = re.compile(
+    r"\b(?:is|are|am|was|were|has|have|had|looks?|feels?|hurts?|with|black|white|red|blue|green|brown|big|small)\b"
+    r"|'(?:s|m|ve|re)\b"
+)
 _ROOM_TO_ASK = re.compile(r"\b(?:questions?|ask|know|else|help|wonder\w*)\b")
 
 
@@ -146,6 +150,8 @@ def _says_something(aim: Instruction, text: str, prompt: str, invited: bool) -> 
     """A bag is not described by "yes", by keyboard noise or by "my bag"."""
     said = [word for word in topic_words(text) if frequency(word) > 2]
     if aim.text.lower().startswith("describe") and " or " not in prompt:
+        if not invited and not _DESCRIBING.search(plain(text)):  # It only mentions the thing.
+            return False
         said = new_words(said, aim.topic)
     if aim.category and not invited:
         return max(closeness([aim.category], new_words(said, aim.topic))) > 0.25

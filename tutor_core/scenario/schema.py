@@ -1,6 +1,5 @@
 """The scenario file."""
 
-import hashlib
 import re
 from typing import Annotated, Any, Literal, Self
 
@@ -112,11 +111,6 @@ class Scenario(Frozen):
     def as_file(self) -> dict[str, Any]:
         unused = {field for field in ("topic", "closing", *_OPTIONAL_TABLES) if not getattr(self, field)}
         return self.model_dump(mode="json", exclude=unused, exclude_none=True)
-
-    @property
-    def fingerprint(self) -> str:
-        """Changes with any edit, so that a decision can be tied to the content that was read."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
 
     def edited(self, **changes: object) -> "Scenario":
         """Validates the result. Guides go when their objective or challenge does."""

@@ -59,7 +59,9 @@ def _is_no_error(edit: Edit, kind: str, tokens: Sequence[Token], sentence: str) 
         return tokens[edit.first].is_name
     if following is None or following.is_mark:
         return kind not in ("missing_object", "extra_preposition")
-    if following.word in ("gonna", "wanna", "gotta") or (kind in ("missing_the", "extra_article") and following.is_name):
+    if following.word in ("gonna", "wanna", "gotta") or (
+        kind in ("missing_the", "extra_article") and following.is_name
+    ):
         return True
     opens = following.opens or tokens[edit.first - 1].is_mark
     if kind == "missing_subject":

@@ -103,10 +103,10 @@ class _Card:
 
     def vocabulary(self) -> list[str]:
         """The card's least common words, which the learner will meet and may not know."""
-        spoken = [line for name in ("objectives", "facts", "challenges", "opener") for line in self.lines[name]]
-        found = [
-            word for word in topic_words(" ".join(spoken)) if word_level(word)
+        spoken = [
+            line for name in ("objectives", "facts", "challenges", "opener") for line in self.lines[name]
         ]
+        found = [word for word in topic_words(" ".join(spoken)) if word_level(word)]
         return sorted((word for word in found if len(word) > 3), key=frequency)[:_TERMS]
 
     def _write(self, name: str) -> None:
