@@ -9,15 +9,17 @@ from tutor_core import authoring, learners
 from tutor_core.authoring import Order
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue
+from tutor_core.learner.profile import labels
 from tutor_core.scenario.draft import MAX_NOTES
 from tutor_core.scenario.files import read_bytes
 
-workspace, author = session.workspace(), session.learner()
+workspace, me = session.workspace(), session.me()
+by = workspace.viewer.name
 SKILLS = [skill for skill, entry in catalogue().items() if entry.situation]
 
 
 def start(order: Order, count: int = 1) -> None:
-    authoring.draft_in_background(workspace, order, author.name, count)
+    authoring.draft_in_background(workspace, order, by, count)
     session.go("review")
 
 
@@ -43,7 +45,8 @@ def from_topic() -> None:
 
 def from_weak_points() -> None:
     everyone = {one.id: one for one in learners.everyone(workspace)}
-    chosen = st.multiselect("Learners", everyone, [author.id], lambda one: everyone[one].name)
+    names = labels([*everyone.values()])
+    chosen = st.multiselect("Learners", names, [me.id] if me else [], names.__getitem__)
     group = [everyone[one] for one in chosen]
     suggested = authoring.order_for(workspace, group)
     if not suggested.reasons:
@@ -53,17 +56,6 @@ def from_weak_points() -> None:
     level, targets, topic, count = details(suggested, "/".join(chosen))
     if st.button("Write the draft", type="primary"):
         start(authoring.order_for(workspace, group, level, targets, topic), count)
-
-
-def from_situation() -> None:
-    situation = st.text_area(
-        "What do you need to practise?", max_chars=600, placeholder="I must call the bank about a lost card."
-    )
-    st.caption(
-        "Leave out names and private details. You will read the scenario and approve it before you play."
-    )
-    if st.button("Write the draft", type="primary"):
-        start(authoring.request(workspace, author, situation))
 
 
 def from_scenario() -> None:
@@ -79,21 +71,20 @@ def from_scenario() -> None:
 def by_hand() -> None:
     fields = editor.essentials({}, "new")
     if st.button("Save as a draft", type="primary"):
-        session.go("review", draft=authoring.by_hand(workspace, fields, author.name).id)
+        session.go("review", draft=authoring.by_hand(workspace, fields, by).id)
 
 
 def from_files() -> None:
     files = st.file_uploader("Scenario files, up to 1 MB each", "json", accept_multiple_files=True)
     if st.button("Import as drafts", type="primary", disabled=not files):
         scenarios = [scenario for file in files for scenario, _ in read_bytes(file.getvalue(), file.name)]
-        authoring.import_scenarios(workspace, scenarios, author.name)
+        authoring.import_scenarios(workspace, scenarios, by)
         session.go("review")
 
 
 WAYS = {
     "A topic": from_topic,
     "Weak points": from_weak_points,
-    "My own situation": from_situation,
     "Another level": from_scenario,
     "By hand": by_hand,
     "Import": from_files,

@@ -8,7 +8,8 @@ from tutor_core import authoring, reviewing
 from tutor_core.scenario.files import export
 from tutor_core.scenario.schema import Scenario
 
-workspace, by = session.workspace(), session.learner().name
+workspace = session.workspace()
+by = workspace.viewer.name
 approved, published = workspace.library.approved(), workspace.library.published()
 
 

@@ -4,11 +4,11 @@ import streamlit as st
 
 from studio import literal, session
 from studio.widgets import brief, chat, picker
-from tutor_core import lessons
+from tutor_core import authoring, lessons
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
 
-workspace, learner = session.workspace(), session.learner()
+workspace, learner = session.workspace(), session.me() or session.go("classes")
 
 
 def play(attempt: Attempt) -> None:
@@ -21,12 +21,27 @@ def play(attempt: Attempt) -> None:
     with talk:
         with st.container(border=True, gap="xxsmall"):
             brief.situation(scenario, learner.first_language)
-        chat.conversation(workspace, attempt, learner.first_language)
+        chat.conversation(workspace, attempt, learner)
         if st.button(
             "See my report" if ended else "Finish and see my report", type="primary" if ended else "tertiary"
         ):
             session.go("report", attempt=lessons.end(workspace, attempt).id)
     chat.composer(workspace, attempt)
+
+
+def ask() -> None:
+    with st.form("situation", True, border=False):
+        situation = st.text_area(
+            "What do you need to practise?",
+            max_chars=600,
+            placeholder="I must call the bank about a lost card.",
+        )
+        st.caption("Leave out names and private details.")
+        if st.form_submit_button("Ask for this scenario"):
+            authoring.draft_in_background(workspace, authoring.request(workspace, learner, situation), "")
+            if workspace.viewer.is_staff:
+                session.go("review")
+            st.success("Your teacher will read it first. Then you will find it here.")
 
 
 def pick() -> None:
@@ -35,17 +50,13 @@ def pick() -> None:
     if not can_chat:
         st.info("Chat needs a language model, and none is set up. Settings says how to add one.")
     for attempt in lessons.unfinished(workspace, learner)[:3]:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            literal.labelled(attempt.scenario.title, "is not finished.", session.when(attempt.events[-1].at))
-            if st.button("Go on", key=f"resume/{attempt.id}", type="primary"):
-                session.go("practice", attempt=attempt.id)
+        left = f"Not finished. {session.when(attempt.events[-1].at)}"
+        if literal.row(f"resume/{attempt.id}", attempt.scenario.title, left, "Go on", True):
+            session.go("practice", attempt=attempt.id)
+    with st.expander("Need a different situation? Describe it"), literal.errors_shown():
+        ask()
     if chosen := picker.cards(picker.filtered(workspace.library.approved()), "Start", learner.first_language):
         session.go("practice", attempt=lessons.start(workspace, learner, chosen.id).id)
-    st.page_link(
-        session.PAGES / "author.py",
-        label="Need a different situation? Describe it.",
-        query_params={"start": "My own situation"},
-    )
 
 
 if "attempt" in st.query_params:

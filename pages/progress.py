@@ -1,58 +1,117 @@
-"""The CEFR trend, the weak points, and the way from them to a new scenario."""
+"""A learner's charts and weak points, and the way from them to a new scenario."""
 
+import plotly.graph_objects as go
 import streamlit as st
 
-from studio import charts, literal, session
+from studio import charts, literal, printouts, session
+from studio.widgets import own_data
+from studio.widgets.picker import skill_name
 from tutor_core import authoring, learners
 from tutor_core.language.skills import catalogue
-from tutor_core.learner.profile import current_band, weak_points
+from tutor_core.records import now
 
-workspace, learner = session.workspace(), session.learner()
-reports = learners.reports_of(workspace, learner)
-st.title("Progress", anchor=False)
-if not reports:
+workspace, learner, zone = session.workspace(), session.learner(), session.zone()
+profile, own = learners.profile(workspace, learner), session.is_me(learner)
+results = [result for result in profile.results if result.lines]
+
+
+def open_report(attempt: str) -> None:
+    session.go("report", attempt=attempt, **({} if own else {"learner": learner.id}))
+
+
+def chart(figure: go.Figure) -> None:
+    drawn = st.plotly_chart(figure, config=charts.CONFIG, on_select="rerun", selection_mode="points")
+    for point in drawn["selection"]["points"]:
+        if "customdata" in point:
+            open_report(point["customdata"])
+
+
+def level() -> None:
+    if profile.band:
+        literal.labelled(
+            f"Level: about {profile.band}.",
+            "It is an estimate from the last conversations, not an exam result.",
+        )
+        chart(charts.trend(profile.results, zone))
+    else:
+        st.info(f"Not enough to rate yet. A level needs {profile.results[-1].words_needed} more words.")
+
+
+def weak_points() -> None:
+    st.subheader("What to work on", anchor=False)
+    grid = st.grid(min_column_width=270)
+    for weak in profile.weak_points[:6]:
+        skill = catalogue()[weak.skill]
+        with grid.container(border=True, height="stretch", gap="xsmall"):
+            literal.labelled(skill.name, "", f"Wrong {weak.errors} of {weak.chances} times")
+            literal.text(
+                skill.explanation_zh if own and learner.first_language == "zh" else skill.explanation
+            )
+            for slip in learners.slips(workspace, profile, weak.skill)[:2]:
+                literal.corrected(slip.line, [slip.correction])
+    if spelt := learners.misspelt(workspace, profile):
+        literal.labelled("Words to spell:", ", ".join(dict.fromkeys(spelt.values())))
+    if not profile.weak_points:
+        st.write("No weak points so far. Try a harder scenario.")
+    elif workspace.viewer.is_staff and st.button(
+        "Draft a scenario for these", type="primary", icon=":material/edit_note:"
+    ):
+        authoring.draft_in_background(
+            workspace, authoring.order_for(workspace, [learner]), workspace.viewer.name
+        )
+        session.go("review")
+
+
+def more_charts() -> None:
+    skills = [
+        *dict.fromkeys([*(p.skill for p in profile.weak_points), *(s for r in results for s in r.errors)])
+    ]
+    errors, scores, activity = st.tabs(["Errors", "Scores", "Practice"])
+    with errors:
+        if skill := st.selectbox("Skill", skills, format_func=skill_name, width=300, disabled=not skills):
+            chart(charts.errors(results, skill, zone))
+    with scores:
+        chart(charts.scores(results, zone))
+    activity.plotly_chart(
+        charts.activity(results, learner.weekly_goal, session.local(now())), config=charts.CONFIG
+    )
+
+
+def history() -> None:
+    st.subheader("Conversations", anchor=False)
+    shown = profile.results if len(profile.results) <= 8 or st.toggle("Show all") else profile.results[-8:]
+    for result in reversed(shown):
+        band = result.estimate.band if result.estimate else "Not rated"
+        if literal.row(result.id, result.title, f"{session.when(result.at)} · {band}", "Report"):
+            open_report(result.id)
+
+
+if own:
+    st.title("Progress", anchor=False)
+else:
+    st.page_link(
+        session.PAGES / "classes.py",
+        label="The class",
+        icon=":material/arrow_back:",
+        query_params={"class": learner.class_id or ""},
+    )
+    literal.heading(learner.name, 1)
+if profile.results:
+    level()
+    weak_points()
+    if results:
+        more_charts()
+    history()
+    st.download_button(
+        "Progress sheet to print",
+        lambda: printouts.sheets([profile], zone),
+        "progress.html",
+        icon=":material/print:",
+    )
+elif own:
     st.write("Finish a conversation to see your level and what to work on.")
     if st.button("Start practising", type="primary"):
         session.go("practice")
-    st.stop()
-
-if band := current_band(reports):
-    literal.labelled(
-        f"Your level is about {band}.", "It is an estimate from your last conversations, not an exam result."
-    )
-    chart = st.plotly_chart(
-        charts.trend(reports, session.local), config=charts.CONFIG, on_select="rerun", selection_mode="points"
-    )
-    for point in chart["selection"]["points"]:
-        if "customdata" in point:
-            session.go("report", attempt=point["customdata"])
 else:
-    st.info(
-        f"Not enough to rate yet. Say {reports[-1].assessment.words_needed} more words of your own to get a level."
-    )
-
-st.subheader("What to work on", anchor=False)
-points, grid = weak_points(reports)[:6], st.grid(min_column_width=290)
-for weak in points:
-    skill = catalogue()[weak.skill]
-    with grid.container(border=True, height="stretch", gap="xsmall"):
-        literal.labelled(skill.name, "", f"{len(weak.slips)} recent correction{'s' * (len(weak.slips) > 1)}")
-        literal.text(skill.explanation_zh if learner.first_language == "zh" else skill.explanation)
-        for slip in weak.slips[:2]:
-            literal.corrected(slip.line, [slip.correction])
-if not points:
-    st.write("No weak points so far. Try a harder scenario.")
-elif st.button("Draft a scenario for these", type="primary", icon=":material/edit_note:"):
-    authoring.draft_in_background(workspace, authoring.order_for(workspace, [learner]), learner.name)
-    session.go("review")
-
-st.subheader("Your conversations", anchor=False)
-shown = reports if len(reports) <= 10 or st.toggle("Show all") else reports[-10:]
-for report in reversed(shown):
-    estimate = report.assessment.estimate
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        literal.labelled(
-            report.title, "", f"{session.when(report.at)} · {estimate.band if estimate else 'Not rated'}"
-        )
-        if st.button("Report", key=report.id):
-            session.go("report", attempt=report.id)
+    st.write("No conversations yet.")
+own_data.how_long(workspace, learner)

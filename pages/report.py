@@ -3,19 +3,22 @@
 import streamlit as st
 
 from studio import literal, session
+from studio.widgets import chat, marked_lines, own_data, rulings, status
 from studio.widgets import report as parts
-from studio.widgets import status
 from tutor_core import learners, lessons, reporting
 from tutor_core.assessment.report import Report
-from tutor_core.language.cefr import BANDS
+from tutor_core.learner.remarks import ruled
+from tutor_core.permissions import teaches
 from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import replay
 
 workspace, learner = session.workspace(), session.learner()
+own, teacher = session.is_me(learner), teaches(workspace, learner.id)
 
 
 def finish(attempt: Attempt, report: Report) -> None:
     job, unchecked = reporting.finish_in_background(workspace, attempt), report.assessment.evidence.unchecked
-    waiting = f"{unchecked} of your lines" if unchecked else "The second opinion"
+    waiting = f"{unchecked} of the lines" if unchecked else "The second opinion"
     if job.error:
         literal.notice(f"{waiting} could not be checked yet. {job.error}", "warning")
         if st.button("Try again"):
@@ -26,48 +29,64 @@ def finish(attempt: Attempt, report: Report) -> None:
         status.rerun_after(job)
 
 
-def anchor(report: Report) -> None:
-    if estimate := report.assessment.estimate:
-        with st.expander("For teachers: use this as a rated example"):
-            st.caption(
-                "The AI examiner reads rated examples to learn your scale. It will be sent these lines."
-            )
-            band = st.selectbox("The level that you give it", BANDS, BANDS.index(estimate.band))
-            if st.button("Save as an example"):
-                reporting.add_anchor(workspace, report, band)
-                st.success("Saved.")
+def body(original: Report, attempt: Attempt | None) -> None:
+    remarks = learners.remarks(workspace, learner.id, original.id)
+    assessment = ruled(original, remarks).assessment
+    literal.heading(original.title, 1)
+    literal.text(f"Report for {'' if own else f'{learner.name}, '}{session.when(original.at)}", "quiet")
+    with st.container():
+        if attempt and not reporting.is_complete(workspace, original):
+            finish(attempt, original)
+        if attempt and not own:
+            rulings.alerts(workspace, learner, attempt, assessment.doubtful)
+        rulings.said(remarks)
+    parts.summary(assessment, by_teacher=any(remark.kind == "level" for remark in remarks))
+    marked, goals = st.columns([2, 1], gap="medium")
+    with marked:
+        marked_lines.draw(workspace, learner, original, remarks)
+    with goals:
+        parts.goals(assessment)
+        if attempt:
+            parts.help_used(attempt)
+        if teacher and not original.expired:
+            rulings.form(workspace, ruled(original, remarks))
+    parts.dimensions(assessment)
+    parts.examination(assessment)
+    if attempt:
+        with st.expander("The whole conversation"):
+            chat.transcript(replay(attempt), "You" if own else learner.name)
 
 
-reports = learners.reports_of(workspace, learner)
-attempt_id = st.query_params.get("attempt") or (reports[-1].id if reports else None)
-if attempt_id is None:
+def show(attempt_id: str) -> None:
+    stored = reporting.stored(workspace, learner, attempt_id)
+    attempt = None if stored and stored.expired else lessons.load(workspace, learner, attempt_id)
+    if not own:
+        back = {"class": learner.class_id or ""}
+        st.page_link(
+            session.PAGES / "classes.py", label="The class", icon=":material/arrow_back:", query_params=back
+        )
+    if attempt and not replay(attempt).ended:
+        if own:
+            session.go("practice", attempt=attempt_id)
+        literal.heading(attempt.scenario.title, 1)
+        literal.text(f"{learner.name} has not finished this conversation.", "quiet")
+        rulings.alerts(workspace, learner, attempt, False)
+        chat.transcript(replay(attempt), learner.name)
+    elif report := stored or (attempt and reporting.report_on(workspace, attempt)):
+        body(report, attempt)
+        with st.container(horizontal=True):
+            if st.button("See my progress" if own else "See their progress", type="primary"):
+                session.go("progress", **({} if own else {"learner": learner.id}))
+            again = own and st.button("Play it again")
+        if again:
+            session.go("practice", attempt=lessons.start(workspace, learner, report.scenario).id)
+    own_data.how_long(workspace, learner)
+
+
+if wanted := st.query_params.get("attempt"):
+    show(wanted)
+elif results := learners.profile(workspace, learner).results:
+    show(results[-1].id)
+else:
     st.title("Report", anchor=False)
     st.write("Finish a conversation, and its report will be here.")
-    if st.button("Start practising", type="primary"):
-        session.go("practice")
-    st.stop()
-
-attempt = lessons.load(workspace, learner, attempt_id)
-report = reporting.report_on(workspace, attempt)
-literal.heading(report.title, 1)
-literal.text(f"Report for {session.when(report.at)}", "quiet")
-with st.container():
-    if not reporting.is_complete(workspace, report):
-        finish(attempt, report)
-parts.summary(report.assessment)
-marked, goals = st.columns([2, 1], gap="medium")
-with marked:
-    parts.lines(report.assessment, learner.first_language)
-with goals:
-    parts.goals(report.assessment)
-    parts.help_used(attempt)
-parts.dimensions(report.assessment)
-parts.examination(report.assessment)
-with st.container(horizontal=True):
-    if st.button("See my progress", type="primary"):
-        session.go("progress")
-    again = st.button("Play it again")
-if again:
-    session.go("practice", attempt=lessons.start(workspace, learner, report.scenario).id)
-if workspace.gateway.routes["assessor"].has_stage("examiner"):
-    anchor(report)

@@ -6,10 +6,10 @@ import streamlit as st
 
 from studio import literal, session
 from studio.widgets import picker, review, status
-from tutor_core import lessons
+from tutor_core import lessons, reviewing
 from tutor_core.scenario.draft import Draft, Status
 
-workspace, reviewer = session.workspace(), session.learner()
+workspace, me = session.workspace(), session.me()
 STATUSES: dict[Status, str] = {
     "waiting": "Waiting",
     "changes_requested": "Changes asked for",
@@ -26,22 +26,23 @@ def labels(draft: Draft) -> None:
 
 
 def just_approved(scenario_id: str) -> None:
+    done = "assigned" if "assigned" in st.query_params else "in the library"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        literal.labelled(workspace.library.get(scenario_id).title, "is approved and in the library.")
-        if st.button("Practise it now", type="primary"):
-            session.go("practice", attempt=lessons.start(workspace, reviewer, scenario_id).id)
+        literal.labelled(workspace.library.get(scenario_id).title, f"is approved and {done}.")
+        if me and st.button("Practise it now", type="primary"):
+            session.go("practice", attempt=lessons.start(workspace, me, scenario_id).id)
 
 
 def queue() -> None:
     st.title("Review", anchor=False)
     if "approved" in st.query_params:
         just_approved(st.query_params["approved"])
-    jobs = workspace.jobs.under("draft/")
+    jobs = workspace.jobs.under("draft/" if me else f"draft/{workspace.viewer.id}/")
     for key, job in jobs.items():
         status.follow(workspace, key, job)
     for problem in workspace.library.problems():
         literal.notice(f"Left out: {problem}", "warning")
-    drafts = workspace.library.drafts()
+    drafts = reviewing.queue(workspace)
     if not drafts:
         st.write("You can leave this page: the work goes on." if jobs else "No drafts are waiting.")
         if not jobs and st.button("Make a draft"):
@@ -79,9 +80,9 @@ def row(draft: Draft) -> None:
 
 if "draft" in st.query_params:
     st.page_link(session.PAGES / "review.py", label="All drafts", icon=":material/arrow_back:")
-    opened = workspace.library.draft(st.query_params["draft"])
+    opened = reviewing.get(workspace, st.query_params["draft"])
     literal.heading(opened.scenario.title, 1)
     labels(opened)
-    review.screen(workspace, opened, reviewer.name)
+    review.screen(workspace, opened, workspace.viewer.name)
 else:
     queue()

@@ -1,46 +1,77 @@
-"""The learner's preferences, each role's model, and what leaves the machine."""
+"""Preferences, one's own data, each role's model, and what leaves the machine."""
 
 import streamlit as st
 
-from studio import literal, session
-from tutor_core import checkup, learners
+from studio import literal, session, sign_in
+from studio.widgets import own_data
+from tutor_core import checkup, learners, signing_in
+from tutor_core.language.cefr import BANDS
+from tutor_core.learner.profile import Learner
 
-workspace, learner = session.workspace(), session.learner()
+workspace, me = session.workspace(), session.me()
 LANGUAGES = {"": "English only", "zh": "English and 简体中文"}
 NOTES = {"report": "In the report, at the end", "panel": "Beside the chat, as I go"}
 
-st.title("Settings", anchor=False)
-st.subheader("You", anchor=False)
-with st.form("you", width=560):
-    name = st.text_input("Name", learner.name, max_chars=200)
-    language = st.radio("Show help in", LANGUAGES, int(learner.first_language == "zh"), LANGUAGES.__getitem__)
-    notes = st.radio("Show corrections", NOTES, [*NOTES].index(learner.coach_notes), NOTES.__getitem__)
-    if st.form_submit_button("Save"):
-        with literal.errors_shown():
-            learners.update(workspace, learner, name=name, first_language=language or None, coach_notes=notes)
+
+def preferences(learner: Learner) -> None:
+    with st.form("you", width=560), literal.errors_shown():
+        chosen: dict[str, object] = {}
+        if workspace.viewer.role == "owner":
+            chosen["name"] = st.text_input("Name", learner.name, max_chars=200)
+        with st.container(horizontal=True):
+            stated = BANDS.index(learner.stated_level) if learner.stated_level else None
+            chosen["stated_level"] = st.selectbox("My level, until Rehearse knows it", BANDS, stated)
+            chosen["weekly_goal"] = st.number_input("Conversations a week", 1, 21, learner.weekly_goal)
+        language = st.radio(
+            "Show help in", LANGUAGES, int(learner.first_language == "zh"), LANGUAGES.__getitem__
+        )
+        chosen["coach_notes"] = st.radio(
+            "Show corrections", NOTES, [*NOTES].index(learner.coach_notes), NOTES.__getitem__
+        )
+        if st.form_submit_button("Save"):
+            learners.update(workspace, learner, first_language=language or None, **chosen)
             st.success("Saved.")
 
-st.subheader("Models", anchor=False)
-literal.notice(checkup.what_leaves(workspace))
-grid = st.grid(min_column_width=230)
-for role in checkup.roles(workspace):
-    with grid.container(border=True, height="stretch", gap="xsmall"):
-        literal.labelled(role.name.capitalize(), "", role.job)
-        literal.text(role.models)
-        literal.text(role.sends, "quiet")
-if st.button("Test the connection"):
-    with st.spinner("Asking each model…"):
-        for check in checkup.connections(workspace):
-            literal.notice(f"{check.name}: {check.detail}", "info" if check.ok else "error")
-st.caption(
-    "To use another model, put `REHEARSE_MODEL`, `OPENAI_BASE_URL` and `OPENAI_API_KEY` in a `.env` file where you "
-    "start Rehearse, and restart it. `rehearse.toml`, in the folder below, sets a model for each role."
-)
 
-st.subheader("Your data", anchor=False)
-literal.labelled("Kept in:", str(workspace.settings.home))
-if damaged := workspace.store.damaged():
-    st.warning(
-        "These files could not be read and were set aside. Put back a good copy of each, or delete it."
+def password() -> None:
+    with st.form("password", True, width=560), literal.errors_shown():
+        old, new = st.text_input("Old password", type="password"), sign_in.new_password("New password")
+        if st.form_submit_button("Change my password"):
+            st.session_state["token"] = signing_in.change_password(workspace, old, new)
+            st.toast("Your password is changed.")
+            st.rerun()
+
+
+def models() -> None:
+    st.subheader("Models", anchor=False)
+    grid = st.grid(min_column_width=200)
+    for role in checkup.roles(workspace):
+        with grid.container(border=True, height="stretch", gap="xsmall"):
+            literal.labelled(role.name.capitalize(), "", role.job)
+            literal.text(role.models)
+            literal.text(role.sends, "quiet")
+    if st.button("Test the connection"):
+        with st.spinner("Asking each model…"):
+            for check in checkup.connections(workspace):
+                literal.notice(f"{check.name}: {check.detail}", "info" if check.ok else "error")
+    st.caption(
+        "To use another model, put `REHEARSE_MODEL`, `OPENAI_BASE_URL` and `OPENAI_API_KEY` in a `.env` file where "
+        "you start Rehearse, and restart it. `rehearse.toml`, in the folder below, sets a model for each role."
     )
-    literal.bullets(damaged)
+    literal.labelled("Home folder:", str(workspace.settings.home))
+    if damaged := workspace.store.damaged():
+        st.warning(
+            "These files could not be read and were set aside. Put back a good copy of each, or delete it."
+        )
+        literal.bullets(damaged)
+
+
+st.title("Settings", anchor=False)
+preferences(me) if me else password()
+st.subheader("Your data" if me else "Learners' data", anchor=False)
+literal.notice(checkup.what_leaves(workspace))
+own_data.how_long(workspace, me)
+if me:
+    own_data.controls(workspace, me)
+if workspace.viewer.is_admin:
+    models()

@@ -1,4 +1,4 @@
-"""Who may open the studio. Solo mode has no sign-in, so it serves this machine and nothing else."""
+"""Solo mode has no sign-in, so it serves this machine and nothing else."""
 
 from collections.abc import Mapping
 from urllib.parse import urlsplit
@@ -16,16 +16,13 @@ _FORWARDING = (
 )
 _ADVICE = (
     " Solo mode has no sign-in, so it opens only on the computer that runs it. Start it with the command "
-    "rehearse, and open http://127.0.0.1:8501 there. To serve other people, REHEARSE_MODE must be school or "
-    "demo, which this version does not have yet."
+    "rehearse, and open http://127.0.0.1:8501 there. To serve other people, set REHEARSE_MODE to school or demo."
 )
 
 
-def refusal(mode: str, address: str | None, headers: Mapping[str, str]) -> str | None:
+def refusal(address: str | None, headers: Mapping[str, str]) -> str | None:
     """Why the studio must not open, if it must not."""
     sent = {name.lower(): value for name, value in headers.items()}
-    if mode != "solo":
-        return f"This version has no {mode} mode yet. Unset REHEARSE_MODE to use Rehearse alone on this computer."
     if not is_loopback(address or ""):
         return f"Rehearse is listening to the network.{_ADVICE}"
     if any(name.startswith(_FORWARDING) for name in sent):

@@ -1,70 +1,142 @@
-"""The Plotly charts."""
+"""The Plotly charts. A point that stands for an attempt carries its id."""
 
-from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime, timedelta, tzinfo
 from html import escape
+from typing import Any
 
 import plotly.graph_objects as go
 
-from tutor_core.assessment.report import Report
-from tutor_core.assessment.rubric import Dimension
+from tutor_core.assessment.rubric import NAMES, Dimension
 from tutor_core.language.cefr import BANDS, level_of
-from tutor_core.learner.profile import current_level
+from tutor_core.language.skills import catalogue
+from tutor_core.learner.level import standings
+from tutor_core.learner.profile import Profile
+from tutor_core.learner.results import Result
 
 TEAL, ORANGE = "#0d9488", "#e08a00"
 CONFIG = {"displayModeBar": False}
+# Okabe and Ito's colours, each with a shape of its own.
+_SERIES = {"#0072b2": "circle", "#e69f00": "square", "#009e73": "diamond", "#cc79a7": "x", "#56b4e9": "star"}
+_OPENS = " on %{x|%e %b, %H:%M}<br>Click to open the report<extra></extra>"
 
 
-def trend(reports: Sequence[Report], local: Callable[[datetime], datetime]) -> go.Figure:
-    """One point for each rated attempt, carrying its report's id."""
-    rated = [(report, estimate) for report in reports if (estimate := report.assessment.estimate)]
-    times = [local(report.at).replace(tzinfo=None) for report, _ in rated]
-    figure = go.Figure()
+def trend(results: Sequence[Result], zone: tzinfo) -> go.Figure:
+    rated, smooth = [result for result in results if result.estimate], list(standings(results))
+    figure, times = _over_time("Level over time", rated, zone, 400), _times(rated, zone)
     for band in BANDS[::2]:
         figure.add_hrect(
             level_of(band) - 0.5, level_of(band) + 0.5, fillcolor="gray", opacity=0.09, line_width=0
         )
-    if len(rated) > 1:
-        levels = [
-            current_level([report for report, _ in rated[:count]]) for count in range(1, len(rated) + 1)
-        ]
-        figure.add_scatter(
-            x=times, y=levels, name="Your level", mode="lines", line_color=ORANGE, hoverinfo="skip"
-        )
+    edges = [*(one.high for one in smooth), *(one.low for one in reversed(smooth))]
+    shade = {"fillcolor": "rgba(224, 138, 0, 0.15)", "line_color": "rgba(224, 138, 0, 0.3)", "line_width": 1}
+    if len(rated) == 1:  # One point has no area to fill.
+        shade["line_width"] = 14
     figure.add_scatter(
-        x=times,
-        y=[estimate.level for _, estimate in rated],
-        name="A conversation, with its likely range",
-        mode="markers",
-        marker={"size": 13, "color": TEAL},
-        error_y={
-            "array": [estimate.high - estimate.level for _, estimate in rated],
-            "arrayminus": [estimate.level - estimate.low for _, estimate in rated],
-            "color": "rgba(13, 148, 136, 0.35)",
-            "width": 0,
-            "thickness": 4,
-        },
-        customdata=[report.id for report, _ in rated],
-        text=[f"<b>{escape(report.title, quote=False)}</b><br>{estimate.band}" for report, estimate in rated],
-        hovertemplate="%{text} on %{x|%e %b, %H:%M}<br>Click to open the report<extra></extra>",
+        x=times + times[::-1],
+        y=edges,
+        name="Likely range",
+        mode="lines",
+        fill="toself",
+        hoverinfo="skip",
+        **shade,
     )
-    margin = max((times[-1] - times[0]) * 0.08, timedelta(minutes=30))
-    figure.update_layout(
-        title="Your level over time",
-        height=400,
-        margin={"l": 0, "r": 10, "t": 50, "b": 0},
-        showlegend=True,
-        legend={"orientation": "h", "y": -0.2},
-        xaxis={"range": [times[0] - margin, times[-1] + margin], "fixedrange": True, "nticks": 7},
-        yaxis={
-            "range": [0.5, 5.5],
-            "tickvals": [level_of(band) for band in BANDS],
-            "ticktext": BANDS,
-            "showgrid": False,
-            "fixedrange": True,
-        },
+    if len(rated) > 1:
+        levels = [one.level for one in smooth]
+        figure.add_scatter(x=times, y=levels, name="Level", mode="lines", line_color=ORANGE, hoverinfo="skip")
+    for spoken, name, symbol in ((False, "Typed", "circle"), (True, "Spoken", "diamond")):
+        shown = {
+            result.id: result.estimate for result in rated if result.estimate and result.spoken == spoken
+        }
+        if chosen := [result for result in rated if result.id in shown]:
+            points = _points(
+                chosen, zone, [one.level for one in shown.values()], [one.band for one in shown.values()]
+            )
+            figure.add_scatter(
+                name=name, mode="markers", marker={"size": 13, "color": TEAL, "symbol": symbol}, **points
+            )
+    return figure.update_yaxes(
+        range=[0.5, 5.5], tickvals=[*map(level_of, BANDS)], ticktext=BANDS, showgrid=False
     )
-    return figure
+
+
+def scores(results: Sequence[Result], zone: tzinfo) -> go.Figure:
+    figure = _over_time("The five scores over time", results, zone)
+    for name, (colour, symbol) in zip(NAMES, _SERIES.items(), strict=True):
+        scored = [result for result in results if name in result.scores]
+        values = [result.scores[name] for result in scored]
+        points = _points(scored, zone, values, [f"{name.capitalize()}: {value}" for value in values])
+        marker = {"size": 9, "color": colour, "symbol": symbol}
+        figure.add_scatter(
+            name=name.capitalize(), mode="lines+markers", marker=marker, line_width=1.5, **points
+        )
+    return figure.update_yaxes(range=[-3, 105])
+
+
+def errors(results: Sequence[Result], skill: str, zone: tzinfo) -> go.Figure:
+    figure = _over_time(f"{catalogue()[skill].name}: errors in 100 words", results, zone)
+    aimed = [result for result in results if skill in result.targets]
+    for name, chosen, style in (
+        ("A conversation", results, {"mode": "lines+markers", "marker": {"size": 9, "color": TEAL}}),
+        (
+            "A scenario for this skill",
+            aimed,
+            {"mode": "markers", "marker": {"size": 18, "color": ORANGE, "symbol": "star"}},
+        ),
+    ):
+        rates = [100 * result.errors.get(skill, 0) / result.words for result in chosen]
+        notes = [f"{result.errors.get(skill, 0)} in {result.words} words" for result in chosen]
+        figure.add_scatter(name=name, **style, **_points(chosen, zone, rates, notes))
+    return figure.update_yaxes(rangemode="tozero")
+
+
+def activity(results: Sequence[Result], goal: int, today: datetime) -> go.Figure:
+    def monday(moment: datetime) -> date:
+        here = moment.astimezone(today.tzinfo)
+        return here.date() - timedelta(here.weekday())
+
+    done = Counter(monday(result.at) for result in results if result.counts)
+    weeks = [monday(today) - timedelta(weeks=back) for back in range(7, -1, -1)]
+    bars = go.Bar(
+        x=[f"{week.day} {week:%b}" for week in weeks], y=[done[week] for week in weeks], marker_color=TEAL
+    )
+    figure = _laid_out(go.Figure(bars), "Conversations each week", 340).update_layout(showlegend=False)
+    figure.add_hline(goal, line_dash="dot", line_color=ORANGE, annotation_text="Goal")
+    figure.update_traces(hovertemplate="%{y} in the week of %{x}<extra></extra>")
+    return figure.update_yaxes(range=[0, max(goal, *done.values(), 1) + 1], tickformat="d", nticks=4)
+
+
+def heat_map(profiles: Sequence[Profile], names: Mapping[str, str]) -> go.Figure:
+    tables = [{point.skill: point for point in profile.weak_points} for profile in profiles]
+    totals = Counter[str]()
+    for table in tables:
+        totals.update({skill: round(100 * point.weight) for skill, point in table.items()})
+    skills, rows = (
+        [skill for skill, _ in totals.most_common(8)],
+        [_text(names[one.learner.id]) for one in profiles],
+    )
+    cells = [[table.get(skill) for skill in skills] for table in tables]
+    heat = go.Heatmap(
+        x=[catalogue()[skill].name for skill in skills],
+        z=[[point and point.weight for point in row] for row in cells],
+        text=[[f"{point.errors}/{point.chances}" if point else "" for point in row] for row in cells],
+        texttemplate="%{text}",
+        hovertemplate="%{x}: %{text} chances went wrong<extra></extra>",
+        hoverongaps=False,
+        colorscale=[[0, "#fef3e2"], [1, "#c2410c"]],
+        zmin=0,
+        zmax=0.6,
+        showscale=False,
+        xgap=3,
+        ygap=3,
+    )
+    figure = _laid_out(
+        go.Figure(heat), "Weak points: errors out of chances, darker if recent", 170 + 30 * len(rows)
+    )
+    return figure.update_yaxes(
+        autorange="reversed", tickvals=[*range(len(rows))], ticktext=rows, showgrid=False, zeroline=False
+    )
 
 
 def radar(dimensions: Sequence[Dimension]) -> go.Figure:
@@ -80,7 +152,7 @@ def radar(dimensions: Sequence[Dimension]) -> go.Figure:
     )
     grid = "rgba(128, 128, 128, 0.3)"
     figure.update_layout(
-        title="Your five scores",
+        title="The five scores",
         height=330,
         margin={"l": 75, "r": 75, "t": 75, "b": 40},
         dragmode=False,
@@ -98,3 +170,45 @@ def radar(dimensions: Sequence[Dimension]) -> go.Figure:
         },
     )
     return figure
+
+
+def _over_time(title: str, results: Sequence[Result], zone: tzinfo, height: int = 340) -> go.Figure:
+    times = _times(results, zone)
+    margin = max((times[-1] - times[0]) * 0.06, timedelta(minutes=30))
+    figure = _laid_out(go.Figure(), title, height)
+    return figure.update_xaxes(range=[times[0] - margin, times[-1] + margin], nticks=7)
+
+
+def _laid_out(figure: go.Figure, title: str, height: int) -> go.Figure:
+    return figure.update_layout(
+        title=title,
+        height=height,
+        margin={"l": 0, "r": 10, "t": 50, "b": 0},
+        showlegend=True,
+        legend={"orientation": "h", "y": -0.2},
+        xaxis_fixedrange=True,
+        yaxis_fixedrange=True,
+    )
+
+
+def _points(
+    results: Sequence[Result], zone: tzinfo, values: Sequence[float], notes: Sequence[str]
+) -> dict[str, Any]:
+    return {
+        "x": _times(results, zone),
+        "y": values,
+        "customdata": [result.id for result in results],
+        "text": [
+            f"<b>{_text(result.title)}</b><br>{note}" for result, note in zip(results, notes, strict=True)
+        ],
+        "hovertemplate": "%{text}" + _OPENS,
+    }
+
+
+def _times(results: Sequence[Result], zone: tzinfo) -> list[datetime]:
+    return [result.at.astimezone(zone).replace(tzinfo=None) for result in results]
+
+
+def _text(typed: str) -> str:
+    """Plotly reads tags in its labels."""
+    return escape(typed, quote=False)

@@ -71,6 +71,13 @@ def difference(label: str, before: str, after: str) -> None:
     st.html(f'<p class="r"><b>{escape(label)}</b><br>{_marked(before, after)}</p>')
 
 
+def row(key: str, title: str, aside: str | None, action: str, primary: bool = False) -> bool:
+    """A line of a list, with one button. True when that is pressed."""
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"row_{key}"):
+        labelled(title, "", aside)
+        return st.button(action, key=key, type="primary" if primary else "secondary")
+
+
 @contextmanager
 def errors_shown() -> Iterator[None]:
     try:

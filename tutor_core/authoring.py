@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from tutor_core import learners
 from tutor_core.errors import RehearseError, explained
 from tutor_core.jobs import Job
-from tutor_core.language.cefr import Band, band_of
-from tutor_core.language.skills import catalogue
-from tutor_core.learner.profile import Learner, current_level, weak_points
+from tutor_core.language.cefr import Band, band_of, level_of
+from tutor_core.learner.profile import Learner
+from tutor_core.llm.mask import CONTACT
+from tutor_core.permissions import is_self, require, require_staff
 from tutor_core.records import NOBODY, Frozen, new_id
 from tutor_core.scenario import drafter
 from tutor_core.scenario.draft import Brief, Draft, Origin, Reason, Review, Source
@@ -20,7 +21,7 @@ from tutor_core.workspace import Workspace
 
 MAX_BATCH = 10
 DEFAULT_LEVEL: Band = "A2"
-_TARGETS_A_DRAFT = 2
+_TARGETS_A_DRAFT, _MOST_REQUESTS = 2, 3
 
 
 class Order(Frozen):
@@ -30,6 +31,7 @@ class Order(Frozen):
     source: Source = "brief"
     reasons: tuple[Reason, ...] = ()
     based_on: str | None = None
+    asked_by: str | None = None
 
 
 def brief(level: str, targets: Sequence[str] = (), topic: str = "", notes: str = "") -> Brief:
@@ -47,21 +49,17 @@ def order_for(
     topic: str = "",
 ) -> Order:
     """Aimed at the weak points that most of the group share, unless skills are given."""
-    reports = {learner.id: learners.reports_of(workspace, learner) for learner in group}
-    points = [(learner, point) for learner, own in reports.items() for point in weak_points(own)]
+    profiles = [learners.profile(workspace, learner) for learner in group]
+    points = [(profile.learner.id, point) for profile in profiles for point in profile.weak_points]
     if not targets:
-        sharing = Counter(point.skill for _, point in points if catalogue()[point.skill].situation)
+        sharing = Counter(skill for profile in profiles for skill in profile.trainable)
         weight = {
             skill: sum(point.weight for _, point in points if point.skill == skill) for skill in sharing
         }
         targets = sorted(sharing, key=lambda skill: (-sharing[skill], -weight[skill]))[:_TARGETS_A_DRAFT]
-    levels = [found for own in reports.values() if (found := current_level(own))]
+    levels = [level_of(band) for profile in profiles if (band := profile.working_level)]
     reasons = [
-        Reason(
-            skill=point.skill,
-            learner=learner,
-            reports=tuple(dict.fromkeys(slip.report for slip in point.slips)),
-        )
+        Reason(skill=point.skill, learner=learner, reports=point.reports)
         for learner, point in points
         if point.skill in targets
     ]
@@ -78,7 +76,13 @@ def request(workspace: Workspace, learner: Learner, situation: str) -> Order:
     if not situation.strip():
         raise RehearseError("Describe the situation first.")
     level = order_for(workspace, [learner]).brief.level
-    return Order(brief=brief(level, notes=situation), source="request")
+    waiting = [draft.review for draft in workspace.library.drafts() if draft.review.status != "rejected"]
+    asked = sum(review.origin.asked_by == learner.id for review in waiting)
+    if learner.class_id and asked + len(workspace.jobs.under(f"draft/{learner.id}/")) >= _MOST_REQUESTS:
+        raise RehearseError(
+            f"You have {_MOST_REQUESTS} requests waiting. Your teacher will look at those first."
+        )
+    return Order(brief=brief(level, notes=situation), source="request", asked_by=learner.id)
 
 
 def at_level(workspace: Workspace, scenario_id: str, level: Band) -> Order:
@@ -95,9 +99,12 @@ def at_level(workspace: Workspace, scenario_id: str, level: Band) -> Order:
 def draft(
     workspace: Workspace, order: Order, by: str, on_step: drafter.OnStep = lambda text, share: None
 ) -> Draft:
+    _require_author(workspace, order)
     others, traces = known_scenarios(workspace), f"draft-{new_id()}"
     told = order.brief.model_copy(
-        update={field: _without_names(workspace, getattr(order.brief, field)) for field in ("topic", "notes")}
+        update={
+            field: _without_people(workspace, getattr(order.brief, field)) for field in ("topic", "notes")
+        }
     )
     if not (told.topic or told.notes):
         told = told.model_copy(update={"topic": fresh_topic(told, others)})
@@ -110,11 +117,13 @@ def draft(
         orders = dict.fromkeys(
             ("opener", "objectives", "challenges", "vocabulary"), f"Write it for level {told.level}."
         )
-    written = drafter.write(workspace.gateway.about(NOBODY, traces), told, others, on_step, start, orders)
+    gateway = workspace.gateway.about(order.asked_by or NOBODY, traces)
+    written = drafter.write(gateway, told, others, on_step, start, orders)
     on_step("Saving", 1.0)
     origin = Origin(
         source=order.source,
-        by=by,
+        by="" if order.asked_by else by,
+        asked_by=order.asked_by,
         brief=told,
         reasons=order.reasons,
         based_on=order.based_on,
@@ -127,6 +136,7 @@ def draft(
 
 def draft_in_background(workspace: Workspace, order: Order, by: str, count: int = 1) -> Job:
     """One after another, so that each can avoid the ones before it."""
+    _require_author(workspace, order)
     workspace.gateway.require("drafter")
     if not 1 <= count <= MAX_BATCH:
         raise RehearseError(f"A batch has 1 to {MAX_BATCH} drafts.")
@@ -142,11 +152,12 @@ def draft_in_background(workspace: Workspace, order: Order, by: str, count: int 
 
             draft(workspace, order, by, on_step)
 
-    return workspace.jobs.start(f"draft/{new_id()}", work)
+    return workspace.jobs.start(f"draft/{order.asked_by or workspace.viewer.id}/{new_id()}", work)
 
 
 def import_scenarios(workspace: Workspace, scenarios: Sequence[Scenario], by: str) -> list[Draft]:
     """All or none. One with an approved scenario's id becomes a draft of its next version."""
+    require_staff(workspace)
     with workspace.store.exclusive("library"):
         taken = Counter(
             [*(draft.id for draft in workspace.library.drafts()), *(scenario.id for scenario in scenarios)]
@@ -162,12 +173,14 @@ def import_scenarios(workspace: Workspace, scenarios: Sequence[Scenario], by: st
 
 
 def by_hand(workspace: Workspace, fields: Mapping[str, object], by: str) -> Draft:
+    require_staff(workspace)
     with explained():
         scenario = Scenario.model_validate({"id": slug_of(str(fields.get("title", ""))), **fields})
     return _add(workspace, scenario, Origin(source="by_hand", by=by))
 
 
 def duplicate(workspace: Workspace, scenario_id: str, by: str) -> Draft:
+    require_staff(workspace)
     return _add(
         workspace, workspace.library.get(scenario_id), Origin(source="copy", by=by, based_on=scenario_id)
     )
@@ -175,8 +188,10 @@ def duplicate(workspace: Workspace, scenario_id: str, by: str) -> Draft:
 
 def new_version(workspace: Workspace, scenario_id: str, by: str) -> Draft:
     """Learners keep the approved version until this one is approved."""
+    require_staff(workspace)
     with workspace.store.exclusive("library"):
-        begun = next((draft for draft in workspace.library.drafts() if draft.id == scenario_id), None)
+        live = (draft for draft in workspace.library.drafts() if draft.review.status != "rejected")
+        begun = next((draft for draft in live if draft.id == scenario_id), None)
         origin = Origin(source="new_version", by=by, based_on=scenario_id)
         return begun or save(workspace, workspace.library.get(scenario_id), Review(origin=origin))
 
@@ -202,9 +217,10 @@ def _add(workspace: Workspace, scenario: Scenario, origin: Origin) -> Draft:
         )
 
 
-def _without_names(workspace: Workspace, text: str) -> str:
-    for learner in learners.everyone(workspace):
-        for name in (learner.name, *learner.name.split()):
-            if len(name) > 1 and name != "Me":
-                text = re.sub(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])", "someone", text)
-    return re.sub(r"\S+@\S+|\+?\d[\d ()-]{6,}\d", "", text)
+def _without_people(workspace: Workspace, text: str) -> str:
+    names = "|".join(learners.hidden_names(workspace.store.find(Learner)))
+    return re.sub(names or "(?!)", "someone", CONTACT.sub("", text))
+
+
+def _require_author(workspace: Workspace, order: Order) -> None:
+    require(is_self(workspace, order.asked_by) if order.asked_by else workspace.viewer.is_staff)

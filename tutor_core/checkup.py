@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from tutor_core import learners
+from tutor_core.assessment.report import Report
 from tutor_core.downloads import cached
 from tutor_core.errors import RehearseError
 from tutor_core.language import embeddings
 from tutor_core.llm import weights
 from tutor_core.llm.prompt import Prompt
 from tutor_core.llm.routes import STAGES, Model
+from tutor_core.permissions import require_admin
 from tutor_core.practice.events import Attempt
 from tutor_core.records import Frozen
 from tutor_core.settings import Role
@@ -57,9 +59,9 @@ def what_leaves(workspace: Workspace) -> str:
         {model.host for route in workspace.gateway.routes.values() for model in route.models if model.host}
     )
     words = (
-        f"Text goes to {', '.join(hosts)}, as each role says."
+        f"Text goes to {', '.join(hosts)}, without learners' names, phone numbers or e-mail addresses."
         if hosts
-        else "Nothing that you write leaves this computer."
+        else "Nothing that you write leaves the computer that runs Rehearse."
     )
     return (
         f"{words} Levels and scores are worked out here. Model files are downloaded once from huggingface.co."
@@ -68,6 +70,7 @@ def what_leaves(workspace: Workspace) -> str:
 
 def connections(workspace: Workspace) -> list[Check]:
     """Asks each model for a word. It starts no download."""
+    require_admin(workspace)
     routes = workspace.gateway.routes
     in_use = {id(model): (role, model) for role, route in routes.items() for model in route.models}
     checks = [_check(model.name, partial(_ask, workspace, role, model)) for role, model in in_use.values()]
@@ -111,7 +114,7 @@ def _ask(workspace: Workspace, role: Role, model: Model) -> str:
 def _read_data(workspace: Workspace) -> str:
     with workspace.store.exclusive("checkup"):  # Taking a lock shows that the folder can be written.
         everyone, attempts = learners.everyone(workspace), workspace.store.find(Attempt)
-    reports = sum(len(learners.reports_of(workspace, learner)) for learner in everyone)
+    reports = len(workspace.store.find(Report))
     return f"{len(everyone)} learners, {len(attempts)} attempts and {reports} reports in {workspace.settings.home}."
 
 

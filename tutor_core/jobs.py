@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from tutor_core.errors import RehearseError
@@ -69,6 +69,13 @@ class Jobs:
                 if not job.running:
                     del self._jobs[key]
 
+    def stop(self, ids: Collection[str]) -> None:
+        """Cancels every job with one of these ids in its key, and waits for it to end."""
+        while found := {key: job for key, job in self.under("").items() if {*key.split("/")} & {*ids}}:
+            for key, job in found.items():
+                self.dismiss(key)
+                job.done.wait()
+
     def _run(self, key: str, job: Job, work: Callable[[Job], object]) -> None:
         while job.running:
             error = None
@@ -82,7 +89,7 @@ class Jobs:
                 logging.getLogger(__name__).exception("Job %s failed", key)
                 error = "Something went wrong. Your work is saved; the terminal has the details."
             with self._lock:
-                if job.again and not error:
+                if job.again and not (error or job.cancelled):
                     job.again = False
                     continue
                 job.error = error

@@ -5,12 +5,18 @@ from contextlib import suppress
 from functools import partial
 
 from tutor_core import learners, reporting
-from tutor_core.assessment.corrections import check_line
+from tutor_core.assessment.corrections import check_line, corrected
+from tutor_core.assessment.level import count_words
+from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
+from tutor_core.language.safety import unfit, worrying
 from tutor_core.language.transcript import refuse_long
-from tutor_core.learner.profile import Learner, current_band
+from tutor_core.learner.profile import Learner
+from tutor_core.learner.recommend import PLACEMENT
+from tutor_core.learner.remarks import Remark
 from tutor_core.llm.gateway import Gateway
+from tutor_core.permissions import is_self, may_read, require
 from tutor_core.practice import engine, help
 from tutor_core.practice.actor import Show
 from tutor_core.practice.events import Attempt, Ended, Event, Help, Undone
@@ -29,29 +35,48 @@ def start(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
 
 
 def start_with(workspace: Workspace, learner: Learner, scenario: Scenario) -> Attempt:
-    level = current_band(learners.reports_of(workspace, learner))
-    return begin(workspace, Attempt.open(scenario, learner.id, level))
+    profile = learners.profile(workspace, learner)
+    attempt = Attempt.open(
+        scenario,
+        learner.id,
+        learner_level=profile.working_level,
+        revisit=tuple(profile.trainable[:3]),
+        carried_words=count_words(reporting.unrated_lines(workspace, profile.results)),
+        unaided=scenario.id == PLACEMENT,
+    )
+    return begin(workspace, attempt)
 
 
 def begin(workspace: Workspace, attempt: Attempt) -> Attempt:
+    require(is_self(workspace, attempt.owner))
     workspace.gateway.require("actor")
     workspace.store.put(attempt)
     return attempt
 
 
 def load(workspace: Workspace, learner: Learner, attempt_id: str) -> Attempt:
+    require(may_read(workspace, learner.id))
     return workspace.store.get(Attempt, learner.id, attempt_id)
 
 
 def unfinished(workspace: Workspace, learner: Learner) -> list[Attempt]:
     """Newest first. One in which the learner said nothing is not worth going back to."""
-    scenes = [(attempt, replay(attempt)) for attempt in workspace.store.find(Attempt, learner.id)]
+    require(may_read(workspace, learner.id))
+    store = workspace.store
+    unreported = {*store.groups(Attempt, learner.id)} - {*store.groups(Report, learner.id)}
+    scenes = [
+        (attempt, replay(attempt)) for one in unreported for attempt in store.find(Attempt, learner.id, one)
+    ]
     attempts = [attempt for attempt, scene in scenes if scene.learner_lines and not scene.ended]
     return sorted(attempts, key=lambda attempt: attempt.events[-1].at, reverse=True)
 
 
 def say(workspace: Workspace, attempt: Attempt, text: str) -> Attempt:
-    return _change(workspace, attempt, lambda stored: engine.with_line(stored, text))
+    said = _change(workspace, attempt, lambda stored: engine.with_line(stored, text))
+    if attempt.owner != TRIALS and (worrying(text) or unfit(text)):
+        line = said.events[-1]
+        workspace.store.put(Remark(owner=attempt.owner, attempt=attempt.id, kind="worry", subject=line.id))
+    return said
 
 
 def answer(workspace: Workspace, attempt: Attempt, show: Show = lambda text: None) -> Attempt:
@@ -122,17 +147,18 @@ def check_before_sending(workspace: Workspace, attempt: Attempt, text: str) -> A
         corrections = check_line(gateway, text, scene.partner_lines[-1].text).corrections
         if not corrections:
             return Help(tool="check", text=f"We found nothing to fix in: {text}")
-        fixed = text
-        for correction in reversed(corrections):
-            fixed = fixed[: correction.start] + correction.fix + fixed[correction.end :]
+        fixed, fixes = corrected(text, corrections), tuple(correction.fix for correction in corrections)
         reasons = " ".join(dict.fromkeys(correction.explanation for correction in corrections))
-        return Help(tool="check", text=f"Try: {fixed}\n{reasons}", offered=(fixed,))
+        return Help(tool="check", text=f"Try: {fixed}\n{reasons}", offered=fixes)
 
     return _help(workspace, attempt, check)
 
 
 def _help(workspace: Workspace, attempt: Attempt, make: Callable[[Gateway, Scene], Help]) -> Attempt:
+    require(is_self(workspace, attempt.owner))
     stored = workspace.store.get(Attempt, attempt.owner, attempt.id)
+    if stored.unaided:
+        raise RehearseError("This conversation finds your level, so it has no help.")
     return _add(workspace, attempt, make(_gateway(workspace, attempt), replay(stored)))
 
 
@@ -141,8 +167,9 @@ def _add(workspace: Workspace, attempt: Attempt, event: Event) -> Attempt:
 
 
 def _change(workspace: Workspace, attempt: Attempt, change: Callable[[Attempt], Attempt]) -> Attempt:
+    require(is_self(workspace, attempt.owner))
     return workspace.store.update(Attempt, attempt.owner, attempt.id, change)
 
 
 def _gateway(workspace: Workspace, attempt: Attempt) -> Gateway:
-    return workspace.gateway.about(attempt.owner, attempt.id)
+    return learners.gateway_for(workspace, attempt.owner, attempt.id)

@@ -1,7 +1,10 @@
 """Use cases for reports. Lines are checked during the attempt, so little is left to do when it ends."""
 
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import ClassVar
 
+from tutor_core import learners
 from tutor_core.assessment.corrections import Checked, check_line
 from tutor_core.assessment.evidence import Evidence, ObjectiveResult, brief_of, mark
 from tutor_core.assessment.examiner import Anchor, Examination, examine
@@ -10,7 +13,9 @@ from tutor_core.assessment.report import Report, assess
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.language.cefr import Band
-from tutor_core.learner.profile import unrated_lines
+from tutor_core.learner.profile import Learner
+from tutor_core.learner.results import Result
+from tutor_core.permissions import may_read, require, teaches
 from tutor_core.practice.engine import objectives_met
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, replay
@@ -32,30 +37,46 @@ class LineCheck(Record):
 
 
 def coach_notes(workspace: Workspace, attempt: Attempt) -> dict[str, Checked]:
+    require(may_read(workspace, attempt.owner))
     return {check.id: check.checked for check in workspace.store.find(LineCheck, attempt.owner, attempt.id)}
 
 
-def share_of_enough(workspace: Workspace, attempt: Attempt) -> tuple[int, int]:
+def share_of_enough(attempt: Attempt) -> tuple[int, int]:
     """The learner's own words so far, and how many a level needs."""
-    carried = _carried(workspace, attempt)
-    own = own_english(replay(attempt).turns(), brief_of(attempt.scenario), carried)
-    return count_words([*carried, *own]), MIN_WORDS
+    own = own_english(replay(attempt).turns(), brief_of(attempt.scenario))
+    return attempt.carried_words + count_words(own), MIN_WORDS
+
+
+def unrated_lines(workspace: Workspace, results: Sequence[Result]) -> list[str]:
+    """The learner's own English since their last rated attempt. `results` is oldest first."""
+    unrated = [*takewhile(lambda result: not (result.estimate or result.expired), reversed(results))]
+    reports = [
+        report for one in reversed(unrated) for report in learners.reports(workspace, one.owner, [one.id])
+    ]
+    return [line for report in reports for line in report.assessment.evidence.own]
+
+
+def stored(workspace: Workspace, learner: Learner, attempt_id: str) -> Report | None:
+    """It outlasts its attempt."""
+    require(may_read(workspace, learner.id))
+    return next(iter(workspace.store.find(Report, learner.id, attempt_id)), None)
 
 
 def report_on(workspace: Workspace, attempt: Attempt) -> Report:
-    """Needs no chat model: lines that the coach has not reached are marked as unchecked."""
-    stored = workspace.store.find(Report, attempt.owner, attempt.id)
-    return stored[0] if stored else _write(workspace, attempt)
+    """As the assessor wrote it. It needs no chat model: lines that the coach has not reached are marked."""
+    require(may_read(workspace, attempt.owner))
+    written = workspace.store.find(Report, attempt.owner, attempt.id)
+    return written[0] if written else _write(workspace, attempt)
 
 
 def is_complete(workspace: Workspace, report: Report) -> bool:
-    return not report.assessment.evidence.unchecked and not _wants_examiner(workspace, report)
+    return report.expired or not (report.assessment.evidence.unchecked or _wants_examiner(workspace, report))
 
 
 def finish(workspace: Workspace, attempt: Attempt) -> None:
     """Checks what is unchecked and, once the attempt has ended, brings its report up to date."""
     attempt = workspace.store.get(Attempt, attempt.owner, attempt.id)
-    scene, gateway = replay(attempt), workspace.gateway.about(attempt.owner, attempt.id)
+    scene, gateway = replay(attempt), learners.gateway_for(workspace, attempt.owner, attempt.id)
     done = coach_notes(workspace, attempt)
     try:
         for line in scene.learner_lines:
@@ -68,6 +89,8 @@ def finish(workspace: Workspace, attempt: Attempt) -> None:
         report = _write(workspace, attempt) if scene.ended else None
     if report and _wants_examiner(workspace, report):
         assessment, anchors = report.assessment, workspace.store.find(Anchor)
+        vouched = [learner for anchor in anchors for learner in workspace.store.find(Learner, anchor.owner)]
+        gateway = gateway.about(attempt.owner, attempt.id, [*gateway.names, *learners.hidden_names(vouched)])
         _write(workspace, attempt, examine(gateway, assessment.evidence, bool(assessment.estimate), anchors))
 
 
@@ -77,6 +100,7 @@ def finish_in_background(workspace: Workspace, attempt: Attempt, retry: bool = F
 
 
 def add_anchor(workspace: Workspace, report: Report, band: Band) -> None:
+    require(teaches(workspace, report.owner))
     if not report.assessment.estimate:
         raise RehearseError("Only an attempt with a level can be an example.")
     workspace.store.put(
@@ -96,10 +120,11 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
     met = {objective: line.text for objective, line in (objectives_met(scene) | scene.met).items()}
     # The page and the background check both write, and the later one must have read the later notes.
     with workspace.store.exclusive(f"report-{attempt.owner}"):
-        stored = [report.assessment for report in workspace.store.find(Report, attempt.owner, attempt.id)]
-        carried = _carried(workspace, attempt)
+        before = [report.assessment for report in workspace.store.find(Report, attempt.owner, attempt.id)]
+        earlier = [one for one in workspace.store.find(Result, attempt.owner) if one.at < scene.ended.at]
+        carried = unrated_lines(workspace, sorted(earlier, key=lambda result: result.at))
         assessment = assess(_evidence(scene, coach_notes(workspace, attempt), carried, met), carried)
-        examination = examination or (stored[0].examination if stored else None)
+        examination = examination or (before[0].examination if before else None)
         report = Report(
             id=attempt.id,
             owner=attempt.owner,
@@ -110,6 +135,7 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
             assessment=assessment.model_copy(update={"examination": examination}),
         )
         workspace.store.put(report)
+    learners.remember(workspace, report)
     return report
 
 
@@ -130,12 +156,3 @@ def _evidence(scene: Scene, notes: dict[str, Checked], carried: list[str], met: 
             ObjectiveResult(text=text, met=text in met, line=met.get(text)) for text in scenario.objectives
         ),
     )
-
-
-def _carried(workspace: Workspace, attempt: Attempt) -> list[str]:
-    ended = replay(attempt).ended
-    reports = workspace.store.find(Report, attempt.owner)
-    earlier = [
-        report for report in reports if report.id != attempt.id and (not ended or report.at < ended.at)
-    ]
-    return unrated_lines(sorted(earlier, key=lambda report: report.at))

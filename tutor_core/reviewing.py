@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from tutor_core import authoring, lessons
-from tutor_core.assessment.report import Report
+from tutor_core import authoring, learners, lessons
 from tutor_core.errors import RehearseError, explained
 from tutor_core.jobs import Job
-from tutor_core.learner.profile import Slip, weak_points
+from tutor_core.learner.weak_points import Slip, slips
+from tutor_core.permissions import may_read, require, require_staff, teaches
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.help import model_line
 from tutor_core.practice.scene import replay
@@ -25,16 +25,28 @@ class Conflict(RehearseError):
     pass
 
 
+def queue(workspace: Workspace) -> list[Draft]:
+    """Newest first. The library is the school's, but a learner's request is for their own teachers."""
+    require_staff(workspace)
+    return [draft for draft in workspace.library.drafts() if _may_review(workspace, draft)]
+
+
+def get(workspace: Workspace, draft_id: str) -> Draft:
+    require_staff(workspace)
+    draft = workspace.library.draft(draft_id)
+    require(_may_review(workspace, draft))
+    return draft
+
+
 def findings(workspace: Workspace, scenario: Scenario) -> tuple[Finding, ...]:
     return validate(scenario, authoring.known_scenarios(workspace))
 
 
 def evidence(workspace: Workspace, reason: Reason) -> list[Slip]:
-    """What is left of it: reports may have been removed since."""
-    reports = [
-        found for report in reason.reports for found in workspace.store.find(Report, reason.learner, report)
-    ]
-    return [slip for point in weak_points(reports) if point.skill == reason.skill for slip in point.slips]
+    """What has not expired, if the learner is the viewer's own."""
+    if not may_read(workspace, reason.learner):
+        return []
+    return slips(learners.reports(workspace, reason.learner, reason.reports), reason.skill)
 
 
 def with_changes(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
@@ -52,6 +64,7 @@ def regenerate(workspace: Workspace, seen: Draft, field: str, instruction: str) 
 
 
 def offer_translations(workspace: Workspace, draft: Draft) -> dict[str, str]:
+    require_staff(workspace)
     return {text: drafter.translate(workspace.gateway, text) for text in foreign_texts(draft.scenario)}
 
 
@@ -105,6 +118,7 @@ def delete(workspace: Workspace, seen: Draft) -> None:
 
 
 def retire(workspace: Workspace, scenario_id: str, by: str) -> None:
+    require_staff(workspace)
     with workspace.store.exclusive("library"):
         workspace.library.record(
             Decision(verdict="retired", scenario=workspace.library.get(scenario_id), by=by)
@@ -113,6 +127,7 @@ def retire(workspace: Workspace, scenario_id: str, by: str) -> None:
 
 def roll_back(workspace: Workspace, scenario_id: str, version: int, by: str) -> None:
     """Publishes an earlier version as the newest. It also brings back a retired scenario."""
+    require_staff(workspace)
     with workspace.store.exclusive("library"):
         versions = workspace.library.versions(scenario_id)
         if not 1 <= version <= len(versions):
@@ -129,6 +144,7 @@ def start_trial(workspace: Workspace, scenario: Scenario) -> Attempt:
 
 
 def trial(workspace: Workspace, attempt_id: str) -> Attempt:
+    require_staff(workspace)
     return workspace.store.get(Attempt, TRIALS, attempt_id)
 
 
@@ -150,7 +166,7 @@ def _send_back(workspace: Workspace, seen: Draft, status: Status, by: str, note:
         raise RehearseError("Write a note first, to say what is wrong.")
     with _unchanged(workspace, seen) as current:
         decision = {"verdict": status, "scenario": current.scenario, "by": by, "note": note.strip()}
-        workspace.library.record(Decision.model_validate(decision))
+        workspace.library.record(Decision.model_validate(decision | {"origin": current.review.origin}))
         return authoring.save(
             workspace,
             current.scenario,
@@ -159,10 +175,10 @@ def _send_back(workspace: Workspace, seen: Draft, status: Status, by: str, note:
 
 
 def _rewrite_in_background(workspace: Workspace, seen: Draft, orders: dict[str, str]) -> Job:
-    scenario, origin = seen.scenario, seen.review.origin
+    scenario, origin = seen.scenario, get(workspace, seen.id).review.origin
     asked = origin.brief or Brief(level=scenario.level, topic=scenario.title[:200])
     brief = asked.model_copy(update={"level": scenario.level, "targets": scenario.targets[:3]})
-    gateway = workspace.gateway.about(NOBODY, origin.traces or f"draft-{scenario.id}")
+    gateway = workspace.gateway.about(origin.asked_by or NOBODY, origin.traces or f"draft-{scenario.id}")
 
     def work(job: Job) -> None:
         others = [other for other in authoring.known_scenarios(workspace) if other.id != scenario.id]
@@ -176,10 +192,15 @@ def _rewrite_in_background(workspace: Workspace, seen: Draft, orders: dict[str, 
     return workspace.jobs.start(f"rewrite/{seen.id}", work)
 
 
+def _may_review(workspace: Workspace, draft: Draft) -> bool:
+    asker = draft.review.origin.asked_by
+    return not asker or teaches(workspace, asker)
+
+
 @contextmanager
 def _unchanged(workspace: Workspace, seen: Draft) -> Iterator[Draft]:
     with workspace.store.exclusive("library"):
-        current = workspace.library.draft(seen.id)
+        current = get(workspace, seen.id)
         if (current.scenario, current.review.status) != (seen.scenario, seen.review.status):
             raise Conflict("Someone changed this draft while you had it open, so nothing was saved.")
         yield current

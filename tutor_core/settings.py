@@ -59,6 +59,7 @@ class Settings(BaseSettings):
         default_factory=lambda: CHECKOUT or user_data_path("rehearse")
     )
     mode: Literal["solo", "school", "demo"] = "solo"
+    keep_days: int | None = Field(None, ge=1, le=36500)
     model: str = LOCAL
     local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     preset: PresetName | None = None

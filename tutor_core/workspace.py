@@ -19,6 +19,7 @@ from tutor_core.llm.local import LocalModel
 from tutor_core.llm.routes import plan_routes
 from tutor_core.llm.trace import Trace
 from tutor_core.scenario.library import Library
+from tutor_core.school.accounts import OWNER, Viewer
 from tutor_core.settings import Settings
 from tutor_core.storage.store import Store
 from tutor_core.storage.tiny import TinyStore
@@ -32,6 +33,13 @@ class Workspace:
         self.local = LocalModel(settings.local_model)
         self.gateway = Gateway(plan_routes(settings, self.local), self._keep_trace)
         self.jobs = Jobs()
+        self.viewer = OWNER
+
+    def seen_by(self, viewer: Viewer) -> Self:
+        """The same workspace, in which use cases allow only what this viewer may do."""
+        seen = copy(self)
+        seen.viewer = viewer
+        return seen
 
     @property
     def uses_local_model(self) -> bool:
@@ -54,6 +62,9 @@ class Workspace:
             scratch.gateway = replace(self.gateway, record=scratch._keep_trace)
             yield scratch
 
+    def close(self) -> None:
+        self.local.close()
+
     def _keep_trace(self, trace: Trace) -> None:
         try:
             self.store.put(trace)
@@ -64,7 +75,7 @@ class Workspace:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.local.close()
+        self.close()
 
 
 def _fetch_tagger(job: Job) -> None:

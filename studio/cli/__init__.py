@@ -15,6 +15,8 @@ _MODULES = {
     "assess": "marking",
     "draft": "scenarios",
     "scenarios": "scenarios",
+    "learner": "people",
+    "account": "people",
     "eval": "evaluate",
     "doctor": "doctor",
 }
@@ -50,14 +52,21 @@ def main(context: click.Context) -> None:
 
 @main.command()
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next free one.")
+@click.option("--host", help="The address to listen on, such as 0.0.0.0. Not for solo mode.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(port: int | None, no_browser: bool) -> None:
+def serve(port: int | None, host: str | None, no_browser: bool) -> None:
     """Open the studio on 127.0.0.1."""
     from streamlit.web import cli
 
+    from studio import access, server
     from tutor_core.settings import load_settings
 
-    load_settings().models_file()  # A wrong setting is better told here than on the page.
+    settings = load_settings()
+    if host and settings.mode == "solo" and (refusal := access.refusal(host, {})):
+        raise RehearseError(refusal)
+    server.keep_house(settings)  # This also tells of a wrong setting here, and not on the page.
     flags = [f"--server.port={port}"] if port else []
+    # Without an address to print, Streamlit asks an outside host for this machine's.
+    flags += [f"--server.address={host}", "--browser.serverAddress=localhost"] if host else []
     flags += ["--server.headless=true"] if no_browser else []
     sys.exit(cli.main(["run", str(Path(__file__).parent.parent / "app.py"), *flags], prog_name="streamlit"))

@@ -66,7 +66,8 @@ def find_scenario(workspace: Workspace, wanted: str, drafts_too: bool = True) ->
     (scenario, review), *more = read_file(path)
     if more:
         raise RehearseError(f"{path} holds several scenarios. Import it, or give a file with one.")
-    if not drafts_too and (review or path.resolve().parent == workspace.settings.home / "generated"):
+    drafts = [draft.scenario for draft in workspace.library.drafts()]
+    if not drafts_too and (review or (scenario in drafts and scenario not in workspace.library.approved())):
         raise RehearseError("That is an unapproved draft. Approve it first, or try it without --learner.")
     return scenario
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from studio import literal
 from studio.widgets import brief, status
-from tutor_core import lessons, reporting
+from tutor_core import lessons, reporting, studying
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.learner.profile import Learner
@@ -15,7 +15,7 @@ from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, replay
 from tutor_core.workspace import Workspace
 
-_HELP_TITLES = {"simpler": "In easier words:", "word": "Word:", "check": "Check:"}
+_HELP_TITLES = {"simpler": "In easier words", "check": "Check"}
 
 
 def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
@@ -23,7 +23,7 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
     with st.container(border=True, key="beside", gap="xsmall"):
         st.markdown("**Your goals**")
         brief.goals(scene.scenario, scene.met, language)
-        said, needed = reporting.share_of_enough(workspace, attempt)
+        said, needed = reporting.share_of_enough(attempt)
         note = (
             "You have said enough for a level."
             if said >= needed
@@ -32,23 +32,29 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
         st.progress(min(said / needed, 1.0), note)
         if not scene.ended:
             st.caption(f"Turns left: {scene.turns_left}")
-    if scene.scenario.vocabulary:
+    if scene.scenario.vocabulary and not attempt.unaided:
         with st.expander("Useful words"):
             brief.glossary(scene.scenario, language)
-    if learner.coach_notes == "panel":
+            if scene.scenario.glossary and st.button("Save to my notebook", icon=":material/bookmark:"):
+                for term, meaning in scene.scenario.glossary.items():
+                    studying.save_word(
+                        workspace, learner, term, f"{meaning} {scene.scenario.gloss(term, language) or ''}"
+                    )
+                st.toast("They are in your notebook.")
+    if learner.coach_notes == "panel" and not attempt.unaided:
         _coach(workspace, attempt, scene, language)
 
 
-def transcript(scene: Scene) -> None:
+def transcript(scene: Scene, own: str = "You") -> None:
     for line in scene.lines:
         if line.by_learner:
-            literal.bubble("You", line.text, "own")
+            literal.bubble(own, line.text, "own")
         else:
             aside = f"A stock line. {line.trouble or ''}".strip() if line.fallback else None
             literal.bubble(line.speaker, line.text, aside=aside)
 
 
-def conversation(workspace: Workspace, attempt: Attempt, language: str | None = None) -> None:
+def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None = None) -> None:
     scene = replay(attempt)
     transcript(scene)
     if scene.unanswered:
@@ -63,10 +69,15 @@ def conversation(workspace: Workspace, attempt: Attempt, language: str | None = 
     if scene.ended:
         return
     for help in scene.help.get(None, ())[-2:]:
-        literal.notice(f"{_HELP_TITLES.get(help.tool, 'Hint:')} {help.text}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            literal.notice(f"{help.word or _HELP_TITLES.get(help.tool, 'Hint')}: {help.text}")
+            if learner and help.word and st.button("Save", key=help.id, icon=":material/bookmark:"):
+                studying.save_word(workspace, learner, help.word, help.text)
+                st.toast("It is in your notebook.")
     if refusal := st.session_state.pop("refusal", None):
         literal.notice(refusal, "warning")
-    _help(workspace, attempt, scene, language)
+    if not attempt.unaided:
+        _help(workspace, attempt, scene, learner.first_language if learner else None)
 
 
 def composer(workspace: Workspace, attempt: Attempt) -> None:

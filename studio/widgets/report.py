@@ -3,32 +3,31 @@
 import streamlit as st
 
 from studio import charts, literal
-from studio.widgets.picker import skill_name
-from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Assessment
 from tutor_core.assessment.rubric import Dimension
 from tutor_core.language.cefr import band_of
 from tutor_core.practice.events import Attempt, Help
 
 
-def summary(assessment: Assessment) -> None:
+def summary(assessment: Assessment, by_teacher: bool) -> None:
     level, scores = st.columns(2, border=True)
     with level:
-        _level(assessment)
+        _level(assessment, by_teacher)
         if assessment.went_well:
             st.markdown("**What went well**")
             literal.bullets(assessment.went_well)
-        literal.notice(f"Next time: {assessment.focus}")
+        if assessment.focus:
+            literal.notice(f"Next time: {assessment.focus}")
     with scores:
         if all(dimension.score is not None for dimension in assessment.dimensions):
             st.plotly_chart(charts.radar(assessment.dimensions), config=charts.CONFIG)
         else:
-            st.markdown("**Your five scores**")
+            st.markdown("**The five scores**")
             literal.text(assessment.dimensions[0].observation, "quiet")
 
 
 def goals(assessment: Assessment) -> None:
-    st.subheader("Your goals", anchor=False)
+    st.subheader("Goals", anchor=False)
     literal.goals(
         (goal.text, goal.met, goal.line and f"“{goal.line}”") for goal in assessment.evidence.objectives
     )
@@ -39,17 +38,6 @@ def help_used(attempt: Attempt) -> None:
         st.caption(
             f"You asked for help {count} time{'s' * (count > 1)}. Words from help do not count toward your level."
         )
-
-
-def lines(assessment: Assessment, language: str | None) -> None:
-    marked = assessment.evidence.lines
-    st.subheader("Your lines", anchor=False)
-    count = sum(len(line.corrections) for line in marked)
-    found = f"{count} thing{'' if count == 1 else 's'} to fix." if count else "We found nothing to fix."
-    st.caption(f"{found} We mark only what we are fairly sure of, so we miss some mistakes.")
-    for line in marked:
-        with st.container(border=True, gap="xsmall"):
-            _line(line, language)
 
 
 def dimensions(assessment: Assessment) -> None:
@@ -72,7 +60,7 @@ def examination(assessment: Assessment) -> None:
             literal.text(comment.comment)
 
 
-def _level(assessment: Assessment) -> None:
+def _level(assessment: Assessment, by_teacher: bool) -> None:
     estimate = assessment.estimate
     if estimate is None:
         literal.heading("Not enough to rate")
@@ -82,6 +70,9 @@ def _level(assessment: Assessment) -> None:
         return
     low, high = band_of(estimate.low), band_of(estimate.high)
     literal.text(estimate.band, "big")
+    if by_teacher:
+        st.caption("This level was given by the teacher.")
+        return
     spread = f"It could be from {low} to {high}. " if low != high else ""
     earlier = ", some from earlier short conversations" if assessment.carried else ""
     st.caption(
@@ -91,18 +82,6 @@ def _level(assessment: Assessment) -> None:
         st.warning("The second opinion is very different. Ask a teacher to look at this conversation.")
 
 
-def _line(line: MarkedLine, language: str | None) -> None:
-    literal.text(line.prompt, "quiet")
-    literal.corrected(line.text, line.corrections)
-    for correction in line.corrections:
-        chinese = correction.explanation_zh if language == "zh" else None
-        literal.labelled(f"{skill_name(correction.skill)}:", correction.explanation, chinese)
-    if line.style:
-        literal.text(f"Style idea (not a mistake): {line.style}", "quiet")
-    if not line.checked:
-        st.badge("Not fully checked yet", color="orange")
-
-
 def _dimension(dimension: Dimension) -> None:
     literal.heading(dimension.name.capitalize())
     literal.text(dimension.observation)
@@ -110,7 +89,8 @@ def _dimension(dimension: Dimension) -> None:
         literal.text(dimension.quote, "quote")
     if dimension.score is not None:
         st.progress(dimension.score, f"**{dimension.score}** out of 100")
-    literal.labelled("To do:", dimension.advice)
+    if dimension.advice:
+        literal.labelled("To do:", dimension.advice)
     if dimension.parts:
         with st.expander("How it is scored"):
             for part in dimension.parts:

@@ -1,13 +1,13 @@
 """One draft on one screen: as the learner will see it, why it was made, its findings, and the decision."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from studio import literal, session
-from studio.widgets import brief, editor, history, status, trial
+from studio.widgets import assignments, brief, editor, history, status, trial
 from studio.widgets.picker import skill_name
-from tutor_core import reviewing
+from tutor_core import learners, reviewing, teaching
 from tutor_core.errors import RehearseError
 from tutor_core.records import new_id
 from tutor_core.scenario.changes import changes, foreign_texts
@@ -122,8 +122,9 @@ def _decide(workspace: Workspace, seen: Draft, scenario: Scenario, by: str) -> N
         note = st.text_input(
             "Note", key=f"note/{seen.id}", placeholder="To overrule a finding, ask for changes or reject"
         )
+        assign = _assigner(workspace, seen)
         with st.container(horizontal=True, gap="xsmall"):
-            approve = st.button("Approve", type="primary")
+            approve = st.button("Approve and assign" if assign else "Approve", type="primary")
             revise, reject = st.button("Ask for changes"), st.button("Reject")
         with st.expander("Rewrite one field"):
             field = st.selectbox("Field", editor.FIELD_NAMES, format_func=editor.FIELD_NAMES.__getitem__)
@@ -133,7 +134,9 @@ def _decide(workspace: Workspace, seen: Draft, scenario: Scenario, by: str) -> N
     if approve:
         reviewing.approve(workspace, saved(), by, note)
         forget(seen)
-        session.go("review", approved=seen.id)
+        if assign:
+            assign()
+        session.go("review", approved=seen.id, **({"assigned": "yes"} if assign else {}))
     elif revise:
         reviewing.request_changes(workspace, saved(), by, note)
     elif reject:
@@ -146,6 +149,21 @@ def _decide(workspace: Workspace, seen: Draft, scenario: Scenario, by: str) -> N
         return
     forget(seen)
     session.go("review", **({} if reject or delete else {"draft": seen.id}))
+
+
+def _assigner(workspace: Workspace, draft: Draft) -> Callable[[], None] | None:
+    """It offers the learners for whom the draft was made."""
+    classes, origin = {one.id: one.name for one in teaching.classes(workspace)}, draft.review.origin
+    if not classes:
+        return None
+    meant = [one for one in learners.everyone(workspace) if one.class_id and origin.mentions(one.id)]
+    first = [*classes].index(meant[0].class_id or "") if meant else None
+    if not (
+        chosen := st.selectbox("Assign to", classes, first, classes.__getitem__, placeholder="Nobody yet")
+    ):
+        return None
+    due, to = assignments.audience(teaching.profiles(workspace, chosen), chosen, [one.id for one in meant])
+    return None if to == [] else lambda: teaching.assign(workspace, chosen, draft.id, due, to)
 
 
 def _why(workspace: Workspace, origin: Origin) -> None:

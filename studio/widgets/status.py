@@ -8,7 +8,7 @@ from tutor_core.workspace import Workspace
 
 
 def draw(workspace: Workspace) -> None:
-    if damaged := workspace.store.damaged():
+    if workspace.viewer.is_admin and (damaged := workspace.store.damaged()):
         literal.notice(f"{len(damaged)} damaged data file(s) were set aside. Settings lists them.", "warning")
     progress = workspace.local.progress if workspace.uses_local_model else None
     failures = [

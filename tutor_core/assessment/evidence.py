@@ -22,6 +22,7 @@ class MarkedLine(Frozen):
     """If not, its corrections are only those that need no model."""
     responds: bool
     """Whether it is English that belongs in the scene."""
+    spoken: bool = False
 
 
 class ObjectiveResult(Frozen):
@@ -91,6 +92,7 @@ def mark(
                     style=checked.style,
                     checked=index in checks,
                     responds=index not in strays and bool(words(turn.text)) and is_english(turn.text),
+                    spoken=turn.spoken,
                 )
             )
     return tuple(marked)

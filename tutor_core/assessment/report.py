@@ -1,8 +1,8 @@
 """The report on a conversation, put together from its evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from tutor_core.assessment.evidence import Evidence
 from tutor_core.assessment.examiner import Examination
@@ -22,8 +22,8 @@ _PRAISE = {
 
 class Assessment(Frozen):
     evidence: Evidence
-    carried: tuple[str, ...]
-    """Lines from earlier attempts that were too short to rate. They count toward this estimate."""
+    carried: int
+    """Words from earlier attempts that were too short to rate. They count toward this estimate."""
     estimate: Estimate | None
     words_needed: int
     dimensions: tuple[Dimension, ...]
@@ -51,6 +51,8 @@ class Report(Record):
     title: str
     targets: tuple[str, ...]
     assessment: Assessment
+    expired: bool = False
+    """Its quotations are gone, and the teacher's rulings are part of it."""
 
 
 def assess(evidence: Evidence, carried: Sequence[str] = ()) -> Assessment:
@@ -58,18 +60,44 @@ def assess(evidence: Evidence, carried: Sequence[str] = ()) -> Assessment:
     # Old lines only top up an attempt that cannot stand alone, and that says something itself.
     carried = () if alone or not evidence.own else carried
     rated = [*carried, *evidence.own]
-    scores = dimensions(evidence)
-    scored = [dimension for dimension in scores if dimension.score is not None]
-    weakest = min(scored, key=lambda dimension: dimension.score or 0) if len(scored) > 1 else scores[0]
     return Assessment(
-        evidence=evidence,
-        carried=tuple(carried),
+        carried=count_words(carried),
         estimate=alone or estimate_level(rated),
         words_needed=max(MIN_WORDS - count_words(rated), 0),
-        dimensions=scores,
-        went_well=_went_well(evidence, scores),
-        focus=weakest.advice,
+        **scoring(evidence),
     )
+
+
+def scoring(evidence: Evidence, given: Mapping[str, int] = {}) -> dict[str, Any]:
+    """The fields of an assessment that follow from its corrections. `given` scores replace the rubric's."""
+    scores = tuple(
+        found.model_copy(update={"score": given[found.name], "parts": ()}) if found.name in given else found
+        for found in dimensions(evidence)
+    )
+    scored = [dimension for dimension in scores if dimension.score is not None]
+    weakest = min(scored, key=lambda dimension: dimension.score or 0) if len(scored) > 1 else scores[0]
+    return {
+        "evidence": evidence,
+        "dimensions": scores,
+        "went_well": _went_well(evidence, scores),
+        "focus": weakest.advice,
+    }
+
+
+def without_quotations(report: Report) -> Report:
+    """Levels, scores and counts stay. Advice goes too, since it can hold the learner's words."""
+    found = report.assessment
+    goals = tuple(goal.model_copy(update={"line": None}) for goal in found.evidence.objectives)
+    kept = {
+        "evidence": found.evidence.model_copy(update={"lines": (), "own": (), "objectives": goals}),
+        "dimensions": tuple(
+            one.model_copy(update={"observation": "", "quote": None, "advice": ""})
+            for one in found.dimensions
+        ),
+        "focus": "",
+        "examination": found.examination and found.examination.model_copy(update={"comments": ()}),
+    }
+    return report.model_copy(update={"assessment": found.model_copy(update=kept), "expired": True})
 
 
 def _went_well(evidence: Evidence, scores: Sequence[Dimension]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from tutor_core.assessment.evidence import Evidence, MarkedLine
 from tutor_core.language.cefr import Band, level_of
@@ -15,6 +15,7 @@ from tutor_core.language.words import word_level, words
 from tutor_core.records import Frozen
 
 Name = Literal["grammar", "vocabulary", "fluency", "interaction", "task"]
+NAMES: tuple[Name, ...] = get_args(Name)
 
 FEWEST_WORDS = 15
 WORD_SKILLS = ("spelling", "word_choice", "word_forms")
@@ -53,10 +54,12 @@ class Dimension(Frozen):
 def dimensions(evidence: Evidence) -> tuple[Dimension, ...]:
     found = [word for line in evidence.own for word in words(line)]
     if len(found) < FEWEST_WORDS:
-        names: tuple[Name, ...] = ("grammar", "vocabulary", "fluency", "interaction")
         note = f"You said {_count(len(found), 'word')} of your own. A score needs {FEWEST_WORDS}."
         advice = "Answer in whole sentences, in your own words."
-        return (*(Dimension(name=name, observation=note, advice=advice) for name in names), _task(evidence))
+        return (
+            *(Dimension(name=name, observation=note, advice=advice) for name in NAMES[:4]),
+            _task(evidence),
+        )
     return (
         _grammar(evidence),
         _vocabulary(evidence, found),

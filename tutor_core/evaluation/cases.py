@@ -32,14 +32,14 @@ def keep(workspace: Workspace, wanted: str) -> Path:
         line for line in replay(attempts[0]).learner_lines if not trace or line.at <= trace.at
     ]
     case = Case(scenario=attempts[0].scenario, lines=tuple(line.text for line in lines))
-    path = workspace.settings.home / "cases" / f"{wanted}.json"
+    path = workspace.settings.home / "cases" / attempts[0].owner / f"{wanted}.json"
     write_atomically(path, as_json(case.model_dump(mode="json")))
     return path
 
 
 def kept(workspace: Workspace) -> dict[str, Case]:
     cases = {}
-    for path in sorted((workspace.settings.home / "cases").glob("*.json")):
+    for path in sorted((workspace.settings.home / "cases").rglob("*.json")):
         with explained(f"{path}: "):
             cases[path.stem] = Case.model_validate_json(path.read_bytes())
         refuse_newer(dict(cases[path.stem]), str(path))

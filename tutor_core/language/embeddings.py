@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import CompiledTokenizer, Tokenizer, Truncation
+from tokenizers import Tokenizer
 
 from tutor_core.downloads import fetch
 
@@ -50,11 +50,11 @@ def _files() -> tuple[Path, Path]:
 
 
 @cache
-def _model(vocabulary: Path, weights: Path) -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
+def _model(vocabulary: Path, weights: Path) -> tuple[Tokenizer, onnxruntime.InferenceSession]:
     tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.padding = None
-    tokenizer.truncation = Truncation(max_length=256)
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(256)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The chat model needs the cores.
     onnxruntime.disable_telemetry_events()
-    return tokenizer.compile(), onnxruntime.InferenceSession(weights, options)
+    return tokenizer, onnxruntime.InferenceSession(weights, options)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from tokenizers import CompiledTokenizer, Tokenizer
+from tokenizers import Tokenizer
 
 from tutor_core.downloads import fetch
 
@@ -56,7 +56,7 @@ def encode(texts: Sequence[Sequence[str]]) -> list[Matrix]:
     return [rows[firsts] for rows, (_, firsts) in zip(np.split(np.hstack(read), joins), split, strict=True)]
 
 
-def _pieces(tokenizer: CompiledTokenizer, words: Sequence[str]) -> tuple[list[int], list[int]]:
+def _pieces(tokenizer: Tokenizer, words: Sequence[str]) -> tuple[list[int], list[int]]:
     """The ids of the text's pieces, and where each word and the end start among them."""
     ids, firsts = [_START], []
     for place, word in enumerate(words):
@@ -81,7 +81,7 @@ def softmax(scores: Matrix) -> Matrix:
 
 
 @cache
-def _model() -> tuple[CompiledTokenizer, dict[str, Matrix]]:
+def _model() -> tuple[Tokenizer, dict[str, Matrix]]:
     vocabulary, checkpoint = fetch(REPO, VOCABULARY), fetch(REPO, WEIGHTS)
     wanted = ("roberta.embeddings.", *(f"roberta.encoder.layer.{depth}." for depth in range(max(_READ_AT))))
     with safe_open(checkpoint, "numpy") as file:
@@ -89,4 +89,4 @@ def _model() -> tuple[CompiledTokenizer, dict[str, Matrix]]:
         weights = {
             name.removeprefix("roberta."): file.get_tensor(name) for name in names if name.startswith(wanted)
         }
-    return Tokenizer.from_file(str(vocabulary)).compile(), weights
+    return Tokenizer.from_file(str(vocabulary)), weights

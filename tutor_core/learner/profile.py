@@ -1,19 +1,20 @@
-"""A learner, and the level and weak points that their reports show."""
+"""A learner, and what the curator makes of their results."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, StringConstraints
 
-from tutor_core.assessment.corrections import Correction
-from tutor_core.assessment.report import Report
-from tutor_core.language.cefr import Band, band_of
+from tutor_core.language.cefr import Band
+from tutor_core.language.skills import catalogue
+from tutor_core.learner.level import standings
+from tutor_core.learner.results import Result
+from tutor_core.learner.weak_points import WeakPoint, weak_points
 from tutor_core.records import Frozen, Record, now
 
-_RECENT_LEVELS, _RECENT_REPORTS = 5, 10
-_FADE = 0.7
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
 class Learner(Record):
@@ -21,58 +22,75 @@ class Learner(Record):
 
     collection: ClassVar[str] = "learners"
 
-    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+    name: Name
     created: datetime = Field(default_factory=now)
+    kind: Literal["solo", "school", "sample"] = "solo"
+    """Where they were added, which decides whether their transcripts expire."""
+    class_id: str | None = None
+    stated_level: Band | None = None
     first_language: str | None = None
     coach_notes: Literal["report", "panel"] = "report"
+    weekly_goal: int = Field(3, ge=1, le=21)
 
 
-class Slip(Frozen):
-    report: str
-    line: str
-    correction: Correction
+class Played(Frozen):
+    count: int
+    best: Result
 
 
-class WeakPoint(Frozen):
-    skill: str
-    weight: float
-    slips: tuple[Slip, ...]
-    """Newest first."""
+class Profile(Frozen):
+    learner: Learner
+    results: tuple[Result, ...]
+    """Oldest first."""
+    level: float | None
+    band: Band | None
+    weak_points: tuple[WeakPoint, ...]
+    scenarios: dict[str, Played]
+    last_lesson: str | None
+
+    @property
+    def working_level(self) -> Band | None:
+        return self.band or self.learner.stated_level
+
+    @property
+    def trainable(self) -> list[str]:
+        """The weak skills that a scene can draw out, worst first."""
+        return [point.skill for point in self.weak_points if catalogue()[point.skill].situation]
 
 
-def current_level(reports: Sequence[Report]) -> float | None:
-    """A mean of the last rated attempts, in which the newest counts most. `reports` is oldest first."""
-    levels = [estimate.level for report in reversed(reports) if (estimate := report.assessment.estimate)]
-    weights = [_FADE**age for age in range(min(len(levels), _RECENT_LEVELS))]
-    return (
-        sum(w * level for w, level in zip(weights, levels, strict=False)) / sum(weights) if levels else None
+def curate(learner: Learner, results: Sequence[Result]) -> Profile:
+    ordered = sorted(results, key=lambda result: result.at)
+    standing = [*standings(ordered)][-1:]
+    tries: dict[str, list[Result]] = {}
+    for result in ordered:
+        if result.counts:
+            tries.setdefault(result.scenario, []).append(result)
+    return Profile(
+        learner=learner,
+        results=tuple(ordered),
+        level=round(standing[0].level, 2) if standing else None,
+        band=standing[0].band if standing else None,
+        weak_points=tuple(weak_points(ordered)),
+        scenarios={
+            scenario: Played(count=len(own), best=max(own, key=lambda one: (one.goals_met, one.score or 0)))
+            for scenario, own in tries.items()
+        },
+        last_lesson=next((_summary(result) for result in reversed(ordered) if result.counts), None),
     )
 
 
-def current_band(reports: Sequence[Report]) -> Band | None:
-    level = current_level(reports)
-    return None if level is None else band_of(level)
+def labels(learners: Sequence[Learner]) -> dict[str, str]:
+    """Names by id, with a number where two are the same. Give the learners oldest first."""
+    same, seen = Counter(learner.name for learner in learners), Counter[str]()
+    found = {}
+    for learner in learners:
+        seen[learner.name] += 1
+        found[learner.id] = learner.name + (f" ({seen[learner.name]})" if same[learner.name] > 1 else "")
+    return found
 
 
-def weak_points(reports: Sequence[Report]) -> list[WeakPoint]:
-    """Worst first. A correction fades with each later attempt."""
-    weights: dict[str, float] = defaultdict(float)
-    slips: dict[str, list[Slip]] = defaultdict(list)
-    played = [report for report in reports if report.assessment.evidence.own]
-    for age, report in enumerate(reversed(played[-_RECENT_REPORTS:])):
-        for line in report.assessment.evidence.lines:
-            for correction in line.corrections:
-                weights[correction.skill] += _FADE**age
-                slips[correction.skill].append(Slip(report=report.id, line=line.text, correction=correction))
-    ranked = sorted(weights, key=lambda skill: (-weights[skill], skill))
-    return [
-        WeakPoint(skill=skill, weight=round(weights[skill], 2), slips=tuple(slips[skill])) for skill in ranked
-    ]
-
-
-def unrated_lines(reports: Sequence[Report]) -> list[str]:
-    """The learner's own English since their last rated attempt."""
-    lines: list[str] = []
-    for report in reports:
-        lines = [] if report.assessment.estimate else [*lines, *report.assessment.evidence.own]
-    return lines
+def _summary(result: Result) -> str:
+    text = f"“{result.title}”: {result.goals_met} of {result.goals} goals met."
+    for skill, _ in Counter(result.errors).most_common(1):
+        text += f" Most corrections were about “{catalogue()[skill].name}”."
+    return text

@@ -1,4 +1,4 @@
-"""The two ways in which a model call fails."""
+"""The ways in which a model call fails."""
 
 from tutor_core.errors import RehearseError
 
@@ -9,3 +9,7 @@ class ModelSetupError(RehearseError):
 
 class ModelOutage(RehearseError):
     """No usable answer this time. Trying again later may work."""
+
+
+class EmptyAnswer(ModelOutage):
+    pass

@@ -1,7 +1,7 @@
 """The one way to call a model: routed by role, bounded in time, validated and traced."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
@@ -9,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from tutor_core.errors import RehearseError, explain
 from tutor_core.llm.endpoint import GaveWay, Received
-from tutor_core.llm.failures import ModelOutage, ModelSetupError
+from tutor_core.llm.failures import EmptyAnswer, ModelOutage, ModelSetupError
+from tutor_core.llm.mask import Mask
 from tutor_core.llm.prompt import Prompt, quoted, read_json, strict_schema, without_thinking
 from tutor_core.llm.routes import Model, Route
 from tutor_core.llm.trace import Tokens, Trace
@@ -36,10 +37,12 @@ class Gateway:
     record: Callable[[Trace], None]
     owner: str = NOBODY
     attempt: str | None = None
+    names: tuple[str, ...] = ()
+    """Patterns for the names that no model may read."""
 
-    def about(self, owner: str, attempt: str) -> Self:
+    def about(self, owner: str, attempt: str, names: Sequence[str] = ()) -> Self:
         """The same gateway, filing its traces under one attempt."""
-        return replace(self, owner=owner, attempt=attempt)
+        return replace(self, owner=owner, attempt=attempt, names=tuple(names))
 
     def using(self, role: Role, model: Model) -> Self:
         """The same gateway, with one model alone in a role."""
@@ -109,11 +112,14 @@ class Gateway:
     ) -> T:
         endpoint, urgent = model.endpoint, role == "actor"
         body = self._body(role, model, prompt, schema)
-        start = prompt.start if endpoint.preset.continues else ""
+        messages = body["messages"]
+        mask = Mask(self.names, not model.local, [message["content"] for message in messages])
+        body["messages"] = [message | {"content": mask.hide(message["content"])} for message in messages]
+        start = mask.hide(prompt.start) if endpoint.preset.continues else ""
 
         def visible(text: str) -> str:
             # Some versions of llama.cpp repeat the words they were given to start from, and some do not.
-            return without_thinking(start + text.removeprefix(start))
+            return mask.show(without_thinking(start + text.removeprefix(start)))
 
         endpoint.url()  # The local model's start does not count against the deadline.
         while True:
@@ -131,7 +137,7 @@ class Gateway:
                     )
                 text = visible(received.text).strip()
                 if not without_thinking(received.text):
-                    raise ModelOutage(f"{model.name} gave an empty answer.")
+                    raise EmptyAnswer(f"{model.name} gave an empty answer.")
                 result = read(Answer(text, whole=received.finish not in (None, "length")))
                 outcome = "ok"
                 return result
@@ -173,6 +179,8 @@ class Gateway:
             **self.routes[role].sampling(model),
             **preset.extra,
         }
+        if model.slots:
+            body["id_slot"] = model.slots.for_prompt(prompt.system)
         if schema:
             body["response_format"] = {"type": preset.json_mode}
             if preset.json_mode == "json_schema":

@@ -15,6 +15,7 @@ from pydantic import SecretStr
 from tutor_core.errors import RehearseError
 from tutor_core.llm import weights
 from tutor_core.llm.failures import ModelSetupError
+from tutor_core.llm.slots import SLOTS
 from tutor_core.records import Frozen
 
 _STARTING = "Starting the language model"
@@ -93,7 +94,7 @@ class LocalModel:
             env={"GOMP_SPINCOUNT": "2000", **os.environ},
             start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
         )
-        order = {"path": str(path), "key": self.key.get_secret_value(), "threads": _threads()}
+        order = {"path": str(path), "key": self.key.get_secret_value(), "threads": _threads(), "slots": SLOTS}
         print(json.dumps(order), file=self._child.stdin, flush=True)
         output, log = cast(IO[str], self._child.stdout), deque[str](maxlen=1)
         for line in output:

@@ -8,6 +8,7 @@ from pydantic import AnyHttpUrl, SecretStr
 from tutor_core.llm.endpoint import Endpoint, is_loopback
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.presets import LOCAL_PRESET, PRESETS, preset_for
+from tutor_core.llm.slots import Slots
 from tutor_core.settings import LOCAL, NO_MODEL, PresetName, Role, RoleEntry, Settings, Stage, secret
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -17,7 +18,7 @@ STAGES: dict[Role, Stage] = {
     "assessor": "examiner",
     "drafter": "full_draft",
 }
-_TEMPERATURE: dict[Role, float] = {"actor": 0.4, "coach": 0.0, "assessor": 0.0, "drafter": 0.7}
+_TEMPERATURE: dict[Role, float] = {"actor": 0.4, "coach": 0.0, "assessor": 0.0, "drafter": 0.5}
 _DEADLINE: dict[Role, float] = {"actor": 20, "coach": 30, "assessor": 90, "drafter": 90}
 _LOCAL_PATIENCE = 4
 
@@ -28,6 +29,7 @@ class Model:
     local: bool
     host: str | None
     """Where prompts go, or None if they stay on this machine."""
+    slots: Slots | None = None
 
     @property
     def name(self) -> str:
@@ -65,7 +67,7 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
     # Roles that name the same model share its endpoint, and so its queue.
     known = {
         NO_MODEL: None,
-        LOCAL: Model(Endpoint(local.name, local.url, local.key, LOCAL_PRESET, ""), True, None),
+        LOCAL: Model(Endpoint(local.name, local.url, local.key, LOCAL_PRESET, ""), True, None, Slots()),
     }
     for name, entry in file.models.items():
         key = secret(entry.api_key_env) if entry.api_key_env else None

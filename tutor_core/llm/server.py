@@ -18,7 +18,7 @@ def main() -> None:
     params.ui = params.endpoint_slots = False
     params.verbosity = 1
     # Each role keeps its prompt cached in a slot of its own; the slots share one context.
-    params.n_parallel = 4
+    params.n_parallel = order["slots"]
     params.n_ctx = 4096
     params.kv_unified = True
     params.cache_idle_slots = False

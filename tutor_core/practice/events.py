@@ -1,7 +1,7 @@
 """An attempt: a snapshot of its scenario and an append-only list of what happened."""
 
 from datetime import datetime
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -61,6 +61,8 @@ class Help(_Event):
     """English that the learner might copy from it."""
     kept: str | None = None
     """The whole line behind a hint, not shown yet."""
+    word: str | None = None
+    """What was looked up. Its meaning is `text`."""
 
 
 class Undone(_Event):
@@ -81,12 +83,17 @@ class Attempt(Record):
 
     scenario: Scenario
     learner_level: Band | None = None
+    revisit: tuple[str, ...] = ()
+    """The learner's weak skills when it began."""
+    carried_words: int = 0
+    """Words from earlier attempts that were too short to rate."""
+    unaided: bool = False
     events: tuple[Event, ...]
 
     @classmethod
-    def open(cls, scenario: Scenario, owner: str, learner_level: Band | None = None) -> Self:
+    def open(cls, scenario: Scenario, owner: str, **memory: Any) -> Self:
         opener = Line(speaker=scenario.partner.name, text=scenario.opener)
-        return cls(owner=owner, scenario=scenario, learner_level=learner_level, events=(opener,))
+        return cls(owner=owner, scenario=scenario, events=(opener,), **memory)
 
     def then(self, *events: Event) -> Self:
         return self.model_copy(update={"events": (*self.events, *events)})

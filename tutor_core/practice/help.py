@@ -59,7 +59,7 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
     for term, meaning in scenario.glossary.items():
         if _same_words(words(term), wanted) or words(glosses.get(term, "")) == wanted:
             gloss = f" ({glosses[term]})" if term in glosses else ""
-            return Help(tool="word", text=f"{term}{gloss}: {meaning}", offered=(term, meaning))
+            return Help(tool="word", word=term, text=f"{meaning}{gloss}", offered=(term, meaning))
     if unfit(phrase):
         raise RehearseError("Please ask your teacher about that word.")
     meaning = _one_sentence(
@@ -68,7 +68,7 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
         ("receipt", "A receipt is a piece of paper that shows what you paid."),
         phrase,
     )
-    return Help(tool="word", text=meaning, offered=(meaning,))
+    return Help(tool="word", word=phrase.strip(), text=meaning, offered=(meaning,))
 
 
 def _objective_in_play(scene: Scene) -> str | None:

@@ -21,6 +21,7 @@ class Scene(Frozen):
     """The help taken before each learner line, by its id. Under None, what was taken since the last."""
     ended: Ended | None
     starts_advanced: bool
+    revisit: tuple[str, ...] = ()
 
     @property
     def learner_lines(self) -> list[Line]:
@@ -107,5 +108,6 @@ def replay(attempt: Attempt) -> Scene:
         met=met,
         help=help,
         ended=ended,
+        revisit=attempt.revisit,
         starts_advanced=ahead > 0 or (ahead == 0 and level_of(scenario.level) >= level_of("B2")),
     )

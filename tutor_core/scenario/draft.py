@@ -52,6 +52,23 @@ class Origin(Frozen):
     traces: str | None = None
     """The group under which its model calls are filed."""
     repairs: int = 0
+    asked_by: str | None = None
+    """The id of the learner whose own situation the brief describes."""
+
+    def mentions(self, learner_id: str) -> bool:
+        return learner_id in (self.asked_by, *(reason.learner for reason in self.reasons))
+
+    def share_of(self, learner_id: str) -> dict[str, Any]:
+        return {
+            "reasons": [one.model_dump(mode="json") for one in self.reasons if one.learner == learner_id],
+            "request": self.brief.notes if self.brief and self.asked_by == learner_id else None,
+        }
+
+    def without(self, learner_id: str) -> "Origin":
+        kept: dict[str, object] = {"reasons": tuple(one for one in self.reasons if one.learner != learner_id)}
+        if self.asked_by == learner_id:
+            kept |= {"asked_by": None, "brief": None, "traces": None}
+        return self.model_copy(update=kept)
 
 
 class Review(Frozen):

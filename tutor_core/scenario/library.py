@@ -115,6 +115,27 @@ class Library:
             _write(self._approved, scenario.id, scenario.as_file())
         self._store.put(decision.model_copy(update={"at": now()}))
 
+    def origins(self) -> list[tuple[str, Origin]]:
+        """Why each draft and each decided version was made, oldest first."""
+        found = [(draft.id, draft.review.origin) for draft in self.drafts()]
+        found += [(one.scenario.id, one.origin) for one in self._store.find(Decision) if one.origin]
+        return sorted(found, key=lambda pair: (pair[1].at, pair[0]))
+
+    def forget(self, learner_id: str) -> None:
+        """Drops a learner's evidence, and what they asked for unless it was approved."""
+        for draft in self.drafts():
+            origin = draft.review.origin
+            if origin.asked_by == learner_id:
+                self.remove_draft(draft.id)
+            elif origin.mentions(learner_id):
+                review = draft.review.model_copy(update={"origin": origin.without(learner_id)})
+                self.save_draft(draft.model_copy(update={"review": review}))
+        for one in self._store.find(Decision):
+            if one.origin and one.origin.asked_by == learner_id and one.verdict not in PUBLISHING:
+                self._store.remove(one)
+            elif one.origin and one.origin.mentions(learner_id):
+                self._store.put(one.model_copy(update={"origin": one.origin.without(learner_id)}))
+
     def decisions(self, scenario_id: str) -> list[Decision]:
         """Oldest first."""
         return sorted(self._store.find(Decision, NOBODY, scenario_id), key=lambda decision: decision.at)

@@ -25,11 +25,21 @@ class Store(Protocol):
     def find(self, kind: type[R], owner: str | None = None, group: str | None = None) -> list[R]:
         """Every match, in no set order. A damaged record is left out and listed by `damaged`."""
 
+    def owners(self, kind: type[Record]) -> list[str]:
+        """Like `groups`, it reads no record."""
+
+    def groups(self, kind: type[Record], owner: str) -> list[str]: ...
+
     def put(self, record: Record) -> None:
         """Adds or replaces it. Once this returns, the record survives a crash."""
 
     def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
         """Reads, changes and writes, with no other writer in between."""
+
+    def remove(self, record: Record) -> None: ...
+
+    def delete(self, kind: type[Record], owner: str, group: str | None = None) -> None:
+        """A group, or all that the owner has of this kind, with any damaged copies."""
 
     def exclusive(self, name: str) -> AbstractContextManager[object]:
         """A lock that holds across threads and processes."""

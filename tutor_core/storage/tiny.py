@@ -5,6 +5,7 @@ TinyDB rewrites a whole file on each change, so files are kept small.
 
 import json
 import re
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -56,6 +57,12 @@ class TinyStore:
                 found += self._read(kind, path, table)
         return found
 
+    def owners(self, kind: type[Record]) -> list[str]:
+        return sorted(folder.name for folder in (self._root / kind.collection).glob("*/"))
+
+    def groups(self, kind: type[Record], owner: str) -> list[str]:
+        return sorted(path.stem for path in (self._root / kind.collection / _checked(owner)).glob("*.json"))
+
     def put(self, record: Record) -> None:
         path = self._path(type(record), record.owner, record.group)
         with self._open(path) as table:
@@ -70,6 +77,24 @@ class TinyStore:
             if after is not before:
                 table.update(after.model_dump(mode="json"), where("id") == id)
             return after
+
+    def remove(self, record: Record) -> None:
+        path = self._path(type(record), record.owner, record.group)
+        with self._open(path) as table:
+            if any(other.id != record.id for other in self._read(type(record), path, table)):
+                table.remove(where("id") == record.id)
+            else:
+                path.unlink(missing_ok=True)
+
+    def delete(self, kind: type[Record], owner: str, group: str | None = None) -> None:
+        path = self._path(kind, owner, group or "all")
+        with self._open(path):
+            for folder in (path.parent, self._aside(path)):
+                if group:  # A crash may have left a scratch copy, whose name starts with a dot.
+                    for copy in (*folder.glob(f"{group}.*"), *folder.glob(f".{group}.*")):
+                        copy.unlink()
+                elif folder.exists():
+                    shutil.rmtree(folder)
 
     @contextmanager
     def exclusive(self, name: str) -> Iterator[None]:

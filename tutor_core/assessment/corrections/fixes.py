@@ -47,6 +47,12 @@ def kinds() -> dict[str, Kind]:
     return {name: Kind(**entry) for name, entry in entries.items()}
 
 
+def corrected(text: str, found: Sequence[Correction]) -> str:
+    for correction in reversed(found):
+        text = text[: correction.start] + correction.fix + text[correction.end :]
+    return text
+
+
 def corrections(text: str, tokens: Sequence[Token], fixes: Iterable[Fix]) -> tuple[Correction, ...]:
     """Of two fixes that touch, the first given wins: they are usually two cures for one error."""
     kept: dict[Fix, Correction] = {}

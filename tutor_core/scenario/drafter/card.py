@@ -1,184 +1,275 @@
-"""Drafting for a small model: a card written one line at a time, each line checked as it comes.
+"""Drafting for a small model, which writes a fair dialogue but poor instructions. Code makes the card from it.
 
-The card is one unfinished answer that keeps growing, so the server reads each part of it only once.
+The partner's questions become objectives and their cues, the learner's answers become hints, and the answers to
+the learner's questions become facts.
 """
 
 import re
 import zlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
+from tutor_core.language import details
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.facts import asked_facts
+from tutor_core.language.indirect import reported
 from tutor_core.language.instructions import read
+from tutor_core.language.intents import negates
 from tutor_core.language.skills import catalogue
-from tutor_core.language.topics import topic_words
-from tutor_core.language.words import frequency, sentences, word_level
+from tutor_core.language.topics import new_words, topic_words
+from tutor_core.language.words import WORD, frequency, lemmas, word_level
 from tutor_core.llm.gateway import Gateway
-from tutor_core.llm.prompt import Prompt, quoted
+from tutor_core.scenario.drafter.dialogue import Dialogue, labels
 from tutor_core.scenario.drafter.job import Commission
-from tutor_core.scenario.drafter.situations import stems
+from tutor_core.scenario.drafter.situations import situation_for, stems
 from tutor_core.scenario.schema import Scenario
-from tutor_core.scenario.validator import draws_out, fact_problem, objective_problem, opener_problem
+from tutor_core.scenario.validator import draws_out, fact_problem, hard_words, learner_side, objective_problem
 
-_SYSTEM = "You write role-play cards for English lessons. Every line is short, concrete and in simple words."
 _NAMES = ("Maya", "Omar", "Lena", "Ravi", "Sofia", "Ken", "Ines", "Daniel", "Mei", "Jonas", "Aisha", "Leo")
-_LABELS = {
-    "learner_role": "Learner:",
-    "role": "Partner:",
-    "setting": "Place:",
-    "objectives": "The learner must:",
-    "facts": "The partner knows:",
-    "challenges": "Surprise problem:",
-    "opener": "The partner speaks first:",
-    "title": "Title:",
+_TOLD, _TERMS, _MOST_TERMS, _SAME = 3, 5, 10, 0.75
+_TO_LEARNER = {"i am": "you are", "i was": "you were", "i": "you", "me": "you", "my": "your", "mine": "yours"}
+_OF_PARTNER = {"you": "they", "your": "their"}
+_PERSONAL = re.compile(r"\b(?:name|address|e-?mail|(?:phone|card) number|live|password)\b")
+_TWISTS = {
+    "basic": ("I'm sorry, but we don't have", "I'm sorry, but we can't"),
+    "advanced": ("I'm afraid the", "I'm afraid you can't"),
 }
-_TRIES, _FACTS, _CHALLENGES, _TERMS = 3, 3, 2, 6
-_SAME = 0.8
-
-Check = Callable[[str], object]
+_SORRY = re.compile(r"^(?:I'm sorry, but|I'm afraid) ")
+_TROUBLE = re.compile(
+    r"\b(?:only|out of|full\w*|closed|broken|late|busy|sold|booked|extra|too|delay\w*|more)\b"
+)
 
 
 def write(gateway: Gateway, job: Commission) -> Scenario:
-    example = job.example()
-    shown = ((_request(example.setting, example.level, ""), _card_of(example)),) if example else ()
-    brief, changes = job.brief, " ".join(dict.fromkeys(job.orders.values()))
-    request = _request(" ".join(filter(None, (brief.topic, brief.notes[:600]))), brief.level, changes)
-    card = _Card(gateway, job, Prompt(system=_SYSTEM, exchanges=shown, ask=request, max_tokens=48))
-    fields: dict[str, object] = {name: card.fill(name) for name in _LABELS}
-    if job.start:
-        fields = {name: value for name, value in fields.items() if name in job.orders}
-    else:
-        fields["name"] = _NAMES[zlib.crc32(card.text.encode()) % len(_NAMES)]
-    if not job.start or "vocabulary" in job.orders:
-        fields["vocabulary"] = card.vocabulary()
-    return job.assemble(fields)
+    card = _Card(Dialogue.begin(gateway, job), job)
+    steps = {
+        "people": card.people,
+        "objectives": card.questions,
+        "facts": card.answers,
+        "challenges": card.twists,
+    }
+    for done, (name, step) in enumerate(steps.items()):
+        job.on_step(f"Writing the {name}", done / len(steps))
+        step()
+    card.finish()
+    return job.assemble(card.changed())
 
 
-def _request(situation: str, level: str, changes: str) -> str:
-    return f"Level {level}. Situation: {quoted(situation)}" + (
-        f"\nTake care: {changes[:400]}" if changes else ""
-    )
-
-
-def _lines_of(scenario: Scenario) -> dict[str, list[str]]:
-    values = dict(scenario) | dict(scenario.partner)
-    return {name: [values[name]] if isinstance(values[name], str) else list(values[name]) for name in _LABELS}
-
-
-def _card_of(example: Scenario) -> str:
-    """Cut to the size of what is asked for, with the answers to its questions as its first facts."""
-    lines, facts = _lines_of(example), example.partner.facts
-    answers = [fact for goal in example.objectives for fact in asked_facts(_as_question(goal), facts)]
-    lines["facts"] = list(dict.fromkeys([*answers, *facts]))[:_FACTS]
-    lines["challenges"] = lines["challenges"][:_CHALLENGES]
-    return "\n".join(f"{_LABELS[name]} {line}" for name, texts in lines.items() for line in texts)
-
-
-def _as_question(objective: str) -> str:
-    aim = read(objective)
-    return f"{aim.gist}?" if aim.mode == "ask" else ""
-
-
-@dataclass
 class _Card:
-    gateway: Gateway
-    job: Commission
-    prompt: Prompt
-    lines: dict[str, list[str]] = field(default_factory=dict)
+    def __init__(self, dialogue: Dialogue, job: Commission) -> None:
+        self._talk, self._job = dialogue, job
+        start = job.start.model_dump() | job.start.partner.model_dump() if job.start else {}
+        self._fields: dict[str, Any] = {"objectives": [], "facts": [], "objective_guides": {}} | start
+        self._learner = self._partner = ""
+        self._situation = None if job.start else situation_for(job.brief.topic)
+        self._fields |= self._situation.card if self._situation else {}
 
-    @property
-    def text(self) -> str:
-        return "".join(f"{_LABELS[name]} {line}\n" for name, lines in self.lines.items() for line in lines)
+    def people(self) -> None:
+        for field, label, starts in (
+            ("setting", "Place", ["A", "The"]),
+            ("role", "Partner", ["A", "A"]),
+            ("learner_role", "Learner", ["A", "A customer who"]),
+        ):
+            if self._wanted(field):
+                line = self._talk.propose(label, starts, partial(self._names, field))
+                self._fields[field] = (line or "").rstrip(".") + "." * (field == "setting")
+            self._talk.add(label, self._fields[field])
+        self._learner, self._partner = labels(self._fields["learner_role"], self._fields["role"])
 
-    def fill(self, name: str) -> str | list[str]:
-        job, written = self.job, self.lines.setdefault(name, [])
-        if job.start and name not in job.orders:
-            written += _lines_of(job.start)[name]
-        else:
-            job.on_step(f"Writing the {name.replace('_', ' ')}", len(self.lines) / (len(_LABELS) + 1))
-            self._write(name)
-        return written if name in ("objectives", "facts", "challenges") else "".join(written)
-
-    def vocabulary(self) -> list[str]:
-        """The card's least common words, which the learner will meet and may not know."""
-        spoken = [
-            line for name in ("objectives", "facts", "challenges", "opener") for line in self.lines[name]
-        ]
-        found = [word for word in topic_words(" ".join(spoken)) if word_level(word)]
-        return sorted((word for word in found if len(word) > 3), key=frequency)[:_TERMS]
-
-    def _write(self, name: str) -> None:
-        if name == "objectives":
-            self._objectives()
-        elif name == "facts":
-            self._facts()
-        elif name == "challenges":
-            for _ in range(_CHALLENGES):
-                self._line(name, lambda line: len(line.split()) < 3 or line.endswith("?"))
-        elif name == "opener":
-            roles = self.lines["learner_role"][0], self.lines["role"][0]
-            self._line(
-                name, lambda line: opener_problem(line, *roles, "") or "?" not in line, "Hello", keep=True
-            )
-        else:
-            start = "A" if name in ("learner_role", "role") else ""
-            self._line(name, lambda line: len(line.split()) < 2, start, keep=True)
-
-    def _objectives(self) -> None:
-        self._line("objectives", objective_problem, "Say")
-        targets = [skill for skill in self.job.brief.targets if stems(skill)]
+    def questions(self) -> None:
+        """What the partner asks, starting with what each target skill needs."""
+        fields, targets = self._fields, self._job.brief.targets
+        if not self._wanted("objectives"):
+            if self._wanted("opener"):
+                opener = self._talk.propose(
+                    self._partner, ["Hello! What", "Hello! How"], lambda line: "?" in line
+                )
+                fields["opener"] = opener or "Hello! How can I help you?"
+            self._talk.add(self._partner, fields["opener"])
+            return
+        asks = [objective for objective in fields["objectives"] if read(objective).mode == "ask"]
+        fields["objectives"] = []
+        if not {"past_simple", "passive", "relative_clauses", "polite_requests"} & {*targets}:
+            self._question(["What kind of", "What would you like"])
         for skill in targets:
-            for stem in stems(skill)[: 2 if len(targets) == 1 else 1]:
-                if not any(objective.startswith(stem) for objective in self.lines["objectives"]):
-                    self._line("objectives", objective_problem, stem)
-            if not any(draws_out(skill, objective) for objective in self.lines["objectives"]):
+            self._question([*stems(skill), *stems(skill)][:3], skill)
+        spare = [stem for skill in targets for stem in stems(skill)[1:]] + ["When do you", "Why do you"]
+        for stem in spare:
+            if len(fields["objectives"]) < _TOLD:
+                self._question([stem])
+        if self._wanted("opener"):
+            cues = [fields["objective_guides"][objective]["cue"] for objective in fields["objectives"]]
+            fields["opener"] = f"Hello! {next(iter(cues), 'How can I help you?')}"
+        fields["objectives"] += asks
+
+    def answers(self) -> None:
+        """What the learner asks, and the facts that answer it."""
+        fields = self._fields
+        if self._job.start and self._wanted("facts"):
+            fields["facts"] = []
+            for aim in map(read, fields["objectives"]):
+                if aim.mode == "ask":
+                    question = next(iter(self._job.start.guide(aim.text).examples), f"Tell me {aim.gist}?")
+                    self._fact(question)
+        elif not self._job.start:
+            own = [stem for skill in self._job.brief.targets for stem in stems(skill, by_learner=True)][:1]
+            starts = [
+                [*own, "How much does", "How much is"],
+                ["When can I", "What time does", "How long does"],
+            ]
+            for question in self._situation.asks if self._situation else ():
+                self._own_question(question)
+            for tries in () if self._situation else starts:
+                self._own_question(self._talk.propose(self._learner, tries, self._is_askable))
+        if self._wanted("facts") and len(fields["facts"]) < 3:
+            self._talk.add(self._learner, "Is there anything else that I should know?")
+            if fact := self._talk.propose(self._partner, ["You can", "We"], self._is_fact):
+                self._keep_fact(fact)
+        for skill in self._job.brief.targets if self._wanted("objectives") else ():
+            if not any(draws_out(skill, objective) for objective in fields["objectives"]):
                 general = catalogue()[skill].objectives
-                self.lines["objectives"].append(general[similarity([self.text], general).argmax()])
-        if not targets:
-            self._line("objectives", objective_problem)
-        if not any(map(_as_question, self.lines["objectives"])):
-            self._line("objectives", objective_problem, "Ask")
+                fields["objectives"].insert(1, general[similarity([self._talk.text], general).argmax()])
 
-    def _facts(self) -> None:
-        for question in filter(None, map(_as_question, self.lines["objectives"])):
-            self._line("facts", partial(_fails_to_answer, question))
-        for _ in range(_FACTS - len(self.lines["facts"])):
-            self._line("facts", fact_problem)
+    def twists(self) -> None:
+        fields = self._fields
+        if not self._wanted("challenges"):
+            return
+        guides: dict[str, dict[str, str]] = {}
 
-    def _line(self, name: str, problem: Check, start: str = "", keep: bool = False) -> None:
-        """Adds the first try that has no problem. With `keep`, the last is added anyway, for the validator."""
-        before, line = f"{self.text}{_LABELS[name]}", ""
-        prompt = self.prompt.model_copy(update={"start": f"{before} {start}".rstrip()})
-        for _ in range(_TRIES):
-            answer = self.gateway.ask("drafter", prompt, lambda text: "\n" in text[len(before) :].lstrip())
-            line = _tidied(answer.text[len(before) :], name)
-            if line and not problem(line) and not _repeats(line, self.lines[name]):
-                break
+        def is_trouble(line: str) -> bool:
+            trouble = negates(line) or _TROUBLE.search(line)
+            return (
+                bool(trouble)
+                and line.endswith(".")
+                and self._fits(line)
+                and not _repeats(_SORRY.sub("", line), guides)
+            )
+
+        for branch, starts in _TWISTS.items():
+            if line := self._talk.propose(self._partner, starts, is_trouble):
+                said, problem = f"{line} What would you like to do?", _SORRY.sub("", line).rstrip(".")
+                self._talk.add(self._partner, line)
+                self._talk.add(self._learner, "That's all right.")
+                after = fields["objectives"][: 2 + len(guides)][-1:]
+                guide = {"line": said, "branch": branch if guides else "basic"}
+                guides[problem[0].upper() + problem[1:]] = guide | ({"after": after[0]} if after else {})
+        fields |= {"challenges": [*guides], "challenge_guides": guides}
+
+    def finish(self) -> None:
+        fields, brief = self._fields, self._job.brief
+        if self._wanted("title"):
+            title = self._talk.propose("Title", [""], lambda line: 1 < len(line.split()) < 7)
+            fields["title"] = (title or brief.topic or fields["setting"]).rstrip(".")
+        fields.setdefault("name", _NAMES[zlib.crc32(self._talk.text.encode()) % len(_NAMES)])
+        if self._wanted("vocabulary"):
+            # Words above the level are taught rather than hidden; then come the least common ones.
+            text = re.sub(r"(?m)^\w+: ", "", self._talk.text) + fields["title"]
+            common = {
+                word for word in WORD.findall(text) if word.islower() and len(word) > 3 and word_level(word)
+            }
+            rare = sorted(common.intersection(topic_words(text)), key=lambda word: (frequency(word), word))
+            hard, terms = hard_words(text, brief.level), list[str]()
+            for word in [*hard, *rare]:
+                if new_words([word], terms) and len(terms) < (_MOST_TERMS if word in hard else _TERMS):
+                    terms.append(min(lemmas(word), key=len) if word.endswith("s") else word)
+            fields["vocabulary"] = terms
+
+    def changed(self) -> dict[str, Any]:
+        tables = {"objectives": "objective_guides", "challenges": "challenge_guides"}
+        ordered = {*self._job.orders, *(tables[field] for field in tables if field in self._job.orders)}
+        return {key: value for key, value in self._fields.items() if not self._job.start or key in ordered}
+
+    def _wanted(self, field: str) -> bool:
+        if self._situation:
+            return field not in self._situation.card
+        return not self._job.start or field in self._job.orders
+
+    def _question(self, starts: Sequence[str], skill: str | None = None) -> None:
+        def good(line: str) -> bool:
+            objective = _objective("Say", line)
+            mine = re.search(
+                r"\b(?:I|me|my|we|us|our)\b|\bcost|[Hh]ow much is", line
+            )  # Or the learner's to ask.
+            return not mine and self._is_new(objective) and (not skill or draws_out(skill, objective))
+
+        if question := self._talk.propose(self._partner, starts, good):
+            self._talk.add(self._partner, question)
+            answer = self._talk.propose(
+                self._learner, ["I", ""], lambda line: len(line.split()) > 3 and "?" not in line
+            )
+            self._talk.add(self._learner, answer or "I am not sure.")
+            self._keep_objective(_objective("Say", question), question, answer)
+
+    def _names(self, field: str, line: str) -> bool:
+        """Whether it is a plain phrase for a place, or for a person who is not in the scene yet."""
+        phrase = re.fullmatch(r"(?:An?|The) [^?]{3,90}", line)
+        return bool(phrase) and (
+            field != "learner_role" or learner_side(line, self._fields["role"]) == "client"
+        )
+
+    def _is_askable(self, question: str) -> bool:
+        return self._is_new(_objective("Ask", question)) and bool(
+            details.wanted(question) or "if" in question
+        )
+
+    def _own_question(self, question: str | None) -> None:
+        if question and len(self._fields["objectives"]) < 5 and self._fact(question):
+            self._keep_objective(_objective("Ask", question), None, question)
+
+    def _fact(self, question: str) -> bool:
+        """The answer starts with the question's own words, so that it makes sense alone."""
+        before, clause, kinds = self._talk.text, reported(question), details.wanted(question)
+        self._talk.add(self._learner, question)
+        start = _swap(clause.words, _TO_LEARNER | {"you": "we", "your": "our"}) if clause else ""
+        start = "" if re.match(r"(?:is|are|was|were|has|will|can)\b", start) else start
+        start = (
+            start[:1].upper()
+            + start[1:]
+            + (" $" if start and "price" in kinds and re.search(r"(?:costs?|is|pay|offer)$", start) else "")
+        )
+
+        def answers(line: str) -> bool:
+            return self._is_fact(line) and len(line) > len(start) + 1 and bool(asked_facts(question, [line]))
+
+        if fact := self._talk.propose(self._partner, [start, ""], answers):
+            self._keep_fact(fact)
         else:
-            if not keep:
-                return
-        self.lines[name].append(line)
+            self._talk.text = before
+        return bool(fact)
+
+    def _is_new(self, objective: str) -> bool:
+        if not objective or objective_problem(objective) or _PERSONAL.search(objective):
+            return False
+        return self._fits(objective) and not _repeats(objective, self._fields["objectives"])
+
+    def _is_fact(self, line: str) -> bool:
+        sound = line.endswith(".") and not fact_problem(line) and self._fits(line)
+        return sound and not _repeats(line, self._fields["facts"])
+
+    def _fits(self, line: str) -> bool:
+        return len(line.split()) < 19 and len(hard_words(line, self._job.brief.level)) < 3
+
+    def _keep_objective(self, objective: str, cue: str | None, example: str | None) -> None:
+        self._fields["objectives"].append(objective)
+        self._fields["objective_guides"][objective] = {"cue": cue, "examples": [example] if example else []}
+
+    def _keep_fact(self, fact: str) -> None:
+        self._talk.add(self._partner, fact)
+        self._fields["facts"] = [*self._fields["facts"], fact]
 
 
-def _fails_to_answer(question: str, fact: str) -> bool:
-    return bool(fact_problem(fact)) or not asked_facts(question, [fact])
+def _objective(verb: str, question: str) -> str:
+    """Empty if the question cannot be reported."""
+    clause = reported(question) if question.endswith("?") else None
+    if clause is None:
+        return ""
+    return f"{verb} {_swap(str(clause), _TO_LEARNER | _OF_PARTNER) if verb == 'Ask' else clause}"
 
 
-def _tidied(text: str, name: str) -> str:
-    line = re.sub(r'^[-\s]+|["“”*]', "", text.strip().partition("\n")[0])
-    parts = sentences(line)
-    if name == "opener":
-        asked = next((place for place, part in enumerate(parts, 1) if part.endswith("?")), len(parts))
-        return " ".join(parts[:asked])
-    first = "".join(parts[:1]).rstrip(".")
-    if name == "objectives" and first.startswith("Say"):  # An objective speaks to the learner.
-        first = re.sub(r"\btheir\b", "your", re.sub(r"\bthey\b(?! (?:are|were)\b)", "you", first))
-    if name == "facts":  # A fact is said by the partner.
-        first = re.sub(r"^They (?=have|sell|offer|open|close|accept)", "We ", first)
-    return f"{first}." if first and name in ("setting", "facts") else first
+def _swap(text: str, table: dict[str, str]) -> str:
+    return re.sub(rf"(?i)\b(?:{'|'.join(table)})\b", lambda found: table[found[0].lower()], text)
 
 
-def _repeats(line: str, others: Sequence[str]) -> bool:
-    return bool(similarity([line], others).max(initial=0) > _SAME)
+def _repeats(line: str, others: Sequence[str] | dict[str, Any]) -> bool:
+    return bool(similarity([line], [*others]).max(initial=0) > _SAME)

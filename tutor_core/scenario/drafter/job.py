@@ -47,9 +47,7 @@ class Commission:
     def example(self) -> Scenario | None:
         """Near in level, skills and topic, but not so near that the model would copy it."""
         brief = self.brief
-        usable = [
-            scenario for scenario in self.library if scenario.objective_guides and scenario.partner.facts
-        ]
+        usable = [scenario for scenario in self.library if scenario.glossary and len(scenario.cast) == 1]
         nearness = similarity([brief.topic or brief.notes], [f"{s.title}. {s.setting}" for s in usable])[0]
         scores = [
             len({*scenario.targets} & {*brief.targets}) * 0.3

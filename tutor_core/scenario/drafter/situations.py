@@ -1,4 +1,4 @@
-"""Guidance for drafting: situations that need each skill, and ways to start its objectives."""
+"""Guidance for drafting: situations that need each skill, and ways to start its questions."""
 
 import random
 import tomllib
@@ -20,11 +20,14 @@ class Situation(Frozen):
     topic: str
     level: Band
     skills: tuple[SkillId, ...]
+    card: dict[str, str]
+    asks: tuple[str, ...]
 
 
 class _Guidance(Frozen):
     situations: tuple[Situation, ...]
-    stems: dict[SkillId, tuple[str, ...]]
+    heard: dict[SkillId, tuple[str, ...]]
+    asked: dict[SkillId, tuple[str, ...]]
 
 
 def fresh_topic(brief: Brief, known: Sequence[Scenario]) -> str:
@@ -42,9 +45,13 @@ def fresh_topic(brief: Brief, known: Sequence[Scenario]) -> str:
     return options[scores.index(max(scores))].topic
 
 
-def stems(skill: str) -> tuple[str, ...]:
-    """First words that lead a small model to an objective which needs the skill."""
-    return _guidance().stems.get(skill, ())
+def situation_for(topic: str) -> Situation | None:
+    return next((known for known in _guidance().situations if known.topic == topic), None)
+
+
+def stems(skill: str, by_learner: bool = False) -> tuple[str, ...]:
+    """First words that lead a small model to a question which makes the learner need the skill."""
+    return (_guidance().asked if by_learner else _guidance().heard).get(skill, ())
 
 
 @cache

@@ -10,7 +10,7 @@ from tutor_core.scenario.validator.rules import word_list
 Side = Literal["client", "staff", "peer"]
 
 _DETAILS = re.compile(
-    r"[,.;(]| (?:who|whose|that|with|at|in|on|from|of|for|to|named|called"
+    r"[,.;(]| (?:who|whose|is|that|with|at|in|on|from|of|for|to|named|called"
     r"|\w+ing (?:an?|the|to|for|about|in|at|some))\b"
 )
 

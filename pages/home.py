@@ -1,0 +1,82 @@
+"""What to do today, and why."""
+
+import streamlit as st
+
+from studio import literal, session
+from studio.widgets import own_data
+from tutor_core import learners, lessons, studying
+from tutor_core.language.cefr import BANDS
+from tutor_core.learner.recommend import PLACEMENT
+from tutor_core.records import now
+
+workspace, learner = session.workspace(), session.me() or session.go("classes")
+plan = studying.plan(workspace, learner, session.local(now()))
+CAN = (
+    "I know a few words and phrases",
+    "I can talk about everyday things",
+    "I can explain a problem or a plan",
+    "I can discuss and argue",
+    "I speak easily about almost anything",
+)
+
+
+def start(scenario_id: str) -> None:
+    session.go("practice", attempt=lessons.start(workspace, learner, scenario_id).id)
+
+
+def find_level() -> None:
+    with st.container(border=True):
+        st.subheader("What is your level?", anchor=False)
+        said = st.radio(
+            "Choose what fits you best", BANDS, None, lambda band: f"**{band}** {CAN[BANDS.index(band)]}"
+        )
+        if said:
+            learners.update(workspace, learner, stated_level=said)
+            st.rerun()
+        if st.button("Not sure? Find my level in a short chat", icon=":material/forum:"):
+            start(PLACEMENT)
+
+
+def today() -> None:
+    for attempt in plan.unfinished[:2]:
+        if literal.row(
+            f"resume/{attempt.id}", attempt.scenario.title, "You did not finish this.", "Go on", True
+        ):
+            session.go("practice", attempt=attempt.id)
+    for task in plan.assignments:
+        due = f"From your teacher. It {'was' if task.due < now() else 'is'} due on {session.day(task.due)}."
+        if literal.row(f"task/{task.id}", task.title, due, "Start", not plan.unfinished):
+            start(task.scenario)
+    if plan.due_cards:
+        why = f"{plan.due_cards} to review, so that you do not forget."
+        if literal.row("cards", "Your notebook", why, "Review"):
+            session.go("notebook")
+    for place, pick in enumerate(plan.picks):
+        first = not (place or plan.unfinished or plan.assignments)
+        if literal.row(f"pick/{pick.scenario.id}", pick.scenario.title, pick.why, "Start", first):
+            start(pick.scenario.id)
+
+
+def week() -> None:
+    done, goal, profile = plan.done_this_week, learner.weekly_goal, plan.profile
+    with st.container(border=True, gap="xsmall"):
+        st.markdown("**This week**")
+        st.progress(
+            min(done / goal, 1.0), f"{done} of {goal} conversations" + ". Well done!" * (done >= goal)
+        )
+        if profile.band:
+            literal.labelled("Your level:", f"about {profile.band}")
+        if profile.last_lesson:
+            literal.labelled("Last time:", profile.last_lesson)
+
+
+st.title("Home", anchor=False)
+steps, side = st.columns([2, 1], gap="medium")
+with steps:
+    today()
+    if not plan.profile.working_level:
+        find_level()
+    st.page_link(session.PAGES / "practice.py", label="See all scenarios", icon=":material/arrow_forward:")
+with side:
+    week()
+    own_data.how_long(workspace, learner)

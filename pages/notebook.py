@@ -1,0 +1,76 @@
+"""Saved words and corrected sentences: review them, list them, take them to Anki."""
+
+import streamlit as st
+
+from studio import literal, session
+from tutor_core import studying
+from tutor_core.learner.notebook import Card, Recall, anki_deck
+from tutor_core.records import now
+
+workspace, learner = session.workspace(), session.me() or session.go("classes")
+cards = studying.notebook(workspace, learner)
+RECALLS: dict[Recall, str] = {"again": "I forgot", "hard": "Hard", "good": "I knew it", "easy": "Easy"}
+
+
+def answer(card: Card) -> None:
+    literal.difference("", card.front, card.back) if card.kind == "sentence" else literal.text(card.back)
+    if card.note:
+        literal.text(card.note, "quiet")
+
+
+def review() -> None:
+    if not (due := [card for card in cards if card.due <= now()]):
+        st.success(f"All done. Your next review is on {session.day(cards[0].due)}.")
+        return
+    card = due[0]
+    with st.container(border=True, width=640):
+        st.caption(f"{len(due)} left. {'What does it mean?' if card.kind == 'word' else 'Can you fix this?'}")
+        literal.heading(card.front)
+        if st.session_state.get("turned") != card.id:
+            st.button(
+                "Show the answer",
+                type="primary",
+                on_click=st.session_state.update,
+                args=({"turned": card.id},),
+            )
+            return
+        answer(card)
+        with st.container(horizontal=True, gap="xsmall"):
+            for recall, label in RECALLS.items():
+                if st.button(label, type="primary" if recall == "good" else "secondary"):
+                    studying.review(workspace, card, recall)
+                    del st.session_state["turned"]
+                    st.rerun()
+
+
+def everything() -> None:
+    st.download_button(
+        "Export for Anki", lambda: anki_deck(cards), "rehearse.apkg", icon=":material/download:"
+    )
+    newest = sorted(cards, key=lambda card: card.added, reverse=True)
+    for card in newest if len(cards) <= 20 or st.toggle("Show all") else newest[:20]:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap="xxsmall"):
+                if card.kind == "word":
+                    literal.labelled(card.front, "")
+                answer(card)
+            st.button("Remove", key=card.id, on_click=studying.discard, args=(workspace, card))
+
+
+def add() -> None:
+    with st.form("word", clear_on_submit=True, width=640):
+        word, meaning = st.text_input("Word", max_chars=100), st.text_input("What it means", max_chars=400)
+        if st.form_submit_button("Save the word"):
+            studying.save_word(workspace, learner, word, meaning)
+            st.rerun()
+
+
+st.title("Notebook", anchor=False)
+if not cards:
+    st.write("Your corrected sentences come here, with the words that you save in a conversation.")
+parts = (
+    {"Review": review, f"All ({len(cards)})": everything, "Add a word": add} if cards else {"Add a word": add}
+)
+for tab, draw in zip(st.tabs([*parts]), parts.values(), strict=True):
+    with tab, literal.errors_shown():
+        draw()

@@ -1,0 +1,111 @@
+"""`learner` and `account`."""
+
+import click
+
+from studio.cli.terminal import emit, json_option, opened, say
+from tutor_core import learners, privacy, signing_in
+from tutor_core.errors import RehearseError
+from tutor_core.language.skills import catalogue
+from tutor_core.scenario.files import as_json as pretty
+
+
+@click.group()
+def learner() -> None:
+    """Show, export and erase a learner. Where two share a NAME, give the id."""
+
+
+@learner.command("list")
+@json_option
+def list_learners(as_json: bool) -> None:
+    """Show every learner."""
+    with opened() as workspace:
+        for one in learners.everyone(workspace):
+            emit({"id": one.id, "name": one.name}) if as_json else say(f"{one.id:16}  {one.name}")
+
+
+@learner.command()
+@click.argument("name")
+@json_option
+def show(name: str, as_json: bool) -> None:
+    """Print a learner's profile."""
+    with opened() as workspace:
+        profile = learners.profile(workspace, learners.named(workspace, name))
+        misspelt = learners.misspelt(workspace, profile)
+    if as_json:
+        emit(
+            profile.learner.model_dump(include={"id", "name", "stated_level", "first_language"})
+            | profile.model_dump(include={"level", "weak_points", "last_lesson"})
+            | {"cefr": profile.band, "attempts": len(profile.results), "misspelt": misspelt}
+            | {
+                "scenarios": {
+                    scenario: {
+                        "count": played.count,
+                        "goals_met": played.best.goals_met,
+                        "score": played.best.score,
+                    }
+                    for scenario, played in profile.scenarios.items()
+                }
+            }
+        )
+        return
+    say(
+        f"{profile.learner.name}: {profile.band or 'not rated yet'}, after {len(profile.results)} conversation(s)."
+    )
+    for point in profile.weak_points:
+        say(f"    {catalogue()[point.skill].name}: wrong {point.errors} of {point.chances} times")
+    if misspelt:
+        say(f"Words to spell: {', '.join(misspelt.values())}")
+    if profile.last_lesson:
+        say(f"Last time: {profile.last_lesson}")
+
+
+@learner.command()
+@click.argument("name")
+@json_option
+def export(name: str, as_json: bool) -> None:
+    """Print every record about a learner."""
+    with opened() as workspace:
+        everything = privacy.export(workspace, learners.named(workspace, name))
+    emit(everything) if as_json else click.echo(pretty(everything).encode(), nl=False)
+
+
+@learner.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Confirm it.")
+@json_option
+def erase(name: str, yes: bool, as_json: bool) -> None:
+    """Remove everything about a learner."""
+    with opened() as workspace:
+        found = learners.named(workspace, name)
+        if not yes:
+            raise RehearseError(f"This erases all of {found.name}'s data for good. Add --yes to go on.")
+        privacy.erase(workspace, found)
+    emit({"erased": found.id}) if as_json else say("Erased.")
+
+
+@learner.command()
+@click.option(
+    "--days", type=click.IntRange(1, 36500), help="Also for solo learners. Default: each one's period."
+)
+@click.option("--sample", is_flag=True, help="Apply --days to the sample class too.")
+@json_option
+def expire(days: int | None, sample: bool, as_json: bool) -> None:
+    """Delete old transcripts, traces and quotations. A running studio does this every hour."""
+    with opened() as workspace:
+        count = privacy.expire(workspace, days, sample)
+    emit({"expired": count}) if as_json else say(f"{count} conversation(s) expired.")
+
+
+@click.group()
+def account() -> None:
+    """Get back into a school."""
+
+
+@account.command("password")
+@click.argument("name")
+@click.password_option()
+def set_password(name: str, password: str) -> None:
+    """Set a teacher's or an admin's password."""
+    with opened() as workspace:
+        signing_in.reset_password(workspace, name, password)
+    say("The password is set.")

@@ -1,0 +1,104 @@
+"""A class at a glance: who needs the teacher, levels, and shared weak points."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from studio import charts, literal, printouts, session
+from studio.widgets.picker import skill_name
+from tutor_core import authoring, moderating, teaching
+from tutor_core.learner.profile import Profile, labels
+from tutor_core.learner.remarks import Need
+from tutor_core.school.classes import SchoolClass, groups
+from tutor_core.workspace import Workspace
+
+_NEEDS: dict[Need, str] = {
+    "worry": "A worrying message",
+    "dispute": "Disputes a correction",
+    "doubt": "The examiners disagree about the level",
+}
+
+
+def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Profile]) -> None:
+    if not profiles:
+        st.write("Nobody is in this class yet. Add them under Learners.")
+        return
+    names, zone = labels([profile.learner for profile in profiles]), session.zone()
+    _queue(workspace, profiles, names)
+    _groups(workspace, profiles, names)
+    _levels(profiles, names)
+    if any(profile.weak_points for profile in profiles):
+        st.plotly_chart(charts.heat_map(profiles, names), config=charts.CONFIG)
+    with st.container(horizontal=True):
+        st.download_button(
+            "Gradebook",
+            lambda: teaching.gradebook(workspace, school_class.id, zone),
+            "gradebook.xlsx",
+            icon=":material/download:",
+        )
+        st.download_button(
+            "Progress sheets to print",
+            lambda: printouts.sheets(profiles, zone),
+            "progress.html",
+            icon=":material/print:",
+        )
+
+
+def _queue(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
+    st.subheader("Needs you", anchor=False)
+    waiting = moderating.queue(workspace, profiles)
+    for item in waiting[:6]:
+        title = f"{names[item.learner.id]}: {'. '.join(_NEEDS[need] for need in item.needs)}"
+        if literal.row(
+            f"needs/{item.attempt}/{item.learner.id}",
+            title,
+            f"{item.title} · {session.when(item.at)}",
+            "Look",
+            True,
+        ):
+            session.go("report", attempt=item.attempt, learner=item.learner.id)
+    if len(waiting) > 6 or not waiting:
+        st.caption(f"{len(waiting) - 6} more are waiting." if waiting else "Nothing is waiting for you.")
+
+
+def _groups(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
+    if not (shared := groups(profiles)):
+        return
+    st.subheader("Shared weak points", anchor=False)
+    grid = st.grid(min_column_width=250)
+    for skill, members in [*shared.items()][:6]:
+        with grid.container(border=True, height="stretch", gap="xsmall"):
+            who = ", ".join(names[one.learner.id] for one in members)
+            literal.labelled(skill_name(skill), f"({len(members)})", who)
+            st.space("stretch")
+            if st.button("Draft a scenario", key=f"group/{skill}", icon=":material/edit_note:"):
+                order = authoring.order_for(workspace, [one.learner for one in members], targets=[skill])
+                authoring.draft_in_background(workspace, order, workspace.viewer.name)
+                session.go("review")
+
+
+def _levels(profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
+    st.subheader("Levels", anchor=False)
+    st.caption("Choose a row to see that learner's progress.")
+    table = st.dataframe(
+        [
+            {
+                "Learner": names[profile.learner.id],
+                "Level": profile.band or "Not rated",
+                "Trend": [result.estimate.level for result in profile.results[-12:] if result.estimate],
+                "Conversations": sum(played.count for played in profile.scenarios.values()),
+                "Last practised": session.local(profile.results[-1].at).date() if profile.results else None,
+                "Weakest": ", ".join(skill_name(point.skill) for point in profile.weak_points[:2]),
+            }
+            for profile in profiles
+        ],
+        column_config={
+            "Trend": st.column_config.LineChartColumn(y_min=1, y_max=5, color=charts.TEAL),
+            "Last practised": st.column_config.DateColumn(format="D MMM"),
+        },
+        height="content",
+        on_select="rerun",
+        selection_mode="single-cell",
+    )
+    for row, _ in table["selection"]["cells"]:
+        session.go("progress", learner=profiles[row].learner.id)

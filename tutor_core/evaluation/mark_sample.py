@@ -1,0 +1,27 @@
+"""Has the configured model mark the sample class afresh: `python -m tutor_core.evaluation.mark_sample`."""
+
+from datetime import UTC, datetime
+
+from tutor_core import reporting
+from tutor_core.school import sample
+from tutor_core.settings import load_settings
+from tutor_core.storage.files import write_atomically
+from tutor_core.workspace import Workspace
+
+
+def main() -> None:
+    lines = []
+    with Workspace(load_settings()) as home, home.forgetful() as workspace:
+        for number, person in enumerate(sample.people()):
+            for talk in person.talks:
+                workspace.store.put(
+                    attempt := talk.attempt(f"sample-{number}", datetime(2026, 1, 5, tzinfo=UTC))
+                )
+                reporting.finish(workspace, attempt)
+                lines.append(reporting.report_on(workspace, attempt).model_dump_json(exclude={"id", "owner"}))
+            print(f"Marked {person.name}.", flush=True)
+    write_atomically(sample.REPORTS, "".join(f"{line}\n" for line in lines))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""Saved words and corrected sentences, scheduled for review with FSRS."""
+
+import zlib
+from collections.abc import Sequence
+from datetime import datetime
+from html import escape
+from io import BytesIO
+from typing import Any, ClassVar, Literal, Self, cast
+
+import fsrs
+import genanki
+from fsrs.card import CardDict
+from pydantic import Field
+
+from tutor_core.assessment.corrections import corrected
+from tutor_core.assessment.report import Report
+from tutor_core.records import Record, now
+
+Recall = Literal["again", "hard", "good", "easy"]
+_SCHEDULER = fsrs.Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
+# Anki knows a deck and a note type by these numbers, so a second export updates the first.
+_DECK, _NOTE_TYPE = 1744210301, 1744210302
+
+
+class Card(Record):
+    collection: ClassVar[str] = "cards"
+
+    kind: Literal["word", "sentence"]
+    front: str
+    back: str
+    note: str = ""
+    added: datetime = Field(default_factory=now)
+    schedule: dict[str, Any] | None = None
+    """FSRS's state. A card that was never reviewed has none, and is due."""
+    discarded: bool = False
+    """It stays, emptied, so that its report does not add it again."""
+
+    @property
+    def group(self) -> str:
+        return "all"
+
+    @property
+    def due(self) -> datetime:
+        return datetime.fromisoformat(self.schedule["due"]) if self.schedule else self.added
+
+    def reviewed(self, recall: Recall, at: datetime) -> Self:
+        before = fsrs.Card.from_dict(cast(CardDict, self.schedule)) if self.schedule else fsrs.Card(card_id=1)
+        after, _ = _SCHEDULER.review_card(before, fsrs.Rating[recall.capitalize()], at)
+        return self.model_copy(update={"schedule": after.to_dict()})
+
+
+def sentence_cards(report: Report, language: str | None) -> list[Card]:
+    return [
+        Card(
+            id=f"{report.id}-{line.turn}",
+            owner=report.owner,
+            kind="sentence",
+            front=line.text,
+            back=corrected(line.text, line.corrections),
+            note=" ".join(
+                dict.fromkeys(
+                    c.explanation_zh if language == "zh" else c.explanation for c in line.corrections
+                )
+            ),
+            added=report.at,
+        )
+        for line in report.assessment.evidence.lines
+        if line.corrections
+    ]
+
+
+def word_card(owner: str, word: str, meaning: str) -> Card:
+    return Card(
+        id=f"word-{zlib.crc32(word.casefold().encode())}", owner=owner, kind="word", front=word, back=meaning
+    )
+
+
+def anki_deck(cards: Sequence[Card]) -> bytes:
+    template = {
+        "name": "Card",
+        "qfmt": "{{Task}}<p>{{Front}}",
+        "afmt": "{{FrontSide}}<hr>{{Back}}<p>{{Note}}",
+    }
+    fields = [{"name": name} for name in ("Front", "Back", "Note", "Task")]
+    model = genanki.Model(_NOTE_TYPE, "Rehearse", fields=fields, templates=[template])
+    deck, file = genanki.Deck(_DECK, "Rehearse"), BytesIO()
+    for card in cards:
+        task = "What does it mean?" if card.kind == "word" else "Fix this sentence:"
+        texts = [escape(text).replace("\x1f", " ") for text in (card.front, card.back, card.note, task)]
+        deck.add_note(genanki.Note(model, texts, guid=genanki.guid_for(card.owner, card.id)))
+    genanki.Package(deck).write_to_file(file)
+    return file.getvalue()

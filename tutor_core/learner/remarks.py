@@ -1,0 +1,77 @@
+"""What people say about an attempt. The report is never changed: rulings are applied as it is read."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import ClassVar, Literal, cast
+
+from pydantic import Field
+
+from tutor_core.assessment.corrections import Correction
+from tutor_core.assessment.evidence import MarkedLine
+from tutor_core.assessment.level import Estimate
+from tutor_core.assessment.report import Report, scoring
+from tutor_core.language.cefr import Band, level_of
+from tutor_core.records import Record, now
+
+Kind = Literal["dispute", "strike", "uphold", "level", "score", "comment", "worry", "seen"]
+Need = Literal["worry", "dispute", "doubt"]
+
+
+class Remark(Record):
+    collection: ClassVar[str] = "remarks"
+
+    attempt: str
+    kind: Kind
+    at: datetime = Field(default_factory=now)
+    by: str = ""
+    """A teacher's name. The learner's own remarks have none."""
+    subject: str = ""
+    """A correction's key, a dimension or a line's id."""
+    value: str = ""
+    was: str = ""
+    """What the assessor had said: a band, a score, or the skill of a correction."""
+    text: str = Field("", max_length=2000)
+
+    @property
+    def group(self) -> str:
+        return self.attempt
+
+
+def key_of(line: MarkedLine, correction: Correction) -> str:
+    return f"{line.turn}:{correction.start}:{correction.end}"
+
+
+def verdicts(remarks: Sequence[Remark]) -> dict[str, Remark]:
+    """The last word on each correction. `remarks` is oldest first, here and below."""
+    return {remark.subject: remark for remark in remarks if remark.kind in ("dispute", "strike", "uphold")}
+
+
+def needs(remarks: Sequence[Remark], doubtful: bool) -> list[Need]:
+    """Why the attempt still waits for a person, most pressing first."""
+    kinds = [remark.kind for remark in remarks]
+    waiting: dict[Need, bool] = {
+        "worry": [kind for kind in kinds if kind in ("worry", "seen")][-1:] == ["worry"],
+        "dispute": any(verdict.kind == "dispute" for verdict in verdicts(remarks).values()),
+        "doubt": doubtful and not {"level", "seen"} & {*kinds},
+    }
+    return [need for need, waits in waiting.items() if waits]
+
+
+def ruled(report: Report, remarks: Sequence[Remark]) -> Report:
+    if report.expired:
+        return report
+    found, changes = report.assessment, dict[str, object]()
+    struck = {key for key, verdict in verdicts(remarks).items() if verdict.kind == "strike"}
+    scores = {remark.subject: int(remark.value) for remark in remarks if remark.kind == "score"}
+    if struck or scores:
+        lines = tuple(
+            line.model_copy(
+                update={"corrections": tuple(c for c in line.corrections if key_of(line, c) not in struck)}
+            )
+            for line in found.evidence.lines
+        )
+        changes |= scoring(found.evidence.model_copy(update={"lines": lines}), scores)
+    for band in [cast(Band, remark.value) for remark in remarks if remark.kind == "level"][-1:]:
+        level, words = level_of(band), found.estimate.words if found.estimate else 0
+        changes["estimate"] = Estimate(level=level, band=band, low=level, high=level, words=words)
+    return report.model_copy(update={"assessment": found.model_copy(update=changes)})

@@ -1,0 +1,69 @@
+"""A report's figures without its words. Charts and profiles read these, and they outlast the transcript."""
+
+from collections import Counter
+from datetime import datetime
+from typing import ClassVar
+
+from tutor_core.assessment.level import Estimate
+from tutor_core.assessment.report import Report
+from tutor_core.language.words import is_english
+from tutor_core.learner.chances import chances_in
+from tutor_core.records import Record
+
+_A_REAL_TRY = 3
+
+
+class Result(Record):
+    """Its id is its attempt's."""
+
+    collection: ClassVar[str] = "results"
+
+    at: datetime
+    scenario: str
+    title: str
+    targets: tuple[str, ...]
+    estimate: Estimate | None
+    words_needed: int
+    scores: dict[str, int]
+    goals_met: int
+    goals: int
+    lines: int
+    words: int
+    errors: dict[str, int]
+    chances: dict[str, int]
+    spoken: bool = False
+    doubtful: bool = False
+    expired: bool = False
+
+    @property
+    def group(self) -> str:
+        return "all"
+
+    @property
+    def counts(self) -> bool:
+        """Whether it was a real try, and not a scene opened and closed."""
+        return self.goals_met > 0 or self.lines >= _A_REAL_TRY
+
+    @property
+    def score(self) -> int | None:
+        """The mean of the five scores, if all were given."""
+        return round(sum(self.scores.values()) / 5) if len(self.scores) == 5 else None
+
+
+def result_of(report: Report) -> Result:
+    found, evidence = report.assessment, report.assessment.evidence
+    english = [line for line in evidence.lines if is_english(line.text)]
+    return Result(
+        **report.model_dump(include={"id", "owner", "at", "scenario", "title", "targets", "expired"}),
+        estimate=found.estimate,
+        words_needed=found.words_needed,
+        scores={one.name: one.score for one in found.dimensions if one.score is not None},
+        goals_met=sum(goal.met for goal in evidence.objectives),
+        goals=len(evidence.objectives),
+        lines=sum(line.responds for line in evidence.lines),
+        words=evidence.english_words,
+        errors=Counter(correction.skill for line in english for correction in line.corrections),
+        chances=sum(map(chances_in, english), Counter()),
+        spoken=2 * sum(line.spoken for line in evidence.lines) > len(evidence.lines),
+        doubtful=found.doubtful,
+    )

@@ -1,0 +1,61 @@
+"""Weak points: errors weighed against chances to make them, fading as the learner gets them right."""
+
+from collections.abc import Sequence
+
+from tutor_core.assessment.corrections import Correction
+from tutor_core.assessment.report import Report
+from tutor_core.learner.results import Result
+from tutor_core.records import Frozen
+
+_RECENT = 12
+_FADE_AN_ATTEMPT, _FADE_A_RIGHT_USE = 0.9, 0.93
+_DOUBT = 4  # Chances added to every skill, so that one slip in one chance is not the worst weak point.
+_FAINTEST = 0.04
+
+
+class WeakPoint(Frozen):
+    skill: str
+    weight: float
+    """Roughly the share of its chances that go wrong."""
+    errors: int
+    chances: int
+    reports: tuple[str, ...]
+    """Where the errors are, newest first."""
+
+
+class Slip(Frozen):
+    report: str
+    line: str
+    correction: Correction
+
+
+def weak_points(results: Sequence[Result]) -> list[WeakPoint]:
+    """Worst first. `results` is oldest first."""
+    recent = [result for result in results if result.lines][-_RECENT:]
+    points = [_weigh(skill, recent) for skill in {skill for result in recent for skill in result.errors}]
+    return sorted((p for p in points if p.weight >= _FAINTEST), key=lambda p: (-p.weight, p.skill))
+
+
+def slips(reports: Sequence[Report], skill: str) -> list[Slip]:
+    return [
+        Slip(report=report.id, line=line.text, correction=correction)
+        for report in reports
+        for line in report.assessment.evidence.lines
+        for correction in line.corrections
+        if correction.skill == skill
+    ]
+
+
+def _weigh(skill: str, results: Sequence[Result]) -> WeakPoint:
+    errors = chances = 0.0
+    for result in results:
+        wrong, met = result.errors.get(skill, 0), result.chances.get(skill, 0)
+        fade = _FADE_AN_ATTEMPT * _FADE_A_RIGHT_USE ** (met - wrong)
+        errors, chances = errors * fade + wrong, chances * fade + met
+    return WeakPoint(
+        skill=skill,
+        weight=round(errors / (chances + _DOUBT), 3),
+        errors=sum(result.errors.get(skill, 0) for result in results),
+        chances=sum(result.chances.get(skill, 0) for result in results),
+        reports=tuple(result.id for result in reversed(results) if skill in result.errors),
+    )

@@ -1,0 +1,53 @@
+"""Swaps names and contact details for stand-ins on the way to a model, and back again in its reply."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+_EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
+# Seven digits or more, but not a date, an amount or a span of hours.
+_PHONE = (
+    r"(?<![\d$£€¥:])(?!\d{4}[-.]\d\d[-.]\d\d(?![-.]?\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d\b|\d\d?\.\d\d ?- ?\d\d?\.\d\d\b)"
+    r"\+?\(?\d(?:[ ().-]{0,2}\d){6,18}(?![\d:])"
+)
+_NAMES = ("Robin", "Jamie", "Morgan", "Casey", "Quinn", "Riley", "Avery", "Harper")
+CONTACT = re.compile(f"{_EMAIL}|{_PHONE}")
+
+
+class Mask:
+    """The same text always gets the same stand-ins, so the start of a prompt stays cached."""
+
+    def __init__(self, names: Sequence[str], contacts: bool, texts: Sequence[str]) -> None:
+        """`names` are patterns. No stand-in is taken that `texts` already hold."""
+        kinds = [f"(?P<name>{'|'.join(names)})"] if names else []
+        self._secret = re.compile("|".join([CONTACT.pattern, *kinds] if contacts else kinds) or "(?!)")
+        self._taken = " ".join(texts)
+        self._stand_ins: dict[str, str] = {}
+
+    def hide(self, text: str) -> str:
+        return self._secret.sub(self._stand_in, text)
+
+    def show(self, text: str) -> str:
+        for secret, stand_in in self._stand_ins.items():
+            text = re.sub(
+                rf"(?<![A-Za-z\d]){re.escape(stand_in)}(?![A-Za-z\d])", secret.replace("\\", ""), text
+            )
+        return text
+
+    def _stand_in(self, found: re.Match[str]) -> str:
+        if found[0] not in self._stand_ins:
+            self._stand_ins[found[0]] = next(
+                option
+                for option in _options(found)
+                if option not in self._taken and option not in self._stand_ins.values()
+            )
+        return self._stand_ins[found[0]]
+
+
+def _options(found: re.Match[str]) -> Iterator[str]:
+    if found.lastgroup == "name":
+        yield from _NAMES
+    form = (
+        "Robin{}" if found.lastgroup == "name" else "user{}@example.com" if "@" in found[0] else "555-01{:02}"
+    )
+    yield from map(form.format, itertools.count(1))

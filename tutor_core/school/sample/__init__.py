@@ -1,0 +1,42 @@
+"""A sample class of people who do not exist: model-written conversations, and the assessor's reports on them."""
+
+import tomllib
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from tutor_core.language.transcript import LEARNER
+from tutor_core.practice.events import Attempt, Ended, Line
+from tutor_core.records import Frozen
+from tutor_core.scenario.files import read_file
+from tutor_core.scenario.library import BUILT_IN
+
+REPORTS = Path(__file__).with_name("reports.jsonl")
+"""One for each talk, in order."""
+DAYS = 42
+
+
+class Talk(Frozen):
+    scenario: str
+    day: int
+    lines: tuple[str, ...]
+
+    def attempt(self, owner: str, first_day: datetime) -> Attempt:
+        ((scenario, _),) = read_file(BUILT_IN / f"{self.scenario}.json")
+        at, name = first_day + timedelta(self.day), scenario.partner.name
+        events = [Line(speaker=name, text=scenario.opener, at=at)]
+        for said, reply in zip(self.lines[::2], self.lines[1::2], strict=True):
+            at += timedelta(minutes=2)
+            line = Line(speaker=LEARNER, text=said, at=at)
+            events += [line, Line(speaker=name, text=reply, reply_to=line.id, at=at)]
+        return Attempt(owner=owner, scenario=scenario, events=(*events, Ended(reason="learner", at=at)))
+
+
+class Person(Frozen):
+    name: str
+    first_language: str | None = None
+    talks: tuple[Talk, ...]
+
+
+def people() -> list[Person]:
+    entries = tomllib.loads(Path(__file__).with_name("talks.toml").read_text("utf-8"))
+    return [Person(**entry) for entry in entries["learners"]]

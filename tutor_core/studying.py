@@ -1,0 +1,97 @@
+"""Use cases between conversations: today's plan, the notebook, and a second try at a line."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from tutor_core import learners, lessons
+from tutor_core.assessment.corrections import Correction, check_line, corrected
+from tutor_core.assessment.evidence import MarkedLine
+from tutor_core.assessment.report import Report
+from tutor_core.errors import RehearseError
+from tutor_core.language.intents import plain
+from tutor_core.language.transcript import refuse_long
+from tutor_core.language.words import is_english, words
+from tutor_core.learner.notebook import Card, Recall, word_card
+from tutor_core.learner.profile import Learner, Profile
+from tutor_core.learner.recommend import Pick, recommend
+from tutor_core.permissions import is_self, may_read, require
+from tutor_core.practice.events import Attempt
+from tutor_core.records import NOBODY, now
+from tutor_core.school.classes import Assignment
+from tutor_core.workspace import Workspace
+
+
+class Plan(NamedTuple):
+    profile: Profile
+    unfinished: list[Attempt]
+    assignments: list[Assignment]
+    due_cards: int
+    picks: list[Pick]
+    done_this_week: int
+
+
+class Retry(NamedTuple):
+    corrections: tuple[Correction, ...]
+    fixed: bool
+
+
+def plan(workspace: Workspace, learner: Learner, today: datetime) -> Plan:
+    """`today` is in the learner's time zone, where the week starts on Monday."""
+    profile, library = learners.profile(workspace, learner), workspace.library.approved()
+    owners = (NOBODY, learner.id) if learner.class_id else ()
+    given = [one for owner in owners for one in workspace.store.find(Assignment, owner, learner.class_id)]
+    offered, unfinished = {scenario.id for scenario in library}, lessons.unfinished(workspace, learner)
+    waiting = [one for one in given if one.scenario in offered and not one.answer(profile)]
+    planned = {*(one.scenario for one in waiting), *(attempt.scenario.id for attempt in unfinished)}
+    monday = (today - timedelta(today.weekday())).replace(hour=0, minute=0, second=0, microsecond=0)
+    return Plan(
+        profile=profile,
+        unfinished=unfinished,
+        assignments=sorted(waiting, key=lambda one: one.due),
+        due_cards=sum(card.due <= today for card in notebook(workspace, learner)),
+        picks=recommend(profile, [scenario for scenario in library if scenario.id not in planned]),
+        done_this_week=sum(result.counts and result.at >= monday for result in profile.results),
+    )
+
+
+def notebook(workspace: Workspace, learner: Learner) -> list[Card]:
+    """The most overdue first."""
+    require(may_read(workspace, learner.id))
+    cards = [card for card in workspace.store.find(Card, learner.id) if not card.discarded]
+    return sorted(cards, key=lambda card: card.due)
+
+
+def save_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -> None:
+    require(is_self(workspace, learner.id))
+    refuse_long(word + meaning)
+    if not (word.strip() and meaning.strip()):
+        raise RehearseError("Write both the word and its meaning.")
+    card = word_card(learner.id, word.strip(), meaning.strip())
+    if all(saved.id != card.id for saved in notebook(workspace, learner)):
+        workspace.store.put(card)
+
+
+def review(workspace: Workspace, card: Card, recall: Recall) -> None:
+    require(is_self(workspace, card.owner))
+    workspace.store.put(card.reviewed(recall, now()))
+
+
+def discard(workspace: Workspace, card: Card) -> None:
+    require(is_self(workspace, card.owner))
+    workspace.store.put(card.model_copy(update={"front": "", "back": "", "note": "", "discarded": True}))
+
+
+def retry(workspace: Workspace, report: Report, line: MarkedLine, text: str) -> Retry:
+    """Practice only: the report stays as it is."""
+    require(is_self(workspace, report.owner))
+    refuse_long(text)
+    if words(text) == words(corrected(line.text, line.corrections)):
+        return Retry((), True)
+    if not is_english(text) or 2 * len({*words(text)} & {*words(line.text)}) < len({*words(line.text)}) / 2:
+        raise RehearseError("Write the same line again in English, with the mistake fixed.")
+    if plain(text) == plain(line.text):
+        return Retry((), False)
+    found = check_line(
+        learners.gateway_for(workspace, report.owner, report.id), text, line.prompt
+    ).corrections
+    return Retry(found, not found)
