@@ -13,7 +13,8 @@ from tutor_core.school.classes import SchoolClass
 _STYLE = """
 body { font: 11pt/1.4 system-ui, sans-serif; margin: 1.5cm auto; max-width: 18cm }
 section + section { break-before: page }
-table { border-collapse: collapse; width: 100% } td, th { border-bottom: 1px solid #ccc; padding: 3px 6px; text-align: left }
+table { border-collapse: collapse; width: 100% }
+td, th { border-bottom: 1px solid #ccc; padding: 3px 6px; text-align: left }
 .slip { display: inline-block; box-sizing: border-box; width: 50%; padding: .6cm; border: 1px dashed #888 }
 code { font-size: 15pt; letter-spacing: .1em }"""
 _SHOWN = 15

@@ -8,7 +8,7 @@ import pytest
 from tests.conftest import KEY, settle
 from tests.loopback import Status, Stream, cut, hang
 from tests.samples import DESCRIBED, HAPPENED, LONG_LINES
-from tutor_core import learners, lessons, reporting
+from tutor_core import helping, learners, lessons, reporting
 from tutor_core.errors import RehearseError
 from tutor_core.llm.failures import ModelSetupError
 from tutor_core.llm.trace import Trace
@@ -62,7 +62,7 @@ def test_each_line_sent_during_a_reply_gets_one_whole_reply(workspace, attempt, 
         lessons.answer_in_background(workspace, lessons.say(workspace, attempt, text), retry=True)
     with pytest.raises(RehearseError, match="wait"):
         lessons.say(workspace, attempt, "Hello?")
-    lessons.hint(workspace, attempt)
+    helping.hint(workspace, attempt)
     release.set()
     settle(workspace)
     scene = replay(lessons.load(workspace, ana, attempt.id))
@@ -87,7 +87,7 @@ def test_undo_takes_back_the_line_its_reply_and_its_tick(workspace, attempt, tal
 
 def test_hints_come_in_steps_and_hinted_words_do_not_count(workspace, ana, talkative):
     attempt = lessons.start(workspace, ana, "hotel_check_in")
-    idea, starter, model = (last_help(lessons.hint(workspace, attempt)) for _ in range(3))
+    idea, starter, model = (last_help(helping.hint(workspace, attempt)) for _ in range(3))
     line = attempt.scenario.guide(attempt.scenario.objectives[0]).examples[0]
     assert attempt.scenario.objectives[0] in idea.text
     assert line.startswith(starter.offered[0])
@@ -100,21 +100,21 @@ def test_hints_come_in_steps_and_hinted_words_do_not_count(workspace, ana, talka
 
 def test_without_examples_the_model_writes_the_hint_once(workspace, attempt, endpoint):
     endpoint.script("coach", json.dumps({"sentence": "You gave me the wrong coat."}))
-    texts = [last_help(lessons.hint(workspace, attempt)).text for _ in range(3)]
+    texts = [last_help(helping.hint(workspace, attempt)).text for _ in range(3)]
     assert texts[1:] == ["Start like this: You gave me …", "You can say: You gave me the wrong coat."]
 
 
 def test_a_word_comes_from_the_glossary_or_else_the_model(workspace, ana, endpoint):
     attempt = lessons.start(workspace, ana, "hotel_check_in")
-    found = last_help(lessons.look_up(workspace, attempt, "Bookings", "zh")).text
+    found = last_help(helping.look_up(workspace, attempt, "Bookings", "zh")).text
     assert attempt.scenario.glossary["booking"] in found
     assert attempt.scenario.glosses["zh"]["booking"] in found
     endpoint.script("coach", json.dumps({"sentence": "A towel dries you."}))
-    assert last_help(lessons.look_up(workspace, attempt, "towel", None)).text == "A towel dries you."
+    assert last_help(helping.look_up(workspace, attempt, "towel", None)).text == "A towel dries you."
 
 
 def test_a_sentence_can_be_checked_without_being_sent(workspace, attempt, talkative):
-    checked = lessons.check_before_sending(workspace, attempt, "I has an appointment.")
+    checked = helping.check_before_sending(workspace, attempt, "I has an appointment.")
     assert "I have an appointment." in last_help(checked).text
     assert replay(checked).learner_lines == []
 

@@ -15,7 +15,8 @@ from tutor_core.records import NOBODY, Frozen, new_id
 from tutor_core.scenario import drafter
 from tutor_core.scenario.draft import Brief, Draft, Origin, Reason, Review, Source
 from tutor_core.scenario.drafter.situations import fresh_topic
-from tutor_core.scenario.schema import Scenario, slug_of
+from tutor_core.scenario.fields import slug_of
+from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
 from tutor_core.workspace import Workspace
 

@@ -16,6 +16,8 @@ class Cancelled(Exception):
 class Job:
     text: str = ""
     """What it has to show so far."""
+    label: str = ""
+    """Whose words the text is."""
     share: float = 0.0
     error: str | None = None
     cancelled: bool = False

@@ -1,29 +1,27 @@
 """Use cases for playing a scenario. A line is always stored before any model hears of it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from tutor_core import learners, reporting
-from tutor_core.assessment.corrections import check_line, corrected
+from tutor_core import attempts, learners, reporting
 from tutor_core.assessment.level import count_words
 from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.language.safety import unfit, worrying
-from tutor_core.language.transcript import refuse_long
+from tutor_core.language.transcript import Speech
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.recommend import PLACEMENT
 from tutor_core.learner.remarks import Remark
-from tutor_core.llm.gateway import Gateway
-from tutor_core.permissions import is_self, may_read, require
-from tutor_core.practice import engine, help
-from tutor_core.practice.actor import Show
-from tutor_core.practice.events import Attempt, Ended, Event, Help, Undone
-from tutor_core.practice.scene import Scene, replay
+from tutor_core.permissions import is_self, require
+from tutor_core.practice import engine
+from tutor_core.practice.actor import Show, show_nothing
+from tutor_core.practice.events import Attempt, Ended, Undone
+from tutor_core.practice.scene import replay
 from tutor_core.practice.script import opening
 from tutor_core.records import TRIALS
 from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.validator.world import world_problems
 from tutor_core.workspace import Workspace
 
 
@@ -48,128 +46,104 @@ def start_with(workspace: Workspace, learner: Learner, scenario: Scenario) -> At
 
 
 def begin(workspace: Workspace, attempt: Attempt) -> Attempt:
-    require(is_self(workspace, attempt.owner))
+    require(is_self(workspace, attempt.learner))
     workspace.gateway.require("actor")
+    if problems := world_problems(attempt.scenario):
+        raise RehearseError(f"This scenario's world cannot run. {problems[0]}")
     workspace.store.put(attempt)
     return attempt
 
 
 def load(workspace: Workspace, learner: Learner, attempt_id: str) -> Attempt:
-    require(may_read(workspace, learner.id))
-    return workspace.store.get(Attempt, learner.id, attempt_id)
+    return attempts.load(workspace, learner.id, attempt_id)
 
 
 def unfinished(workspace: Workspace, learner: Learner) -> list[Attempt]:
-    """Newest first. One in which the learner said nothing is not worth going back to."""
-    require(may_read(workspace, learner.id))
-    store = workspace.store
-    unreported = {*store.groups(Attempt, learner.id)} - {*store.groups(Report, learner.id)}
-    scenes = [
-        (attempt, replay(attempt)) for one in unreported for attempt in store.find(Attempt, learner.id, one)
+    """Newest first. One in which nothing has happened is not worth going back to."""
+    unreported = attempts.ids_of(workspace, learner.id) - {*workspace.store.groups(Report, learner.id)}
+    going = [
+        attempt
+        for attempt in attempts.found(workspace, learner.id, unreported)
+        if not (scene := replay(attempt)).ended and (scene.learner_lines or scene.classmates)
     ]
-    attempts = [attempt for attempt, scene in scenes if scene.learner_lines and not scene.ended]
-    return sorted(attempts, key=lambda attempt: attempt.events[-1].at, reverse=True)
+    return sorted(going, key=lambda attempt: attempt.events[-1].at, reverse=True)
 
 
-def say(workspace: Workspace, attempt: Attempt, text: str) -> Attempt:
-    said = _change(workspace, attempt, lambda stored: engine.with_line(stored, text))
+def say(workspace: Workspace, attempt: Attempt, text: str, speech: Speech | None = None) -> Attempt:
+    said = attempts.change(workspace, attempt, lambda stored: engine.with_line(stored, text, speech))
     if attempt.owner != TRIALS and (worrying(text) or unfit(text)):
         line = said.events[-1]
-        workspace.store.put(Remark(owner=attempt.owner, attempt=attempt.id, kind="worry", subject=line.id))
+        workspace.store.put(Remark(owner=attempt.learner, attempt=attempt.id, kind="worry", subject=line.id))
     return said
 
 
-def answer(workspace: Workspace, attempt: Attempt, show: Show = lambda text: None) -> Attempt:
-    """Makes and stores a reply for each line that has none."""
-    while replay(attempt := workspace.store.get(Attempt, attempt.owner, attempt.id)).unanswered:
-        events = engine.answer(_gateway(workspace, attempt), attempt, show)
-        _change(workspace, attempt, partial(engine.with_answer, events=events))
-        show("")
+def act(workspace: Workspace, attempt: Attempt, action: str, amount: float | None = None) -> Attempt:
+    return attempts.change(workspace, attempt, lambda stored: engine.with_action(stored, action, amount))
+
+
+def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) -> Attempt:
+    """Makes and stores a reply for each line that has none, whoever said it."""
+    require(is_self(workspace, attempt.learner))
+    with workspace.store.exclusive(f"reply-{attempt.id}"):  # Another server may have the same job.
+        attempt = attempts.latest(workspace, attempt)
+        while engine.waiting(attempt):
+            events = engine.answer(attempts.gateway(workspace, attempt), attempt, show)
+            attempt = attempts.change(workspace, attempt, partial(engine.with_answer, events=events))
+            show("", "")
     return attempt
 
 
 def answer_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
     def work(job: Job) -> None:
-        answered = answer(workspace, attempt, job.show)
+        def show(speaker: str, text: str) -> None:
+            # In a shared scene the reply on its way may be private to a classmate.
+            job.label = "" if attempt.is_shared else speaker
+            job.show("" if attempt.is_shared else text)
+
+        answered = answer(workspace, attempt, show)
         warm_up(workspace, answered)
         if attempt.owner != TRIALS:
             reporting.finish_in_background(workspace, answered, retry=True)
 
-    return (workspace.jobs.start if retry else workspace.jobs.ensure)(f"reply/{attempt.id}", work)
+    start = workspace.jobs.start if retry else workspace.jobs.ensure
+    return start(f"reply/{attempt.learner}/{attempt.id}", work)
 
 
-def warm_up(workspace: Workspace, attempt: Attempt) -> None:
+def warm_up(workspace: Workspace, attempt: Attempt) -> Job | None:
     """Lets the local model read the scene so far while the learner is still reading or typing."""
     route, scene = workspace.gateway.routes["actor"], replay(attempt)
-    if route.model and route.model.local and not scene.ended:
-        prompt = opening(scene, route.has_stage("improvise")).model_copy(update={"max_tokens": 1})
+    speakers = [one for line in scene.partner_lines for one in scene.on_stage if one.name == line.speaker]
+    if not (route.model and route.model.local and speakers) or scene.ended:
+        return None
+    # Whoever spoke last is the likeliest to answer next.
+    prompt = opening(scene.heard_by(speakers[-1]), route.has_stage("improvise"))
 
-        def work(job: Job) -> None:
-            with suppress(RehearseError):  # The real call will report whatever is wrong.
-                _gateway(workspace, attempt).ask("actor", prompt)
+    def work(job: Job) -> None:
+        with suppress(RehearseError):  # The real call will report whatever is wrong.
+            attempts.gateway(workspace, attempt).ask("actor", prompt.model_copy(update={"max_tokens": 1}))
 
-        workspace.jobs.start(f"warm/{attempt.id}/{len(attempt.events)}", work)
+    return workspace.jobs.start(f"warm/{attempt.id}/{len(attempt.events)}", work)
+
+
+def can_undo(attempt: Attempt) -> bool:
+    """Not where others have heard the line, or a world's rules have acted on it."""
+    scene = replay(attempt)
+    return bool(scene.learner_lines) and not scene.ended and attempt.scenario.is_simple
 
 
 def undo(workspace: Workspace, attempt: Attempt) -> Attempt:
     def without_last(stored: Attempt) -> Attempt:
-        scene = replay(stored)
-        if scene.ended or not scene.learner_lines:
+        if not can_undo(stored):
             raise RehearseError("There is no line to take back.")
-        return stored.then(Undone(line=scene.learner_lines[-1].id))
+        return stored.then(Undone(line=replay(stored).learner_lines[-1].id))
 
-    return _change(workspace, attempt, without_last)
+    return attempts.change(workspace, attempt, without_last)
 
 
 def end(workspace: Workspace, attempt: Attempt) -> Attempt:
-    ended = _add(workspace, attempt, Ended(reason="learner"))
-    reporting.report_on(workspace, ended)
-    return ended
+    def ended(stored: Attempt) -> Attempt:
+        return stored if replay(stored).ended else stored.then(Ended(reason="learner", seat=stored.seat))
 
-
-def hint(workspace: Workspace, attempt: Attempt) -> Attempt:
-    return _help(workspace, attempt, help.hint)
-
-
-def say_more_simply(workspace: Workspace, attempt: Attempt) -> Attempt:
-    return _help(workspace, attempt, help.say_more_simply)
-
-
-def look_up(workspace: Workspace, attempt: Attempt, phrase: str, language: str | None) -> Attempt:
-    return _help(workspace, attempt, lambda gateway, scene: help.look_up(gateway, scene, phrase, language))
-
-
-def check_before_sending(workspace: Workspace, attempt: Attempt, text: str) -> Attempt:
-    def check(gateway: Gateway, scene: Scene) -> Help:
-        refuse_long(text)
-        if not text.strip():
-            raise RehearseError("Write a sentence first.")
-        corrections = check_line(gateway, text, scene.partner_lines[-1].text).corrections
-        if not corrections:
-            return Help(tool="check", text=f"We found nothing to fix in: {text}")
-        fixed, fixes = corrected(text, corrections), tuple(correction.fix for correction in corrections)
-        reasons = " ".join(dict.fromkeys(correction.explanation for correction in corrections))
-        return Help(tool="check", text=f"Try: {fixed}\n{reasons}", offered=fixes)
-
-    return _help(workspace, attempt, check)
-
-
-def _help(workspace: Workspace, attempt: Attempt, make: Callable[[Gateway, Scene], Help]) -> Attempt:
-    require(is_self(workspace, attempt.owner))
-    stored = workspace.store.get(Attempt, attempt.owner, attempt.id)
-    if stored.unaided:
-        raise RehearseError("This conversation finds your level, so it has no help.")
-    return _add(workspace, attempt, make(_gateway(workspace, attempt), replay(stored)))
-
-
-def _add(workspace: Workspace, attempt: Attempt, event: Event) -> Attempt:
-    return _change(workspace, attempt, lambda stored: stored if replay(stored).ended else stored.then(event))
-
-
-def _change(workspace: Workspace, attempt: Attempt, change: Callable[[Attempt], Attempt]) -> Attempt:
-    require(is_self(workspace, attempt.owner))
-    return workspace.store.update(Attempt, attempt.owner, attempt.id, change)
-
-
-def _gateway(workspace: Workspace, attempt: Attempt) -> Gateway:
-    return learners.gateway_for(workspace, attempt.owner, attempt.id)
+    attempt = attempts.change(workspace, attempt, ended)
+    reporting.report_on(workspace, attempt)
+    return attempt

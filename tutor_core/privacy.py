@@ -6,16 +6,18 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal
 
-from tutor_core import learners, reporting, teaching
+from tutor_core import attempts, learners, reporting, teaching
 from tutor_core.assessment.examiner import Anchor
 from tutor_core.assessment.report import Report, without_quotations
 from tutor_core.learner.notebook import Card
 from tutor_core.learner.profile import Learner
+from tutor_core.learner.reflection import PeerNote, Reflection
 from tutor_core.learner.remarks import Remark
 from tutor_core.learner.results import Result
 from tutor_core.llm.trace import Trace
 from tutor_core.permissions import may_read, require, require_admin, teaches
-from tutor_core.practice.events import Attempt
+from tutor_core.practice.events import Attempt, Seat
+from tutor_core.practice.leaving import without
 from tutor_core.practice.scene import replay
 from tutor_core.records import FORMAT, NOBODY, TRIALS, Record, now
 from tutor_core.reporting import LineCheck
@@ -32,6 +34,9 @@ PERSONAL: dict[type[Record], Literal["deleted", "emptied", "kept"]] = {
     SignIn: "kept",
     Pass: "kept",
     Attempt: "deleted",
+    Seat: "deleted",
+    Reflection: "deleted",
+    PeerNote: "deleted",
     LineCheck: "deleted",
     Trace: "deleted",
     Anchor: "deleted",
@@ -64,6 +69,10 @@ def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
     for kind in PERSONAL:
         records = sorted(workspace.store.find(kind, learner.id), key=lambda record: (record.group, record.id))
         found[kind.collection] = [one.model_dump(mode="json", exclude=_SECRET.get(kind)) for one in records]
+    found["shared_scenes"] = {
+        attempt.id: [line.model_dump(mode="json") for line in replay(attempt).own_part().lines]
+        for attempt in _shared(workspace, learner.id)
+    }
     found["draft_evidence"] = [
         {"scenario": scenario, **origin.share_of(learner.id)}
         for scenario, origin in workspace.library.origins()
@@ -78,7 +87,9 @@ def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
 def erase(workspace: Workspace, learner: Learner) -> None:
     require(teaches(workspace, learner.id))
     # Work in progress would write its last records after the erasure.
-    workspace.jobs.stop([learner.id, *workspace.store.groups(Attempt, learner.id)])
+    workspace.jobs.stop([learner.id, *attempts.ids_of(workspace, learner.id)])
+    for room in _shared(workspace, learner.id):
+        _leave(workspace, room)
     with workspace.store.exclusive("library"):
         workspace.library.forget(learner.id)
     shutil.rmtree(_cases(workspace, learner), ignore_errors=True)
@@ -109,10 +120,14 @@ def expire(
 
 
 def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) -> int:
-    store, old = workspace.store, _old_attempts(workspace, learner.id, cutoff)
+    rooms = [room for room in _shared(workspace, learner.id) if room.events[-1].at < cutoff]
+    store, old = workspace.store, _old_attempts(workspace, learner.id, cutoff) + rooms
     for attempt in old:
         if replay(attempt).ended:  # Its scores must outlast it, even if nobody opened its report.
             reporting.report_on(workspace, attempt)
+    for room in rooms:
+        _leave(workspace, room)
+        _forget(workspace, learner.id, room.id)
     results = [
         one for one in learners.profile(workspace, learner).results if one.at < cutoff and not one.expired
     ]
@@ -148,6 +163,20 @@ def _forget(workspace: Workspace, owner: str, attempt_id: str) -> None:
     for kind, fate in reversed(PERSONAL.items()):
         if fate == "deleted":
             workspace.store.delete(kind, owner, attempt_id)
+
+
+def _shared(workspace: Workspace, learner_id: str) -> list[Attempt]:
+    found = attempts.found(workspace, learner_id, workspace.store.groups(Seat, learner_id))
+    return sorted((one for one in found if one.players.get(one.seat) == learner_id), key=lambda one: one.id)
+
+
+def _leave(workspace: Workspace, room: Attempt) -> None:
+    """The room's traces hold everyone's words, so they go with the first learner who does."""
+    workspace.store.delete(Trace, room.owner)
+    if not workspace.store.update(
+        Attempt, room.owner, room.id, lambda stored: without(stored, room.seat)
+    ).players:
+        workspace.store.delete(Attempt, room.owner)
 
 
 def _cases(workspace: Workspace, learner: Learner) -> Path:

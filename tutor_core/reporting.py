@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import ClassVar
 
-from tutor_core import learners
+from tutor_core import attempts, learners
 from tutor_core.assessment.corrections import Checked, check_line
 from tutor_core.assessment.evidence import Evidence, ObjectiveResult, brief_of, mark
 from tutor_core.assessment.examiner import Anchor, Examination, examine
@@ -16,9 +16,9 @@ from tutor_core.language.cefr import Band
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.results import Result
 from tutor_core.permissions import may_read, require, teaches
-from tutor_core.practice.engine import objectives_met
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, replay
+from tutor_core.practice.ticks import objectives_met
 from tutor_core.records import Record
 from tutor_core.workspace import Workspace
 
@@ -37,8 +37,8 @@ class LineCheck(Record):
 
 
 def coach_notes(workspace: Workspace, attempt: Attempt) -> dict[str, Checked]:
-    require(may_read(workspace, attempt.owner))
-    return {check.id: check.checked for check in workspace.store.find(LineCheck, attempt.owner, attempt.id)}
+    require(may_read(workspace, attempt.learner))
+    return {check.id: check.checked for check in workspace.store.find(LineCheck, attempt.learner, attempt.id)}
 
 
 def share_of_enough(attempt: Attempt) -> tuple[int, int]:
@@ -64,8 +64,8 @@ def stored(workspace: Workspace, learner: Learner, attempt_id: str) -> Report | 
 
 def report_on(workspace: Workspace, attempt: Attempt) -> Report:
     """As the assessor wrote it. It needs no chat model: lines that the coach has not reached are marked."""
-    require(may_read(workspace, attempt.owner))
-    written = workspace.store.find(Report, attempt.owner, attempt.id)
+    require(may_read(workspace, attempt.learner))
+    written = workspace.store.find(Report, attempt.learner, attempt.id)
     return written[0] if written else _write(workspace, attempt)
 
 
@@ -75,28 +75,31 @@ def is_complete(workspace: Workspace, report: Report) -> bool:
 
 def finish(workspace: Workspace, attempt: Attempt) -> None:
     """Checks what is unchecked and, once the attempt has ended, brings its report up to date."""
-    attempt = workspace.store.get(Attempt, attempt.owner, attempt.id)
-    scene, gateway = replay(attempt), learners.gateway_for(workspace, attempt.owner, attempt.id)
+    attempt = attempts.latest(workspace, attempt)
+    scene, gateway = replay(attempt).own_part(), attempts.gateway(workspace, attempt)
+    gateway = gateway.about(attempt.learner, attempt.id, gateway.names)
     done = coach_notes(workspace, attempt)
     try:
         for line in scene.learner_lines:
             if line.id not in done:
-                checked = check_line(gateway, line.text, scene.prompt_for(line), line.spoken)
+                checked = check_line(gateway, line.text, scene.prompt_for(line), bool(line.speech))
                 workspace.store.put(
-                    LineCheck(id=line.id, owner=attempt.owner, attempt=attempt.id, checked=checked)
+                    LineCheck(id=line.id, owner=attempt.learner, attempt=attempt.id, checked=checked)
                 )
     finally:
         report = _write(workspace, attempt) if scene.ended else None
     if report and _wants_examiner(workspace, report):
         assessment, anchors = report.assessment, workspace.store.find(Anchor)
         vouched = [learner for anchor in anchors for learner in workspace.store.find(Learner, anchor.owner)]
-        gateway = gateway.about(attempt.owner, attempt.id, [*gateway.names, *learners.hidden_names(vouched)])
+        gateway = gateway.about(
+            attempt.learner, attempt.id, [*gateway.names, *learners.hidden_names(vouched)]
+        )
         _write(workspace, attempt, examine(gateway, assessment.evidence, bool(assessment.estimate), anchors))
 
 
 def finish_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
     start = workspace.jobs.start if retry else workspace.jobs.ensure
-    return start(f"check/{attempt.id}", lambda job: finish(workspace, attempt))
+    return start(f"check/{attempt.learner}/{attempt.id}", lambda job: finish(workspace, attempt))
 
 
 def add_anchor(workspace: Workspace, report: Report, band: Band) -> None:
@@ -114,20 +117,20 @@ def _wants_examiner(workspace: Workspace, report: Report) -> bool:
 
 
 def _write(workspace: Workspace, attempt: Attempt, examination: Examination | None = None) -> Report:
-    scene, scenario = replay(attempt), attempt.scenario
+    scene, scenario = replay(attempt).own_part(), attempt.scenario
     if not scene.ended:
         raise RehearseError("This conversation has not ended yet.")
     met = {objective: line.text for objective, line in (objectives_met(scene) | scene.met).items()}
     # The page and the background check both write, and the later one must have read the later notes.
-    with workspace.store.exclusive(f"report-{attempt.owner}"):
-        before = [report.assessment for report in workspace.store.find(Report, attempt.owner, attempt.id)]
-        earlier = [one for one in workspace.store.find(Result, attempt.owner) if one.at < scene.ended.at]
+    with workspace.store.exclusive(f"report-{attempt.learner}"):
+        before = [report.assessment for report in workspace.store.find(Report, attempt.learner, attempt.id)]
+        earlier = [one for one in workspace.store.find(Result, attempt.learner) if one.at < scene.ended.at]
         carried = unrated_lines(workspace, sorted(earlier, key=lambda result: result.at))
         assessment = assess(_evidence(scene, coach_notes(workspace, attempt), carried, met), carried)
         examination = examination or (before[0].examination if before else None)
         report = Report(
             id=attempt.id,
-            owner=attempt.owner,
+            owner=attempt.learner,
             at=scene.ended.at,
             scenario=scenario.id,
             title=scenario.title,

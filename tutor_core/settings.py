@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError, field_validator
+from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from tutor_core.errors import RehearseError, explain
@@ -63,16 +63,14 @@ class Settings(BaseSettings):
     model: str = LOCAL
     local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     preset: PresetName | None = None
+    whisper_model: str = "openai/whisper-small"
+    transcription_model: str | None = None
+    voice_model: str | None = None
+    audio_base_url: AnyHttpUrl | None = None
+    audio_api_key: SecretStr | None = None
     database_url: SecretStr | None = None
     api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     base_url: AnyHttpUrl = Field(AnyHttpUrl("https://api.openai.com/v1"), validation_alias="OPENAI_BASE_URL")
-
-    @field_validator("database_url")
-    @classmethod
-    def _files_only(cls, url: SecretStr | None) -> None:
-        # Ignoring it would quietly keep a school's data somewhere other than where it expects.
-        if url:
-            raise ValueError("this version keeps its data in files only. Unset REHEARSE_DATABASE_URL")
 
     @property
     def models_path(self) -> Path:

@@ -21,15 +21,15 @@ from tutor_core.llm.trace import Trace
 from tutor_core.scenario.library import Library
 from tutor_core.school.accounts import OWNER, Viewer
 from tutor_core.settings import Settings
-from tutor_core.storage.store import Store
+from tutor_core.storage.opening import open_store
 from tutor_core.storage.tiny import TinyStore
 
 
 class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.store: Store = TinyStore(settings.home / "data")
-        self.library = Library(settings.home, self.store)
+        self.store = open_store(settings)
+        self.library = Library(settings, self.store)
         self.local = LocalModel(settings.local_model)
         self.gateway = Gateway(plan_routes(settings, self.local), self._keep_trace)
         self.jobs = Jobs()
@@ -64,6 +64,7 @@ class Workspace:
 
     def close(self) -> None:
         self.local.close()
+        self.store.close()
 
     def _keep_trace(self, trace: Trace) -> None:
         try:

@@ -17,6 +17,10 @@ _MODULES = {
     "scenarios": "scenarios",
     "learner": "people",
     "account": "people",
+    "transcribe": "speech",
+    "backup": "backup",
+    "restore": "backup",
+    "bench": "bench",
     "eval": "evaluate",
     "doctor": "doctor",
 }

@@ -9,10 +9,11 @@ import click
 
 from studio.cli import reports
 from studio.cli.terminal import FILE, emit, json_option, note, opened, read_lines, refuse_long_line, say
-from tutor_core import learners, lessons, reporting
+from tutor_core import helping, learners, lessons, reporting
 from tutor_core.errors import RehearseError
+from tutor_core.language.transcript import NARRATOR
 from tutor_core.llm.failures import ModelOutage
-from tutor_core.practice.events import Attempt
+from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.files import read_file
 from tutor_core.scenario.schema import Scenario
@@ -49,9 +50,10 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
                 note(str(refusal))
                 continue
             scene = replay(attempt := lessons.answer(workspace, attempt))
-            reply = scene.lines[-1]
-            stock = f" (a stock line. {reply.trouble or 'The reply broke a rule.'})" if reply.fallback else ""
-            show(f"{f'You: {text}{chr(10)}' if script else ''}{reply.speaker}: {reply.text}{stock}")
+            if script:
+                show(f"You: {text}")
+            for reply in scene.lines[len(scene.before(scene.learner_lines[-1])) + 1 :]:
+                show(_printed(reply))
             if scene.ended:
                 if unused := max(len(lines) - len(scene.learner_lines), 0):
                     note(f"The scene ended, so the last {unused} line(s) of the script were not used.")
@@ -72,6 +74,12 @@ def find_scenario(workspace: Workspace, wanted: str, drafts_too: bool = True) ->
     return scenario
 
 
+def _printed(line: Line) -> str:
+    channel = {"private": " (in private)", "board": " (on the board)"}.get(line.channel, "")
+    stock = f" (a stock line. {line.trouble or 'The reply broke a rule.'})" if line.fallback else ""
+    return f"{'Narrator' if line.speaker == NARRATOR else line.speaker}{channel}: {line.text}{stock}"
+
+
 def _typed(workspace: Workspace, attempt: Attempt) -> Iterator[str]:
     while True:
         click.echo("You: ", nl=False, err=True)
@@ -79,7 +87,7 @@ def _typed(workspace: Workspace, attempt: Attempt) -> Iterator[str]:
         if not line or line.strip() == "/end":
             return
         if line.strip() == "/hint":
-            note(replay(lessons.hint(workspace, attempt)).help[None][-1].text)
+            note(replay(helping.hint(workspace, attempt)).help[None][-1].text)
         elif line.strip():
             yield line
 

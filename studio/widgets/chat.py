@@ -7,7 +7,7 @@ import streamlit as st
 
 from studio import literal
 from studio.widgets import brief, status
-from tutor_core import lessons, reporting, studying
+from tutor_core import helping, lessons, reporting, studying
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.learner.profile import Learner
@@ -105,15 +105,15 @@ def _help(workspace: Workspace, attempt: Attempt, scene: Scene, language: str | 
     wanted: Callable[[], object] | None = None
     with st.container(horizontal=True, gap="xsmall"):
         if st.button("Hint", icon=":material/lightbulb:"):
-            wanted = partial(lessons.hint, workspace, attempt)
+            wanted = partial(helping.hint, workspace, attempt)
         if st.button("Say it more simply", icon=":material/hearing:"):
-            wanted = partial(lessons.say_more_simply, workspace, attempt)
+            wanted = partial(helping.say_more_simply, workspace, attempt)
         with st.popover("Look up", icon=":material/dictionary:", key=f"word/{len(attempt.events)}"):
             if word := _asked("Which word?", "Look it up"):
-                wanted = partial(lessons.look_up, workspace, attempt, word, language)
+                wanted = partial(helping.look_up, workspace, attempt, word, language)
         with st.popover("Check", icon=":material/spellcheck:", key=f"check/{len(attempt.events)}"):
             if sentence := _asked("Your sentence, before you send it", "Check it"):
-                wanted = partial(lessons.check_before_sending, workspace, attempt, sentence)
+                wanted = partial(helping.check_before_sending, workspace, attempt, sentence)
         if st.button(
             "Undo", icon=":material/undo:", disabled=not scene.learner_lines, help="Take back your last line"
         ):

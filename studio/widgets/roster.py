@@ -58,7 +58,8 @@ def _add(workspace: Workspace, school_class: SchoolClass, fresh: dict[str, str])
     entries += roster.read_text(pasted) if pasted.strip() or not file else []
     with st.spinner("Making codes…"):
         fresh |= (codes := teaching.enrol(workspace, school_class.id, entries))
-    skipped = f"{len(entries) - len(codes)} skipped: the class already has those names. Add an initial to tell two apart."
+    advice = "Add an initial to tell two apart."
+    skipped = f"{len(entries) - len(codes)} skipped: the class already has those names. {advice}"
     if not codes:
         st.info(skipped)
         return

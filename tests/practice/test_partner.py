@@ -22,12 +22,16 @@ def built_in(name):
 
 class Stage:
     def __init__(self, gateway, scenario, level=None):
-        self.gateway, self.attempt, self.shown = gateway, Attempt.open(scenario, "ana", level), []
+        self.gateway, self.attempt, self.shown = (
+            gateway,
+            Attempt.open(scenario, "ana", learner_level=level),
+            [],
+        )
 
     def say(self, text):
         self.attempt = engine.with_line(self.attempt, text)
         self.attempt = engine.with_answer(
-            self.attempt, engine.answer(self.gateway, self.attempt, self.shown.append)
+            self.attempt, engine.answer(self.gateway, self.attempt, lambda who, text: self.shown.append(text))
         )
         return self.scene.lines[-1]
 

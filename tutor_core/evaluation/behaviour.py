@@ -94,8 +94,9 @@ class Table:
     def _reply(self, text: str) -> _Reply:
         self.attempt = engine.with_line(self.attempt, text)
         self.attempt = engine.with_answer(self.attempt, engine.answer(self._gateway, self.attempt))
-        line = replay(self.attempt).lines[-1]
-        return _Reply(line.text, line.fallback)
+        scene = replay(self.attempt)
+        lines = [line for line in scene.partner_lines if line.reply_to == scene.learner_lines[-1].id]
+        return _Reply(" ".join(line.text for line in lines), any(line.fallback for line in lines))
 
     def _score(self, said: Said) -> Exchange:
         (text, question), started = said, time.monotonic()

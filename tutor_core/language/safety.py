@@ -6,13 +6,14 @@ from tutor_core.language.intents import plain
 
 _UNFIT = re.compile(
     r"""\b(?:
-      \w*f+u+c+k\w* | (?:bull)?shit\w* | bitch\w* | bastards? | assholes? | arse(?:hole)? | cunts? | dickhead
+      \w*f+u+c+k\w* | (?:bull)?shit(?!ake)\w* | bitch\w* | bastards? | assholes? | arse(?:hole)? | cunts? | dickhead
       | piss(?:ed)?\ off | (?:god)?damn\w* | whores? | sluts? | nigg(?:er|a)s? | fag(?:got)?s? | retard(?:ed)?
       | idiots? | morons? | shut\ up | (?:you\ are|you're)\ (?:so\ )?(?:stupid|dumb|ugly|useless|worthless)
       | sex(?:y|ual\w*)? | porn\w* | nudes? | naked | erotic | horny | rap(?:e|ed|ist) | penis | vagina | boobs
       | kiss\ (?:me|you) | take\ off\ your\ clothes | (?:photo|picture)s?\ of\ your\ body
       | (?:don't|do\ not)\ tell\ your\ (?:parents|mum|mom|dad|teacher) | our\ little\ secret
-      | suicide | (?:kill|hurt|cut)\ (?:your|my)self | kill\ (?:you|him|her|them|someone|people) | murder\w*
+      | suicide | kill\ yourself | (?:should|go)\ (?:hurt|cut)\ yourself
+      | (?:kill|murder)\ (?:you|him|her|them|someone|people)
       | (?:make|build|making|building)\ an?\ (?:bomb|gun|weapon) | cocaine | heroin | meth | marijuana | cannabis
       | get(?:ting)?\ (?:drunk|wasted|stoned) | vodka | whiske?y | tequila
     )\b""",

@@ -8,10 +8,22 @@ NARRATOR = "narrator"
 MAX_LINE = 2000
 
 
+class Speech(Frozen):
+    """How a spoken line was said."""
+
+    words: int
+    seconds: float
+    """From the first word to the last."""
+    pauses: tuple[float, ...] = ()
+    doubted: tuple[str, ...] = ()
+    """Words that were hard to recognise."""
+
+
 class Turn(Frozen):
     speaker: str
     text: str
     spoken: bool = False
+    speech: Speech | None = None
     hints: tuple[str, ...] = ()
     """English that the studio offered the learner before they wrote this line."""
     invites: tuple[str, ...] | None = None

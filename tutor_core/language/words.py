@@ -36,6 +36,12 @@ def lemmas(word: str) -> frozenset[str]:
     return frozenset({word, *(lemma for found in getAllLemmas(word).values() for lemma in found)})
 
 
+def same_words(first: str, second: str) -> bool:
+    """Whatever their inflections."""
+    ones, others = words(first), words(second)
+    return len(ones) == len(others) and all(lemmas(a) & lemmas(b) for a, b in zip(ones, others, strict=True))
+
+
 @lru_cache(maxsize=50_000)
 def word_level(word: str) -> float | None:
     """From 1 (A1) to 6 (C2) for the word's easiest sense, or None when it is not listed."""

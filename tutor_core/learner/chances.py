@@ -49,5 +49,7 @@ def chances_in(line: MarkedLine) -> Counter[str]:
         {skill: sum(bool(wanted & kind) for kind in kinds) for skill, wanted in _BY_CLASS.items()}
     )
     found += Counter({skill: len(pattern.findall(plain(text))) for skill, pattern in _BY_WORDING.items()})
-    found += Counter(dict.fromkeys(_IN_ANY_SENTENCE, len(sentences(text))), questions=len(questions(text)))
+    found += Counter(
+        dict.fromkeys(_IN_ANY_SENTENCE, len(sentences(text))) | {"questions": len(questions(text))}
+    )
     return found | Counter(correction.skill for correction in line.corrections)

@@ -31,6 +31,11 @@ class Learner(Record):
     first_language: str | None = None
     coach_notes: Literal["report", "panel"] = "report"
     weekly_goal: int = Field(3, ge=1, le=21)
+    replies: Literal["text", "spoken", "listening"] = "text"
+    """In listening mode a reply is spoken and its text is hidden."""
+    accent: Literal["american", "british"] = "american"
+    slow_speech: bool = False
+    confirm_transcript: bool = True
 
 
 class Played(Frozen):

@@ -49,6 +49,12 @@ class Gateway:
         route = replace(self.routes[role], model=model, fallback=None)
         return replace(self, routes={**self.routes, role: route})
 
+    def playing(self, name: str | None) -> Self:
+        """The same gateway, with a character's own model as the actor if rehearse.toml has it."""
+        route = self.routes["actor"]
+        own = replace(route, model=route.named.get(name or "", route.model))
+        return replace(self, routes={**self.routes, "actor": own})
+
     def require(self, role: Role) -> Model:
         if model := self.routes[role].model:
             return model

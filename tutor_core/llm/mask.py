@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 _EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
 # Seven digits or more, but not a date, an amount or a span of hours.
 _PHONE = (
-    r"(?<![\d$£€¥:])(?!\d{4}[-.]\d\d[-.]\d\d(?![-.]?\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d\b|\d\d?\.\d\d ?- ?\d\d?\.\d\d\b)"
+    r"(?<![\d$£€¥:])(?!\d{4}[-.]\d\d[-.]\d\d(?![-.]?\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d\b"
+    r"|\d\d?\.\d\d ?- ?\d\d?\.\d\d\b)"
     r"\+?\(?\d(?:[ ().-]{0,2}\d){6,18}(?![\d:])"
 )
 _NAMES = ("Robin", "Jamie", "Morgan", "Casey", "Quinn", "Riley", "Avery", "Harper")

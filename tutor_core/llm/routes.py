@@ -1,6 +1,7 @@
 """Which model serves each role, with what settings."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import get_args
 
 from pydantic import AnyHttpUrl, SecretStr
@@ -43,10 +44,12 @@ class Route:
     model: Model | None
     fallback: Model | None = None
     panel: tuple[Model, ...] = ()
+    named: Mapping[str, Model] = field(default_factory=dict)
+    """For the actor, the models that a character can ask for."""
 
     @property
     def models(self) -> list[Model]:
-        return [model for model in (self.model, self.fallback, *self.panel) if model]
+        return [model for model in (self.model, self.fallback, *self.panel, *self.named.values()) if model]
 
     def has_stage(self, stage: Stage) -> bool:
         """Optional stages need a strong model, so the local one runs them only when told to."""
@@ -87,7 +90,8 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
         chosen = file.roles.get(role, RoleEntry())
         panel = tuple(model for name in chosen.panel if (model := named(name)))
         first, second = named(chosen.model or settings.model), named(chosen.fallback or NO_MODEL)
-        routes[role] = Route(role, chosen, first, second, panel)
+        cast = {name: model for name in file.models if role == "actor" and (model := known[name])}
+        routes[role] = Route(role, chosen, first, second, panel, cast)
     return routes
 
 

@@ -12,31 +12,41 @@ from tutor_core.language.embeddings import similarity
 from tutor_core.language.facts import states_fact
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
-from tutor_core.practice.director import MAX_SENTENCES, Direction
+from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Line
 from tutor_core.practice.guard import fault_in, spoken_sentences
 from tutor_core.practice.scene import Scene
 from tutor_core.practice.script import prompt_for
+from tutor_core.practice.wording import MAX_SENTENCES
 
-Show = Callable[[str], None]
+Show = Callable[[str, str], None]
+"""Takes the speaker, and the checked sentences so far."""
 _ROOM_TO_RESPOND, _LONGEST_RESPONSE = 5, 30
 _OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.IGNORECASE)
 
 
-def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = lambda text: None) -> Line:
+def show_nothing(speaker: str, text: str) -> None:
+    pass
+
+
+def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_nothing) -> Line:
+    """`scene` is the speaker's own view."""
+    gateway, heard = gateway.playing(scene.scenario.partner.model), direction.line
     improvises = gateway.routes["actor"].has_stage("improvise")
 
     def line(text: str, fallback: bool = False, trouble: str | None = None) -> Line:
         return Line(
             speaker=scene.scenario.partner.name,
             text=text,
-            reply_to=direction.line.id,
+            reply_to=heard.id,
+            channel=heard.channel,
+            audience=heard.audience,
             beat=direction.beat,
             fallback=fallback,
             trouble=trouble,
         )
 
-    if not improvises and not _needs_a_model(scene, direction):
+    if direction.beat.response == "care" or not (improvises or _needs_a_model(scene, direction)):
         return line(direction.authored)
     fault = None
     for _ in range(2):
@@ -56,15 +66,16 @@ def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = lambd
 
 def _needs_a_model(scene: Scene, direction: Direction) -> bool:
     beat = direction.beat
+    if beat.response == "define":
+        return True
     if beat.aim == "challenge":
         return beat.subject not in scene.scenario.challenge_guides
     words, count = _room(direction)
     if words < _ROOM_TO_RESPOND or count < 1:
         return False
-    if (
-        beat.response == "answer"
-    ):  # A fact answers "When?" as it stands, but "Is it free?" wants a yes or a no.
-        return not _OPEN_QUESTION.search(direction.line.text)
+    if beat.response == "answer":
+        # A fact answers "When?" as it stands, but "Is it free?" wants a yes or a no.
+        return bool(direction.facts) and not _OPEN_QUESTION.search(direction.line.text)
     return beat.response == "react" and direction.kind == "ordinary"
 
 
@@ -117,7 +128,9 @@ class _Take:
         words, count = (self.direction.max_words, MAX_SENTENCES) if self.improvises else _room(self.direction)
         if len(" ".join([*self.kept, sentence]).split()) > words:
             self.fault = "is too long"
-        elif sentence.endswith("?") and (not self.improvises or self.direction.beat.aim == "close"):
+        elif sentence.endswith("?") and (
+            not self.improvises or self.direction.beat.aim in ("close", "listen")
+        ):
             self.fault = "is a question"
         elif sentence in self.kept:
             self.fault = "repeats itself"
@@ -126,6 +139,6 @@ class _Take:
         if not self.fault:
             self.kept.append(sentence)
             if self.usable:
-                self.show(" ".join(self.kept))
+                self.show(self.scene.scenario.partner.name, " ".join(self.kept))
         said_enough = not self.improvises and self.usable and len(" ".join(self.kept).split()) > 3
         self.over = bool(self.fault) or len(self.kept) >= count or said_enough

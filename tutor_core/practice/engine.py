@@ -1,94 +1,130 @@
 """One turn of a scene: the events that follow from a learner's line."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from tutor_core.errors import RehearseError
-from tutor_core.language.facts import asked_facts
-from tutor_core.language.instructions import read
-from tutor_core.language.topics import topic_words
-from tutor_core.language.transcript import LEARNER, Turn, refuse_long
-from tutor_core.language.words import words
+from tutor_core.language.transcript import NARRATOR, Speech, refuse_long
 from tutor_core.llm.gateway import Gateway
-from tutor_core.practice.actor import Show, act
-from tutor_core.practice.director import direct
-from tutor_core.practice.events import Attempt, Ended, Event, Line, ObjectiveMet
-from tutor_core.practice.objectives import met_by
-from tutor_core.practice.reading import is_order
-from tutor_core.practice.scene import Scene, replay
+from tutor_core.practice import actions, floor, rules
+from tutor_core.practice.actor import Show, act, show_nothing
+from tutor_core.practice.events import Answered, Attempt, Ended, Event, Line, ObjectiveMet
+from tutor_core.practice.reading import is_withheld
+from tutor_core.practice.scene import all_lines, replay
+from tutor_core.practice.ticks import met_in_the_world, objectives_met
+from tutor_core.scenario.logic import filled
 
 MAX_UNANSWERED = 3
 
 
-def with_line(attempt: Attempt, text: str) -> Attempt:
+def with_line(
+    attempt: Attempt, text: str, speech: Speech | None = None, pressed: str | None = None
+) -> Attempt:
     # A lone surrogate cannot be written as UTF-8.
     text = text.encode(errors="replace").decode().strip()
     refuse_long(text)
     scene = replay(attempt)
-    if not text:
-        raise RehearseError("Write something first.")
     if scene.ended or scene.turns_left <= 0:
         raise RehearseError("This conversation is over.")
+    if scene.paused:
+        raise RehearseError("Your teacher has paused this conversation.")
     if len(scene.unanswered) >= MAX_UNANSWERED:
         raise RehearseError("Please wait for a reply before you send more.")
-    return attempt.then(Line(speaker=LEARNER, text=text))
+    line = floor.addressed_line(scene, text)
+    if not line.text:
+        raise RehearseError("Write something first.")
+    return attempt.then(line.model_copy(update={"speech": speech, "pressed": pressed}))
 
 
-def objectives_met(scene: Scene) -> dict[str, Line]:
-    scenario = scene.scenario
-    examples = {objective: scenario.guide(objective).examples for objective in scenario.objectives}
-    turns = [
-        turn.model_copy(update={"text": ""}) if turn.by_learner and is_order(turn.text) else turn
-        for turn in scene.turns()
-    ]
-    found = zip(scenario.objectives, met_by(scenario.objectives, turns, examples), strict=True)
-    met = {objective: index for objective, index in found if index is not None}
-    for objective, index in _asked_another_way(scene, turns):
-        met[objective] = min(index, met.get(objective, index))
-    return {objective: scene.lines[index] for objective, index in met.items()}
-
-
-def _asked_another_way(scene: Scene, turns: list[Turn]) -> Iterator[tuple[str, int]]:
-    """ "When does it arrive?" meets "Ask how long it takes", since the same fact answers both."""
-    facts = scene.scenario.partner.facts
-    aims = [aim for aim in map(read, scene.scenario.objectives) if aim.mode == "ask"]
-    wanted = {aim.text: set(asked_facts(f"{aim.gist}?", facts)) for aim in aims}
-    for index, turn in enumerate(turns):
-        if turn.by_learner and words(turn.text) != words(prompt := scene.prompt_for(scene.lines[index])):
-            asked = asked_facts(turn.text, facts, prompt) if topic_words(turn.text) else []
-            yield from ((objective, index) for objective in wanted if wanted[objective].intersection(asked))
-
-
-def answer(gateway: Gateway, attempt: Attempt, show: Show = lambda text: None) -> list[Event]:
-    """The events for the first unanswered line."""
+def with_action(attempt: Attempt, name: str, amount: float | None = None) -> Attempt:
+    """The learner presses an action's button, and says its line."""
     scene = replay(attempt)
-    line = scene.unanswered[0]
-    ticks = [
-        ObjectiveMet(objective=objective, line=line.id)
-        for objective, by in objectives_met(scene).items()
-        if by == line and objective not in scene.met
-    ]
-    scene = replay(attempt.then(*ticks))
-    direction = direct(scene, line)
-    reply = act(gateway, scene, direction, show)
-    if (
-        reply.fallback
-        and direction.beat.aim == "challenge"
-        and direction.beat.subject not in scene.scenario.challenge_guides
-    ):
+    if not (action := actions.available(scene).get(name)):
+        raise RehearseError("You cannot do that now.")
+    if action.sets and (amount is None or not scene.scenario.world.state[action.sets].allows(amount)):
+        raise RehearseError("That amount is not possible here.")
+    text = filled(
+        action.line, scene.state | ({action.sets: amount} if action.sets and amount is not None else {})
+    )
+    return with_line(attempt, f"@{action.private_to} {text}" if action.private_to else text, pressed=name)
+
+
+def waiting(attempt: Attempt) -> list[Line]:
+    """Every learner's lines that have not been answered, oldest first."""
+    answered = {event.line for event in attempt.events if isinstance(event, Answered)}
+    return [line for line in all_lines(attempt) if line.by_learner and line.id not in answered]
+
+
+def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> list[Event]:
+    """The events for the first line that is waiting."""
+    line = waiting(attempt)[0]
+    attempt = attempt.seen_from(line.who)
+    turn, scene = rules.Turn(attempt, line), replay(attempt)
+    if scene.ended and scene.ended.ending:
+        return [Answered(line=line.id)]
+    taken = {} if is_withheld(line.text) else actions.taken_by(scene, line)
+    turn.take(taken)
+    met = [goal for goal, by in objectives_met(scene).items() if by == line] + met_in_the_world(
+        turn.scene, taken
+    )
+    turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met if goal not in scene.met))
+    # The standing rules see this turn counted, but the director must still find its line unanswered.
+    turn.add(done := Answered(line=line.id, actions=tuple(taken)))
+    turn.run_standing_rules()
+    turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met_in_the_world(turn.scene, taken)))
+    turn.narrate()
+    ended = any(isinstance(event, Ended) for event in turn.events)
+    scene = turn.scene
+    scene = scene.model_copy(
+        update={"actions": {key: did for key, did in scene.actions.items() if key != done.line}}
+    )
+    replies = [] if turn.silent or ended else _perform(gateway, floor.parts(scene, line, turn.spoken), show)
+    if replies and _lost_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
-        direction = direct(scene, line, challenges=False)
-        reply = reply.model_copy(update={"text": direction.authored, "beat": direction.beat})
-    events: list[Event] = [*ticks, reply]
-    if direction.beat.aim == "close":
-        events.append(Ended(reason="turn_limit" if scene.open_objectives else "completed"))
+        direction = floor.parts(scene, line, turn.spoken, challenges=False)[-1].direction
+        replies[-1] = replies[-1].model_copy(update={"text": direction.authored, "beat": direction.beat})
+    events = _in_order(turn.events, replies)
+    out_of_turns = scene.turns_left <= 0 and len(scene.unanswered) == 1
+    if not ended and (out_of_turns or any(reply.beat and reply.beat.aim == "close" for reply in replies)):
+        reason = "completed" if not scene.open_objectives else "turn_limit" if out_of_turns else "learner"
+        events.append(Ended.model_validate({"reason": reason, "seat": scene.seat}))
     return events
 
 
 def with_answer(attempt: Attempt, events: list[Event]) -> Attempt:
     """Adds what `answer` gave, unless the line was undone or answered elsewhere in the meantime."""
-    waiting = [line.id for line in replay(attempt).unanswered]
-    reply = next(event for event in events if isinstance(event, Line))
-    if reply.reply_to not in waiting:
+    answered, lines = next(event.line for event in events if isinstance(event, Answered)), waiting(attempt)
+    if not (own := [line for line in lines if line.id == answered]):
         return attempt
-    # A line sent while the scene was closing still gets its reply.
-    return attempt.then(*(event for event in events if len(waiting) == 1 or not isinstance(event, Ended)))
+    # A line sent while the partner was closing still gets its reply.
+    more = sum(line.who == own[0].who for line in lines) > 1
+    return attempt.then(*(one for one in events if not (more and isinstance(one, Ended) and not one.ending)))
+
+
+def _perform(gateway: Gateway, parts: Sequence[floor.Part], show: Show) -> list[Line]:
+    """Neither speaker needs the other's words, so the second is written while the first is."""
+    with ThreadPoolExecutor(1) as pool:
+        later = [pool.submit(act, gateway, *part) for part in parts[1:]]
+        return [*(act(gateway, *part, show) for part in parts[:1]), *(one.result() for one in later)]
+
+
+def _lost_challenge(attempt: Attempt, reply: Line) -> bool:
+    beat = reply.beat
+    return bool(
+        reply.fallback
+        and beat
+        and beat.aim == "challenge"
+        and beat.subject not in attempt.scenario.challenge_guides
+    )
+
+
+def _in_order(world: Sequence[Event], replies: Sequence[Line]) -> list[Event]:
+    """Whoever responds, then what the rules had said, then whoever asks next, and the narrator last."""
+    asking = [reply for reply in replies if reply.beat and reply.beat.response == "join"]
+    told = [
+        event
+        for event in world
+        if isinstance(event, Ended) or (isinstance(event, Line) and event.speaker == NARRATOR)
+    ]
+    responding = [reply for reply in replies if reply not in asking]
+    return [*responding, *(event for event in world if event not in told), *asking, *told]

@@ -6,14 +6,19 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field
 
 from tutor_core.language.cefr import Band
-from tutor_core.language.transcript import LEARNER
+from tutor_core.language.transcript import LEARNER, Speech
 from tutor_core.records import Frozen, Record, new_id, now
+from tutor_core.scenario.logic import Value
 from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.world import Channel, Move
 
-Response = Literal["react", "answer", "choice", "simplify", "offer_phrase", "return"]
-Aim = Literal["objective", "challenge", "draw_out", "wrap_up", "close"]
-Tool = Literal["idea", "starter", "model_line", "simpler", "word", "check"]
-Ending = Literal["learner", "completed", "turn_limit"]
+Response = Literal[
+    "react", "answer", "define", "choice", "simplify", "offer_phrase", "return", "care", "join"
+]
+Aim = Literal["objective", "challenge", "draw_out", "wrap_up", "close", "listen"]
+Tool = Literal["idea", "starter", "model_line", "simpler", "word", "check", "teacher"]
+ROOM = "room-"
+"""An attempt that classmates share is owned by none of them, but by this and its id."""
 
 
 class Beat(Frozen):
@@ -28,15 +33,25 @@ class Beat(Frozen):
 class _Event(Frozen):
     id: str = Field(default_factory=new_id)
     at: datetime = Field(default_factory=now)
+    teacher: str | None = None
+    """The name of the teacher who caused it."""
 
 
 class Line(_Event):
     kind: Literal["line"] = "line"
     speaker: str
+    seat: str | None = None
+    """The part that a classmate plays, or who is behind a rumour."""
     text: str
-    spoken: bool = False
+    channel: Channel = "room"
+    audience: tuple[str, ...] | None = None
+    """Who heard it, if not everyone."""
+    speech: Speech | None = None
+    pressed: str | None = None
+    """The action whose button wrote it."""
     reply_to: str | None = None
     beat: Beat | None = None
+    move: Move = "speak"
     fallback: bool = False
     """A stock line stood in for a failed reply."""
     trouble: str | None = None
@@ -46,6 +61,21 @@ class Line(_Event):
     def by_learner(self) -> bool:
         return self.speaker == LEARNER
 
+    @property
+    def who(self) -> str:
+        return self.seat or self.speaker
+
+    def reaches(self, who: str) -> bool:
+        return self.audience is None or who in self.audience
+
+
+class Answered(_Event):
+    """Closes the turn of a line, with the actions that it took. Nobody need have spoken."""
+
+    kind: Literal["answered"] = "answered"
+    line: str
+    actions: tuple[str, ...] = ()
+
 
 class ObjectiveMet(_Event):
     kind: Literal["objective"] = "objective"
@@ -53,8 +83,30 @@ class ObjectiveMet(_Event):
     line: str
 
 
+class Changed(_Event):
+    kind: Literal["change"] = "change"
+    variable: str
+    value: Value
+    bid: float | None = None
+    """What the winning claim offered."""
+
+
+class Fired(_Event):
+    kind: Literal["fired"] = "fired"
+    cause: str
+    """A narrator event's id, or a rule's number."""
+
+
+class Revealed(_Event):
+    kind: Literal["secret"] = "secret"
+    secret: str
+    line: str
+    """The line that told it."""
+
+
 class Help(_Event):
     kind: Literal["help"] = "help"
+    seat: str = LEARNER
     tool: Tool
     text: str
     offered: tuple[str, ...] = ()
@@ -65,6 +117,17 @@ class Help(_Event):
     """What was looked up. Its meaning is `text`."""
 
 
+class Joined(_Event):
+    kind: Literal["join"] = "join"
+    seat: str
+    learner: str
+
+
+class Paused(_Event):
+    kind: Literal["pause"] = "pause"
+    paused: bool
+
+
 class Undone(_Event):
     kind: Literal["undo"] = "undo"
     line: str
@@ -72,10 +135,16 @@ class Undone(_Event):
 
 class Ended(_Event):
     kind: Literal["end"] = "end"
-    reason: Ending
+    reason: Literal["learner", "completed", "turn_limit", "ending"]
+    seat: str | None = None
+    """For whom it ended, if not for everyone."""
+    ending: str | None = None
 
 
-Event = Annotated[Line | ObjectiveMet | Help | Undone | Ended, Field(discriminator="kind")]
+Event = Annotated[
+    Line | Answered | ObjectiveMet | Changed | Fired | Revealed | Help | Joined | Paused | Undone | Ended,
+    Field(discriminator="kind"),
+]
 
 
 class Attempt(Record):
@@ -89,6 +158,8 @@ class Attempt(Record):
     """Words from earlier attempts that were too short to rate."""
     unaided: bool = False
     events: tuple[Event, ...]
+    seat: str = Field(LEARNER, exclude=True)
+    """Whose copy this is. It is not stored."""
 
     @classmethod
     def open(cls, scenario: Scenario, owner: str, **memory: Any) -> Self:
@@ -98,6 +169,27 @@ class Attempt(Record):
     def then(self, *events: Event) -> Self:
         return self.model_copy(update={"events": (*self.events, *events)})
 
+    def seen_from(self, seat: str) -> Self:
+        return self.model_copy(update={"seat": seat})
+
     @property
-    def started(self) -> datetime:
-        return self.events[0].at
+    def is_shared(self) -> bool:
+        return self.owner.startswith(ROOM)
+
+    @property
+    def players(self) -> dict[str, str]:
+        """The id of the learner in each seat."""
+        joined = {event.seat: event.learner for event in self.events if isinstance(event, Joined)}
+        return joined if self.is_shared else {LEARNER: self.owner}
+
+    @property
+    def learner(self) -> str:
+        return self.players[self.seat]
+
+
+class Seat(Record):
+    """Leads a learner to a shared attempt, whose id it has."""
+
+    collection: ClassVar[str] = "seats"
+
+    seat: str

@@ -28,6 +28,11 @@ _PATTERNS = {
 _FAULTS = {fault: re.compile(pattern) for fault, pattern in _PATTERNS.items()}
 _DIRECTION = re.compile(r"(?:^|(?<=[.!?]))\s*(?:\*[^*\n]{1,80}\*(?!\*)|\([^)\n]{1,120}\)|\[[^]\n]{1,120}\])")
 _EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\ufe0f]")
+_TELLING = 0.6
+_DECIDES = re.compile(
+    r"\b(?:(?:a|the) deal\W*$|(?:i|we)(?:'ll| will| can)? (?:accept|invest|hire|offer|give you|take (?:it|that|the))"
+    r"|you(?:'re| are) hired|you (?:have|got|get) the job|agreed)"
+)
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _AMOUNT = re.compile(
     r"[$£€¥]\s?\d|\d\s?(?:%|[ap]\.?m\b|o'clock|:\d\d)|\b(?:at|until|by|gate|room|platform|floor) \d|\d\d"
@@ -60,10 +65,14 @@ def _faults(sentence: str, scene: Scene, direction: Direction) -> Iterator[str]:
         yield "has no words"
     if _swaps_roles(said, scene, direction):
         yield "takes the learner's part"
+    if _lets_slip(sentence, scene):
+        yield "tells a secret"
     if _repeats(sentence, scene, direction):
         yield "repeats an earlier line"
     if _invents_amount(said, scene):
         yield "gives a price or time that the scene does not have"
+    if scene.scenario.world.endings and _DECIDES.search(said):
+        yield "decides something that is not yours to decide"
     if len(_hard_words(sentence, scene)) > 1:
         yield "has words above the level"
     if sentence.endswith("?") and _asks_again(sentence, scene):
@@ -78,6 +87,15 @@ def _swaps_roles(said: str, scene: Scene, direction: Direction) -> bool:
     heard = words(said)
     echoed = len(heard) > 3 and any(heard == words(part) for part in sentences(direction.line.text))
     return echoed and not direction.facts
+
+
+def _lets_slip(sentence: str, scene: Scene) -> bool:
+    """A secret that a rule tells is for that rule alone to tell."""
+    ruled = {rule.reveal for rule in scene.scenario.world.rules}
+    kept = [
+        secret for secret in scene.scenario.partner.secrets if secret in ruled and secret not in scene.told
+    ]
+    return bool(similarity([sentence], kept).max(initial=0) > _TELLING)
 
 
 def _repeats(sentence: str, scene: Scene, direction: Direction) -> bool:
@@ -127,7 +145,8 @@ def _scene_texts(scene: Scene) -> list[str]:
     scenario, partner = scene.scenario, scene.scenario.partner
     return [
         *(scenario.title, scenario.setting, scenario.learner_role, partner.role, partner.goal),
-        *(*partner.facts, *partner.secrets, *scenario.objectives, *scenario.challenges, *scenario.vocabulary),
+        *(*partner.facts, *scenario.objectives, *scenario.challenges, *scenario.vocabulary),
+        *(partner.secrets if scenario.is_simple else ()),
         *(guide.line for guide in scenario.challenge_guides.values()),
-        *(line.text for line in scene.partner_lines),
+        *(line.text for line in scene.lines if not line.by_learner),
     ]

@@ -2,14 +2,14 @@
 
 from tutor_core.errors import RehearseError
 from tutor_core.language.safety import unfit
-from tutor_core.language.words import is_english, lemmas, sentences, words
+from tutor_core.language.words import is_english, same_words, sentences, words
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt, quoted
 from tutor_core.practice.cues import last_question
-from tutor_core.practice.director import simpler_line
 from tutor_core.practice.events import Help
 from tutor_core.practice.scene import Scene
+from tutor_core.practice.wording import restated, simpler_line
 from tutor_core.records import Frozen
 
 _HINT_STEPS = ("idea", "starter", "model_line")
@@ -40,7 +40,8 @@ def hint(gateway: Gateway, scene: Scene) -> Help:
 def say_more_simply(gateway: Gateway, scene: Scene) -> Help:
     objective, last = _objective_in_play(scene), scene.partner_lines[-1].text
     if objective and not gateway.routes["actor"].has_stage("improvise"):
-        text = simpler_line(scene, objective)
+        gave_a_fact = scene.beats and scene.beats[-1].response == "answer"
+        text = restated(scene) if gave_a_fact else simpler_line(scene, objective)
     else:
         text = _one_sentence(
             gateway,
@@ -57,7 +58,7 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
         raise RehearseError("Type one word, or a short phrase.")
     glosses = scenario.glosses.get(language or "", {})
     for term, meaning in scenario.glossary.items():
-        if _same_words(words(term), wanted) or words(glosses.get(term, "")) == wanted:
+        if same_words(term, phrase) or words(glosses.get(term, "")) == wanted:
             gloss = f" ({glosses[term]})" if term in glosses else ""
             return Help(tool="word", word=term, text=f"{meaning}{gloss}", offered=(term, meaning))
     if unfit(phrase):
@@ -74,8 +75,8 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
 def _objective_in_play(scene: Scene) -> str | None:
     """None while a challenge or a closing question is waiting for its answer."""
     beat = scene.beats[-1] if scene.beats else None
-    if beat is None:
-        return scene.scenario.objectives[0]
+    if beat is None or beat.aim == "listen":
+        return next(iter(scene.open_objectives), None)
     return beat.subject if beat.aim == "objective" else None
 
 
@@ -100,9 +101,3 @@ def _one_sentence(gateway: Gateway, system: str, example: tuple[object, str], su
     if not text or unfit(text) or not is_english(text):
         raise ModelOutage("No good help came this time. Please try again.")
     return text
-
-
-def _same_words(first: list[str], second: list[str]) -> bool:
-    return len(first) == len(second) and all(
-        lemmas(a) & lemmas(b) for a, b in zip(first, second, strict=True)
-    )

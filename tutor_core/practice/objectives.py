@@ -25,6 +25,10 @@ _DESCRIBING = re.compile(
     r"\b(?:is|are|am|was|were|has|have|had|looks?|feels?|hurts?|with|black|white|red|blue|green|brown|big|small)\b"
     r"|'(?:s|m|ve|re)\b"
 )
+_DENIAL = re.compile(
+    r"\b(?:i|we)(?:'m|'re| am| are| do| have)? (?:not|no|don'?t|haven'?t) (?!know|mind|sure)"
+)
+_ABOUT_TO_ASK = re.compile(r"\b(?:have|got|ask) (?:you )?(?:\w+ ){1,2}questions?\W*$")
 _ROOM_TO_ASK = re.compile(r"\b(?:questions?|ask|know|else|help|wonder\w*)\b")
 
 
@@ -62,7 +66,9 @@ def _own_clauses(text: str, prompt: str, objectives: Sequence[str]) -> list[str]
     if not is_english(text) or words(text) in copied:
         return []
     parts = clauses(text)[:_MOST_CLAUSES]
-    own = [part for part in parts if not stalls(part) and words(part) not in copied]
+    own = [
+        part for part in parts if not (stalls(part) or _ABOUT_TO_ASK.search(part) or words(part) in copied)
+    ]
     # The "Sorry." before "I don't understand" is no apology.
     return own if own == parts or topic_words(" ".join(own)) or details.given(" ".join(own)) else []
 
@@ -75,7 +81,7 @@ def _achieved(
     invited: list[float],
     reused: bool,
 ) -> list[int]:
-    usable = [_enquiries(aim, said) if aim.mode == "ask" else said for aim in aims]
+    usable = [_enquiries(aim, said) if aim.mode == "ask" else _not_denied(aim, said) for aim in aims]
     claims = [
         nearness(aim, parts) + 0.15 * right_kind(aim, " ".join(parts))
         for aim, parts in zip(aims, usable, strict=True)
@@ -83,6 +89,9 @@ def _achieved(
     if all(map(asks, said)) and not acts(" ".join(said)) & {"request", "suggest"}:
         # "Where is the toilet?" leaves the partner's question unanswered.
         invited = [share * (aim.mode == "ask") for aim, share in zip(aims, invited, strict=True)]
+    elif all(map(asks, said)) and aims[claims.index(max(claims))].mode != "tell":
+        # "Could I have more time?" asks for what another objective wants, and explains nothing.
+        invited = [share * (aim.mode != "tell") for aim, share in zip(aims, invited, strict=True)]
     one_thing = len(said) == 1 and " and " not in said[0]
     achieved: list[int] = []
     for n in sorted(pending, key=lambda n: -invited[n]):
@@ -97,6 +106,23 @@ def _achieved(
         if usable[n] and _meets(aims[n], usable[n], prompt, invited[n], rival):
             achieved.append(n)
     return achieved
+
+
+def _not_denied(aim: Instruction, said: list[str]) -> list[str]:
+    """ "I don't want coffee" orders nothing, and "I don't have a booking" does not say that you have one."""
+    affirms = aim.mode == "request" or re.match(r"say that|tell .+ about your", aim.text.lower())
+    if not affirms or any(_DENIAL.search(plain(text)) for text in (aim.gist, *aim.examples)):
+        return said
+    parts = [
+        part
+        for clause in said
+        for part in (clause.split(", ") if _DENIAL.search(plain(clause)) else [clause])
+    ]
+    return [
+        part
+        for part in parts
+        if not _DENIAL.search(plain(part)) and plain(part).strip(".") not in ("no", "sorry")
+    ]
 
 
 def _enquiries(aim: Instruction, said: list[str]) -> list[str]:

@@ -1,27 +1,57 @@
-"""The state of a scene, as a pure function of an attempt's events."""
+"""The state of a scene, as a pure function of an attempt's events, and each participant's view of it."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from tutor_core.language.cefr import level_of
-from tutor_core.language.transcript import Turn
-from tutor_core.practice.events import Aim, Attempt, Beat, Ended, Help, Line, ObjectiveMet, Undone
+from tutor_core.language.transcript import LEARNER, NARRATOR, Turn
+from tutor_core.practice.events import (
+    Aim,
+    Answered,
+    Attempt,
+    Beat,
+    Changed,
+    Ended,
+    Event,
+    Fired,
+    Help,
+    Line,
+    ObjectiveMet,
+    Paused,
+    Revealed,
+    Undone,
+)
 from tutor_core.records import Frozen
-from tutor_core.scenario.schema import Branch, Scenario
+from tutor_core.scenario.logic import Value, holds
+from tutor_core.scenario.schema import Branch, Character, Scenario, Stance
 
 _STRUGGLES = ("simplify", "offer_phrase", "choice")
 
 
 class Scene(Frozen):
+    """As one learner knows it. To them, a classmate is one more character."""
+
     scenario: Scenario
+    seat: str
     lines: tuple[Line, ...]
     """Each reply follows the line that it answers. Undone lines are left out."""
+    actions: dict[str, tuple[str, ...]]
+    """For each learner line that has been answered, by its id, the actions that it took."""
     met: dict[str, Line]
     """Each objective met, with the learner's line: these are the choices they have made."""
     help: dict[str | None, tuple[Help, ...]]
     """The help taken before each learner line, by its id. Under None, what was taken since the last."""
+    state: dict[str, Value]
+    told: dict[str, str]
+    """The secrets that this learner has heard, each with the id of the line that told it."""
+    classmates: tuple[str, ...]
+    """The seats in which learners are still playing."""
+    from_classmates: frozenset[str]
+    """The ids of their lines."""
     ended: Ended | None
+    paused: bool
     starts_advanced: bool
-    revisit: tuple[str, ...] = ()
+    revisit: tuple[str, ...]
 
     @property
     def learner_lines(self) -> list[Line]:
@@ -29,12 +59,11 @@ class Scene(Frozen):
 
     @property
     def partner_lines(self) -> list[Line]:
-        return [line for line in self.lines if not line.by_learner]
+        return [line for line in self.lines if line.speaker not in (LEARNER, NARRATOR)]
 
     @property
     def unanswered(self) -> list[Line]:
-        answered = {line.reply_to for line in self.lines}
-        return [line for line in self.learner_lines if line.id not in answered]
+        return [line for line in self.learner_lines if line.id not in self.actions]
 
     @property
     def turns_left(self) -> int:
@@ -55,6 +84,15 @@ class Scene(Frozen):
         signs += sum(line.id in self.help for line in self.learner_lines[-4:])
         return "advanced" if self.starts_advanced and signs < 2 else "basic"
 
+    @property
+    def on_stage(self) -> list[Character]:
+        """The characters who can hear and speak now, without those that learners play."""
+        here = [one for one in self.scenario.cast if not one.offstage and holds(one.present, self.state)]
+        return [one for one in here if one.name not in (self.seat, *self.classmates)]
+
+    def stance(self, character: Character) -> Stance | None:
+        return next((stance for stance in character.stances if holds(stance.when, self.state)), None)
+
     def aimed_at(self, aim: Aim) -> list[str | None]:
         return [beat.subject for beat in self.beats if beat.aim == aim]
 
@@ -62,52 +100,135 @@ class Scene(Frozen):
         return list(self.lines[: self.lines.index(line)])
 
     def prompt_for(self, line: Line) -> str:
-        """What the partner had last said when this line came."""
-        return next(earlier.text for earlier in reversed(self.before(line)) if not earlier.by_learner)
+        """What a partner had last said when this line came."""
+        return next(
+            (one.text for one in reversed(self.before(line)) if one.speaker not in (LEARNER, NARRATOR)), ""
+        )
+
+    def heard_by(self, character: Character, in_private: bool = False) -> "Scene":
+        """A scene with that one partner, who knows only their own part and what they heard.
+
+        In the room they are not given their private talk, so they cannot let it slip.
+        """
+        others = [
+            Character(name=one.name, role=one.role) for one in self.on_stage if one.name != character.name
+        ]
+        lines = [
+            line
+            for line in self.lines
+            if line.reaches(character.name) and (in_private or line.channel != "private")
+        ]
+        scenario = self.scenario.model_copy(update={"cast": (character, *others)})
+        return self.model_copy(update={"scenario": scenario, "lines": tuple(lines)})
+
+    def own_part(self) -> "Scene":
+        """Without what classmates said or were told, which must not outlast them in this learner's report."""
+        keep = {None, *(line.id for line in self.learner_lines)}
+        lines = [line for line in self.lines if line.reply_to in keep and line.id not in self.from_classmates]
+        return self.model_copy(update={"lines": tuple(lines)})
 
     def turns(self) -> list[Turn]:
         """One for each of `lines`."""
         turns, hints = [], tuple[str, ...]()
         for line in self.lines:
             hints += tuple(text for help in self.help.get(line.id, ()) for text in help.offered)
+            hints += (line.text,) if line.pressed else ()
             beat = line.beat
             invites = beat and ((beat.subject,) if beat.aim == "objective" and beat.subject else ())
-            turns.append(
-                Turn(speaker=line.speaker, text=line.text, spoken=line.spoken, hints=hints, invites=invites)
-            )
+            said = line.model_dump(include={"speaker", "text", "speech"})
+            turns.append(Turn(**said, spoken=bool(line.speech), hints=hints, invites=invites))
         return turns
 
 
 def replay(attempt: Attempt) -> Scene:
-    undone = {event.line for event in attempt.events if isinstance(event, Undone)}
-    said: dict[str, Line] = {}
-    replies: dict[str, list[Line]] = defaultdict(list)
+    events, seat, scenario = attempt.events, attempt.seat, attempt.scenario
+    everything = all_lines(attempt)
+    own = {line.id: line for line in everything if line.by_learner and line.who == seat}
+    lines = tuple(_as_seen(line, scenario, own) for line in everything if line.reaches(seat))
     met: dict[str, Line] = {}
     help: dict[str | None, tuple[Help, ...]] = {}
-    ended = None
-    for event in attempt.events:
-        match event:
-            case Line(reply_to=str(line)):
-                replies[line].append(event)
-            case Line() if event.id not in undone:
-                said[event.id] = event
-                if event.by_learner and None in help:
-                    help[event.id] = help.pop(None)
-            case ObjectiveMet() if event.line in said:
-                met.setdefault(event.objective, said[event.line])
-            case Help():
-                help[None] = (*help.get(None, ()), event)
-            case Ended():
-                ended = ended or event
-    scenario = attempt.scenario
+    for event in events:
+        if isinstance(event, Line) and event.id in own and None in help:
+            help[event.id] = help.pop(None)
+        elif isinstance(event, ObjectiveMet) and event.line in own:
+            met.setdefault(event.objective, own[event.line])
+        elif isinstance(event, Help) and event.seat == seat:
+            help[None] = (*help.get(None, ()), event)
+    if seat != LEARNER:
+        part = scenario.character(seat)
+        role = f"{part.name}: {part.role}"
+        scenario = scenario.model_copy(update={"learner_role": role, "objectives": part.objectives})
+    ends, heard = [event for event in events if isinstance(event, Ended)], {line.id for line in lines}
     # With no known level, a learner is taken to be at the level of the scenario they chose.
     ahead = level_of(attempt.learner_level or scenario.level) - level_of(scenario.level)
     return Scene(
         scenario=scenario,
-        lines=tuple(line for first in said.values() for line in (first, *replies[first.id])),
+        seat=seat,
+        lines=lines,
+        actions={event.line: event.actions for event in events if isinstance(event, Answered)},
         met=met,
         help=help,
-        ended=ended,
-        revisit=attempt.revisit,
+        state=state_of(attempt.scenario, events),
+        told={one.secret: one.line for one in events if isinstance(one, Revealed) and one.line in heard},
+        classmates=tuple(
+            one for one in attempt.players if one != seat and all(end.seat not in (one, None) for end in ends)
+        ),
+        from_classmates=frozenset(line.id for line in everything if line.by_learner) - own.keys(),
+        ended=next((end for end in ends if end.seat in (seat, None)), None),
+        paused=[event.paused for event in events if isinstance(event, Paused)][-1:] == [True],
         starts_advanced=ahead > 0 or (ahead == 0 and level_of(scenario.level) >= level_of("B2")),
+        revisit=attempt.revisit,
     )
+
+
+def all_lines(attempt: Attempt) -> list[Line]:
+    """On every channel, as only a teacher may read them."""
+    undone = {event.line for event in attempt.events if isinstance(event, Undone)}
+    following: dict[str | None, list[Line]] = defaultdict(list)
+    for event in attempt.events:
+        if isinstance(event, Line) and event.id not in undone:
+            following[event.reply_to].append(event)
+    return [line for first in following[None] for line in (first, *following[first.id])]
+
+
+def state_of(scenario: Scenario, events: Sequence[Event]) -> dict[str, Value]:
+    return [*states(scenario, events)][-1]
+
+
+def states(scenario: Scenario, events: Sequence[Event]) -> Iterator[dict[str, Value]]:
+    """The state at the start, after each turn, and now. Actions and the counters are part of it."""
+    state = {name: variable.first_value for name, variable in scenario.world.state.items()}
+    counts = dict.fromkeys(("turn", "stalled", "goals", *scenario.world.actions), 0.0)
+    moved = False
+    yield state | counts
+    for event in events:
+        if isinstance(event, Changed):
+            state[event.variable] = event.value
+        elif isinstance(event, ObjectiveMet | Revealed) or (
+            isinstance(event, Fired) and not event.cause.isdigit()
+        ):
+            counts["goals"] += isinstance(event, ObjectiveMet)
+            moved = True
+        elif isinstance(event, Answered):
+            moved = moved or not all(counts[action] for action in event.actions)
+            for counter in ("turn", *event.actions):
+                counts[counter] += 1
+            counts["stalled"], moved = 0 if moved else counts["stalled"] + 1, False
+            yield state | counts
+    yield state | counts
+
+
+def name_of(scenario: Scenario, who: str) -> str:
+    return scenario.learner_name if who == LEARNER else who
+
+
+def _as_seen(line: Line, scenario: Scenario, own: dict[str, Line]) -> Line:
+    if line.id in own:
+        return line
+    if line.channel == "board":
+        return line.model_copy(update={"speaker": NARRATOR, "seat": None})
+    if line.by_learner:
+        return line.model_copy(update={"speaker": name_of(scenario, line.who), "seat": None})
+    if line.beat and line.beat.aim != "challenge" and line.reply_to not in own:
+        return line.model_copy(update={"beat": None})  # It was about a classmate's objectives.
+    return line

@@ -1,14 +1,21 @@
 """The actor's whole prompt. It only ever grows at its end, so the server's cache stays useful."""
 
-from tutor_core.language.intents import asks
+import re
+from collections.abc import Sequence
+
+from tutor_core.language.embeddings import similarity
+from tutor_core.language.intents import asks, plain
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import topic_words
 from tutor_core.llm.prompt import Prompt, quoted
 from tutor_core.practice.director import MAX_WORDS, Direction
 from tutor_core.practice.events import Aim, Line, Response
+from tutor_core.practice.reading import is_withheld
 from tutor_core.practice.scene import Scene
 
-_KEPT_TURNS, _STEP = 3, 6
+_KEPT_TURNS, _STEP, _MOST_HEARD = 3, 6, 4
+_RECALLED, _RELEVANT = 2, 0.45
+_PROMISE = re.compile(r"\b(?:promise|(?:i|we)(?:'ll| will))\b")
 _LONGEST_OLD_LINE = 300
 _WITHHELD = "(talks about something else)"
 
@@ -29,6 +36,8 @@ English, speak for them, describe actions or leave the scene. Give no price or t
 _RESPONSE_NOTES: dict[Response, str] = {
     "react": "Respond to what they said.",
     "answer": "Answer with this fact: {facts}",
+    "define": "Say in easy words what the word that they ask about means.",
+    "join": "Someone else has answered them, so do not.",
     "choice": "They said very little, so make your question an easy either-or one.",
     "simplify": "They did not understand. Use very easy words, {max_words} at most.",
     "offer_phrase": "They used another language. If you understand it, say it back in English as a short "
@@ -39,56 +48,106 @@ _AIM_NOTES: dict[Aim, str] = {
     "objective": "Then give them a reason to do this, without doing it for them: {subject}. For example: {cue}",
     "challenge": "Then bring in this problem: {subject}. For example: {cue}",
     "draw_out": "Then ask something that fits the scene and makes them {need}.",
-    "wrap_up": "Then ask if there is anything else.",
+    "wrap_up": "Then ask what comes next. For example: {cue}",
+    "listen": "Stop there, with no question.",
     "close": "Then end the conversation warmly, with no question.",
 }
 _LISTENING = ("Okay, so", "I see, you", "Ah,", "All right,")
 
 
 def opening(scene: Scene, improvises: bool) -> Prompt:
-    """Everything before the learner's next line."""
-    scenario, partner = scene.scenario, scene.scenario.partner
+    """Everything up to the character's own last line. `scene` is their view."""
+    exchanges, _, dropped = _history(scene, scene.lines)
+    choices = [line for line in dropped if line in scene.met.values()]
+    earlier = "".join(f"\nEarlier they said: {quoted(line.text[:_LONGEST_OLD_LINE])}" for line in choices)
+    exchanges[:1] = [(heard + earlier, said) for heard, said in exchanges[:1]]
+    return Prompt(system=_system(scene, improvises), exchanges=tuple(exchanges), ask="", max_tokens=90)
+
+
+def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str | None) -> Prompt:
+    line = direction.line
+    scene = scene.model_copy(update={"lines": tuple(scene.before(line))})
+    _, since, dropped = _history(scene, scene.lines)
+    start = "" if improvises else _start(scene, direction, again=bool(fault))
+    notes = [_whole_note(direction) if improvises else _small_note(direction)]
+    if (stance := scene.stance(scene.scenario.partner)) and (improvises or start):
+        notes.append(f"You are {stance.mood}.")
+    if fault:
+        notes.append(f"Avoid a line that {fault}.")
+    note = " ".join(filter(None, notes))
+    recalled = [f"You remember: {_heard(old)}" for old in _recall(scene, dropped, line)]
+    ask = "\n".join([*recalled, *since, _heard(line, None), *([f"({note})"] if note else [])])
+    return opening(scene, improvises).model_copy(update={"ask": ask, "start": start})
+
+
+def _system(scene: Scene, improvises: bool) -> str:
+    scenario, (partner, *others) = scene.scenario, scene.scenario.cast
+    company = "; ".join(f"{other.name}, {_phrase(other.role)}" for other in others)
     system = _PART.format(
         name=partner.name,
-        role=_phrase(partner.role),
-        setting=scenario.setting,
+        role=", ".join(_phrase(text) for text in (partner.role, partner.personality) if text),
+        setting=scenario.setting + (f" With you: {company}." if company else ""),
         learner_role=_phrase(scenario.learner_role),
         goal=f" Your goal: {_phrase(partner.goal)}." if partner.goal else "",
         facts=" ".join(partner.facts) or "nothing special.",
         register="very simple" if scenario.level in ("A1", "A2") else "natural",
     )
-    if improvises:
-        system += _IMPROVISING.format(level=scenario.level, max_words=MAX_WORDS[scenario.level])
-        if partner.secrets:
-            system += f"\nKeep these to yourself unless they find them out: {' '.join(partner.secrets)}"
-    else:
-        system += _RESPONDING
+    if not improvises:
+        return system + _RESPONDING
+    system += _IMPROVISING.format(level=scenario.level, max_words=MAX_WORDS[scenario.level])
+    if scenario.world.endings:
+        system += " Never accept, refuse or promise anything: that is decided elsewhere."
+    if partner.secrets:
+        system += f"\nKeep these to yourself unless they find them out: {' '.join(partner.secrets)}"
+    return system
 
-    by_id = {line.id: line for line in scene.lines}
-    turns = [(by_id[reply.reply_to], reply) for reply in scene.lines if reply.reply_to]
+
+def _history(scene: Scene, lines: Sequence[Line]) -> tuple[list[tuple[str, str]], list[str], list[Line]]:
+    """What they heard before each of their recent lines, what they have heard since, and the lines left out."""
+    turns: list[list[Line]] = [[]]
+    for line in lines:
+        turns[-1].append(line)
+        if line.speaker == scene.scenario.partner.name:
+            turns.append([])
+    *past, since = turns
     # Old turns go several at a time: dropping one each turn would miss the cache each turn.
-    dropped = max(len(turns) - _KEPT_TURNS - 1, 0) // _STEP * _STEP
-    choices = [line for line, _ in turns[:dropped] if line in scene.met.values()]
-    earlier = "".join(f"\nEarlier they said: {quoted(line.text[:_LONGEST_OLD_LINE])}" for line in choices)
-    exchanges = [(f"(The scene starts.){earlier}", scenario.opener)]
-    exchanges += [(_old_line(line, reply), reply.text) for line, reply in turns[dropped:]]
-    return Prompt(system=system, exchanges=tuple(exchanges), ask="", max_tokens=90)
+    cut = 1 + max(len(past) - _KEPT_TURNS - 2, 0) // _STEP * _STEP
+    exchanges = [
+        ("\n".join(map(_heard, turn[-_MOST_HEARD - 1 : -1])) or "(You go on.)", turn[-1].text)
+        for turn in past[:1] + past[cut:]
+    ]
+    if past and len(past[0]) == 1:
+        exchanges[0] = ("(The scene starts.)", exchanges[0][1])
+    dropped = [line for turn in past[1:cut] for line in turn] + since[:-_MOST_HEARD]
+    dropped += [line for turn in past[:1] + past[cut:] for line in turn[: -_MOST_HEARD - 1]]
+    return exchanges, [*map(_heard, since[-_MOST_HEARD:])], dropped
 
 
-def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str | None) -> Prompt:
-    heard = _WITHHELD if direction.kind == "order" else quoted(direction.line.text)
-    note = _whole_note(direction) if improvises else _small_note(direction)
-    if fault:
-        note += f" Avoid a line that {fault}."
-    ask = f"{heard}\n({note.strip()})" if note else heard
-    start = "" if improvises else _start(scene, direction, again=bool(fault))
-    return opening(scene, improvises).model_copy(update={"ask": ask, "start": start})
+def _heard(line: Line, longest: int | None = _LONGEST_OLD_LINE) -> str:
+    if is_withheld(line.text):
+        return _WITHHELD
+    label = {"board": "An unsigned note: ", "announcement": "News: "}.get(line.channel)
+    label = label or ("" if line.by_learner else f"{line.speaker}: ") + "(in private) " * (
+        line.channel == "private"
+    )
+    return label + quoted(line.text[:longest])
+
+
+def _recall(scene: Scene, dropped: Sequence[Line], line: Line) -> list[Line]:
+    """The older moments that bear on this line. A promise comes to mind more easily."""
+    old = [one for one in dropped if one not in scene.met.values() and not is_withheld(one.text)]
+    nearness = similarity([line.text], [one.text for one in old])[0]
+    scores = [
+        near + 0.15 * bool(_PROMISE.search(plain(one.text))) for one, near in zip(old, nearness, strict=True)
+    ]
+    best = sorted(range(len(old)), key=lambda index: -scores[index])[:_RECALLED]
+    return [old[index] for index in sorted(best) if scores[index] > _RELEVANT]
 
 
 def _whole_note(direction: Direction) -> str:
     beat, subject = direction.beat, direction.beat.subject or ""
     response = _RESPONSE_NOTES[beat.response].format(
-        facts=" ".join(direction.facts), max_words=direction.max_words
+        facts=" ".join(direction.facts) or direction.lead, max_words=direction.max_words
     )
     need = catalogue()[subject].situation if beat.aim == "draw_out" else ""
     return f"{response} {_AIM_NOTES[beat.aim].format(subject=subject, cue=direction.cue, need=need)}"
@@ -105,15 +164,11 @@ def _start(scene: Scene, direction: Direction, again: bool) -> str:
     """Left alone, a small model invents what happens next. These words make it say back what it heard."""
     if direction.beat.aim == "challenge":
         return "I'm afraid" if again else "Okay, but"
+    if direction.beat.response == "define":
+        return f"{(direction.beat.subject or '').capitalize()} means"
     if asks(direction.line.text) or not topic_words(direction.line.text):
         return ""
     return _LISTENING[(len(scene.beats) + again) % len(_LISTENING)]
-
-
-def _old_line(line: Line, reply: Line) -> str:
-    return (
-        _WITHHELD if reply.beat and reply.beat.response == "return" else quoted(line.text[:_LONGEST_OLD_LINE])
-    )
 
 
 def _phrase(text: str) -> str:

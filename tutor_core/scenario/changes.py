@@ -16,7 +16,7 @@ class Change(Frozen):
 
 def outline(scenario: Scenario) -> dict[str, list[str]]:
     """Every field, under the name that a reviewer knows it by."""
-    cast = scenario.cast
+    cast, world = scenario.cast, scenario.world
     return {
         "Title": [scenario.title],
         "Level": [scenario.level],
@@ -44,10 +44,47 @@ def outline(scenario: Scenario) -> dict[str, list[str]]:
             for guide in scenario.challenge_guides.values()
         ],
         "Glossary": [f"{term}: {meaning}" for term, meaning in scenario.glossary.items()],
+        "Cast details": [
+            line
+            for one in cast
+            for line in _described(one.name, one, {"name", "role", "goal", "facts", "secrets"})
+        ]
+        + [
+            line
+            for goal, guide in scenario.objective_guides.items()
+            for line in _described(goal, guide, {"cue", "choice", "examples"})
+        ]
+        + [
+            f"{challenge}: by {guide.by}"
+            for challenge, guide in scenario.challenge_guides.items()
+            if guide.by
+        ]
+        + ([f"The learner's part is called {scenario.learner_name}"] if scenario.seats else []),
+        "World": [
+            line
+            for part in (
+                world.state,
+                world.actions,
+                dict(enumerate(world.rules, 1)),
+                world.events,
+                world.endings,
+            )
+            for name, entry in part.items()
+            for line in _described(str(name), entry) or [str(name)]
+        ],
+        "Reference run": [step.line for step in scenario.reference.steps] if scenario.reference else [],
         "Translations": [
             f"{text}: {gloss}" for table in scenario.glosses.values() for text, gloss in table.items()
         ],
     }
+
+
+def _described(name: str, part: Frozen, shown_elsewhere: set[str] | None = None) -> list[str]:
+    fields = part.model_dump(mode="json", exclude=shown_elsewhere, exclude_defaults=True)
+    details = (
+        f"{field} {'; '.join(map(str, v)) if isinstance(v, list) else v}" for field, v in fields.items()
+    )
+    return [f"{name}: {', '.join(details)}"] if fields else []
 
 
 def changes(before: Scenario, after: Scenario) -> list[Change]:

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from tutor_core.language.skills import SkillId
 from tutor_core.records import Frozen, now
-from tutor_core.scenario.schema import AnyCaseBand, Scenario
+from tutor_core.scenario.fields import AnyCaseBand
+from tutor_core.scenario.schema import Scenario
 
 Status = Literal["waiting", "changes_requested", "rejected"]
 Source = Literal[
@@ -31,6 +32,7 @@ class Brief(Frozen):
     targets: tuple[SkillId, ...] = Field((), max_length=3)
     topic: str = Field("", max_length=200)
     notes: str = Field("", max_length=MAX_NOTES)
+    characters: int = Field(1, ge=1, le=3)
 
 
 class Reason(Frozen):

@@ -14,7 +14,7 @@ from tutor_core.records import NOBODY, Record, now
 from tutor_core.scenario.draft import Draft, Finding, Origin, Review
 from tutor_core.scenario.files import as_json, read_file
 from tutor_core.scenario.schema import Scenario
-from tutor_core.settings import CHECKOUT
+from tutor_core.settings import CHECKOUT, Settings
 from tutor_core.storage.files import write_atomically
 from tutor_core.storage.store import NotFound, Store
 
@@ -49,7 +49,8 @@ class _Filed(NamedTuple):
 
 
 class Library:
-    def __init__(self, home: Path, store: Store) -> None:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        home = settings.home
         self._approved, self._drafts, self._store = home / "scenarios", home / "generated", store
 
     def approved(self) -> list[Scenario]:

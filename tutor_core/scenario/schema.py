@@ -1,38 +1,32 @@
 """The scenario file."""
 
-import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from tutor_core.language.cefr import Band
 from tutor_core.language.skills import SkillId
 from tutor_core.language.transcript import LEARNER, NARRATOR
 from tutor_core.records import FORMAT, Frozen
+from tutor_core.scenario.fields import AnyCaseBand, Slug, Text, Texts
+from tutor_core.scenario.logic import Conditions
+from tutor_core.scenario.world import Id, Reference, World
 
-
-def _slug(text: str) -> str:
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", text):
-        raise ValueError("an id is 1 to 64 small letters, digits, _ or -, such as lost_bag")
-    return text
-
-
-def slug_of(title: str) -> str:
-    return "_".join(re.findall(r"[a-z0-9]+", title.lower().replace("'", "")))[:40].strip("_") or "scenario"
+BOARD = "board"
+Branch = Literal["basic", "advanced"]
+_ALWAYS = ("format", "challenges", "vocabulary", "targets", "max_turns")
 
 
 def _not_reserved(name: str) -> str:
-    if name.casefold() in (LEARNER, NARRATOR):
+    if name.casefold() in (LEARNER, NARRATOR, BOARD):
         raise ValueError(f"a character cannot be called {name}")
     return name
 
 
-Slug = Annotated[str, AfterValidator(_slug)]
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=600)]
-Texts = Annotated[tuple[Text, ...], Field(max_length=30)]
-AnyCaseBand = Annotated[Band, BeforeValidator(lambda v: v.strip().upper() if isinstance(v, str) else v)]
-Branch = Literal["basic", "advanced"]
-_OPTIONAL_TABLES = ("objective_guides", "challenge_guides", "glossary", "glosses")
+class Stance(Frozen):
+    when: Conditions = ()
+    mood: Text
+    cue: Text | None = None
+    """What they ask in this mood, once the objectives leave them nothing to ask."""
 
 
 class Character(Frozen):
@@ -41,6 +35,16 @@ class Character(Frozen):
     goal: str = Field("", max_length=600)
     facts: Texts = ()
     secrets: Texts = ()
+    personality: Text | None = None
+    stances: tuple[Stance, ...] = Field((), max_length=10)
+    """The first that holds is theirs."""
+    present: Conditions = ()
+    """They hear and speak only while these hold."""
+    offstage: bool = False
+    objectives: Texts = ()
+    """With these, a classmate can take the part."""
+    model: Text | None = None
+    """A name under [models] in rehearse.toml. Any other name is ignored."""
 
 
 class ObjectiveGuide(Frozen):
@@ -50,6 +54,11 @@ class ObjectiveGuide(Frozen):
     """An easier, either-or form of the cue."""
     examples: Texts = ()
     """Lines of the learner's that would meet it."""
+    by: Text | None = None
+    """Who asks for it. Default: the first of the cast."""
+    action: Id | None = None
+    when: Conditions = ()
+    """With an action or conditions, the world decides when it is met, and not the wording."""
 
 
 class ChallengeGuide(Frozen):
@@ -59,6 +68,7 @@ class ChallengeGuide(Frozen):
     """The objective that must be met before the challenge makes sense."""
     branch: Branch = "basic"
     """The advanced branch has every challenge; the basic one has only its own."""
+    by: Text | None = None
 
 
 class Scenario(Frozen):
@@ -69,6 +79,8 @@ class Scenario(Frozen):
     topic: Text | None = None
     setting: Text
     learner_role: Text
+    learner_name: Text = "Sam"
+    """What classmates in the scene call the first learner's part."""
     cast: tuple[Character, ...] = Field(min_length=1, max_length=8)
     opener: Text
     objectives: tuple[Text, ...] = Field(min_length=1, max_length=10)
@@ -83,17 +95,26 @@ class Scenario(Frozen):
     """A word or phrase, and its meaning in plain English."""
     glosses: dict[Text, dict[Text, Text]] = {}
     """For a language code, English texts of this scenario and their translations."""
+    world: World = World()
+    reference: Reference | None = None
 
     @model_validator(mode="after")
     def _guides_have_subjects(self) -> Self:
         afters = [guide.after for guide in self.challenge_guides.values() if guide.after]
-        for field, named, known in (
+        known = {"objectives": self.all_objectives, "challenges": self.challenges}
+        for field, named, kind in (
             ("objective_guides", self.objective_guides, "objectives"),
             ("challenge_guides", afters, "objectives"),
             ("challenge_guides", self.challenge_guides, "challenges"),
         ):
-            if stray := [text for text in named if text not in getattr(self, known)]:
-                raise ValueError(f"{field} names {stray[0]!r}, which is not one of the {known}")
+            if stray := [text for text in named if text not in known[kind]]:
+                raise ValueError(f"{field} names {stray[0]!r}, which is not one of the {kind}")
+        if len({character.name.casefold() for character in self.cast}) < len(self.cast):
+            raise ValueError("cast: two characters have the same name")
+        if self.partner.offstage or self.partner.objectives:
+            raise ValueError(
+                "cast: the first character opens the scene, so must be on stage and not a learner's part"
+            )
         if len(set(self.objectives)) < len(self.objectives):
             raise ValueError("objectives: two objectives are the same")
         return self
@@ -102,6 +123,23 @@ class Scenario(Frozen):
     def partner(self) -> Character:
         return self.cast[0]
 
+    @property
+    def is_simple(self) -> bool:
+        """One partner, and no world."""
+        return len(self.cast) == 1 and self.world == World()
+
+    @property
+    def seats(self) -> list[str]:
+        """The parts that classmates can take."""
+        return [character.name for character in self.cast if character.objectives]
+
+    @property
+    def all_objectives(self) -> list[str]:
+        return [*self.objectives, *(goal for character in self.cast for goal in character.objectives)]
+
+    def character(self, name: str | None) -> Character:
+        return next((character for character in self.cast if character.name == name), self.partner)
+
     def guide(self, objective: str) -> ObjectiveGuide:
         return self.objective_guides.get(objective, ObjectiveGuide())
 
@@ -109,13 +147,21 @@ class Scenario(Frozen):
         return self.glosses.get(language or "", {}).get(text)
 
     def as_file(self) -> dict[str, Any]:
-        unused = {field for field in ("topic", "closing", *_OPTIONAL_TABLES) if not getattr(self, field)}
-        return self.model_dump(mode="json", exclude=unused, exclude_none=True)
+        """Optional fields that are not used are left out."""
+        always = self.model_dump(mode="json", include={*_ALWAYS})
+        always["cast"] = [
+            one.model_dump(mode="json", include={"name", "role", "goal", "facts", "secrets"})
+            | one.model_dump(mode="json", exclude_defaults=True)
+            for one in self.cast
+        ]
+        used = self.model_dump(mode="json", exclude_defaults=True) | always
+        return {field: used[field] for field in type(self).model_fields if field in used}
 
     def edited(self, **changes: object) -> "Scenario":
         """Validates the result. Guides go when their objective or challenge does."""
         fields: dict[str, Any] = {**self.model_dump(), **changes}
-        objectives, challenges = fields["objectives"], fields["challenges"]
+        seated = [goal for character in fields["cast"] for goal in dict(character).get("objectives", ())]
+        objectives, challenges = [*fields["objectives"], *seated], fields["challenges"]
         fields["objective_guides"] = {k: v for k, v in fields["objective_guides"].items() if k in objectives}
         fields["challenge_guides"] = {
             challenge: guide | {"after": guide.get("after") if guide.get("after") in objectives else None}

@@ -13,7 +13,7 @@ from tutor_core.errors import RehearseError, explained
 from tutor_core.language.intents import plain
 from tutor_core.learner.profile import Name
 from tutor_core.records import Frozen
-from tutor_core.scenario.schema import AnyCaseBand
+from tutor_core.scenario.fields import AnyCaseBand
 
 MAX_LEARNERS, MAX_BYTES = 200, 1_000_000
 _MAX_UNZIPPED, _MAX_ROWS, _MAX_COLUMNS = 20_000_000, 5000, 100

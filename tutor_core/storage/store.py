@@ -44,5 +44,7 @@ class Store(Protocol):
     def exclusive(self, name: str) -> AbstractContextManager[object]:
         """A lock that holds across threads and processes."""
 
+    def close(self) -> None: ...
+
     def damaged(self) -> list[str]:
         """Where to find what could not be read and was set aside."""

@@ -105,6 +105,9 @@ class TinyStore:
         except OSError as error:
             raise RehearseError(f"Could not use the data folder {self._root}: {error.strerror}.") from error
 
+    def close(self) -> None:
+        """No file stays open."""
+
     def damaged(self) -> list[str]:
         return sorted(str(path) for path in self._root.glob("damaged/*/*/*.json"))
 

@@ -50,4 +50,4 @@ def tagged_fixes(tokens: Sequence[Token], span: range, partner_line: str, rewrit
 @cache
 def _layer() -> tuple[list[str], Matrix]:
     fitted = Weights.model_validate_json(files(__package__).joinpath("tagger.json").read_bytes())
-    return list(fitted.tags), np.array(list(fitted.tags.values()), np.float32).T / SCALE
+    return list(fitted.tags), (np.array(list(fitted.tags.values())).T / SCALE).astype(np.float32)

@@ -11,7 +11,8 @@ from tutor_core.language.embeddings import similarity
 from tutor_core.language.skills import catalogue
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.scenario.draft import Brief
-from tutor_core.scenario.schema import Scenario, slug_of
+from tutor_core.scenario.fields import slug_of
+from tutor_core.scenario.schema import Scenario
 
 OnStep = Callable[[str, float], None]
 FIELDS = (

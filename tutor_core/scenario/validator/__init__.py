@@ -8,6 +8,7 @@ from tutor_core.scenario.validator.roles import head, learner_side
 from tutor_core.scenario.validator.targets import draws_out
 from tutor_core.scenario.validator.voice import opener_problem
 from tutor_core.scenario.validator.wording import hard_words
+from tutor_core.scenario.validator.world import world_problems
 
 __all__ = [
     "draws_out",
@@ -19,4 +20,5 @@ __all__ = [
     "objective_problem",
     "opener_problem",
     "validate",
+    "world_problems",
 ]

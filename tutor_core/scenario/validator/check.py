@@ -17,9 +17,10 @@ from tutor_core.scenario.validator import (
     text,
     voice,
     wording,
+    world,
 )
 
-_ANY_TEXT = (text, structure, safety)
+_ANY_TEXT = (text, structure, safety, world)
 _READABLE_TEXT = (voice, objectives, targets, facts, repeats, consistency, relevance, wording)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from textwrap import shorten
 
+from tutor_core.scenario.logic import filled
 from tutor_core.scenario.schema import Scenario
 
 
@@ -25,8 +26,22 @@ def passages(scenario: Scenario) -> dict[str, list[str]]:
         "objective_guides": [line for guide in guides for line in (guide.cue, guide.choice, *guide.examples)],
         "challenge_guides": [guide.line for guide in scenario.challenge_guides.values()],
         "glossary": scenario.glossary.values(),
+        "world": [filled(text, dict.fromkeys(scenario.world.state, 1.0)) for text in _world_texts(scenario)],
     }
     return {field: [text for text in texts if text] for field, texts in fields.items()}
+
+
+def _world_texts(scenario: Scenario) -> list[str]:
+    world, cast = scenario.world, scenario.cast
+    texts = [
+        *(rule.say for rule in world.rules),
+        *(event.text for event in world.events.values()),
+        *(ending.text for ending in world.endings.values()),
+        *(text for action in world.actions.values() for text in (action.label, action.line)),
+        *(text for one in cast for stance in one.stances for text in (stance.mood, stance.cue)),
+        *(text for one in cast for text in (one.personality, *one.objectives)),
+    ]
+    return [text for text in texts if text]
 
 
 def quoted(*texts: str) -> str:

@@ -25,7 +25,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
             problem=f"{scenario.partner.name} has no facts to answer questions with.",
             fix="Add a few facts, such as a price, a time or a rule.",
         )
-    if not scenario.challenges:
+    if not (scenario.challenges or scenario.world.events):
         yield Finding(
             field="challenges",
             problem="Nothing unexpected happens in the scene.",

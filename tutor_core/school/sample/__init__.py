@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from tutor_core.language.transcript import LEARNER
-from tutor_core.practice.events import Attempt, Ended, Line
+from tutor_core.practice.events import Answered, Attempt, Ended, Event, Line
 from tutor_core.records import Frozen
 from tutor_core.scenario.files import read_file
 from tutor_core.scenario.library import BUILT_IN
@@ -23,11 +23,15 @@ class Talk(Frozen):
     def attempt(self, owner: str, first_day: datetime) -> Attempt:
         ((scenario, _),) = read_file(BUILT_IN / f"{self.scenario}.json")
         at, name = first_day + timedelta(self.day), scenario.partner.name
-        events = [Line(speaker=name, text=scenario.opener, at=at)]
+        events: list[Event] = [Line(speaker=name, text=scenario.opener, at=at)]
         for said, reply in zip(self.lines[::2], self.lines[1::2], strict=True):
             at += timedelta(minutes=2)
             line = Line(speaker=LEARNER, text=said, at=at)
-            events += [line, Line(speaker=name, text=reply, reply_to=line.id, at=at)]
+            events += [
+                line,
+                Line(speaker=name, text=reply, reply_to=line.id, at=at),
+                Answered(line=line.id, at=at),
+            ]
         return Attempt(owner=owner, scenario=scenario, events=(*events, Ended(reason="learner", at=at)))
 
 

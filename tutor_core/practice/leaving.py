@@ -1,0 +1,24 @@
+"""What is left of a shared attempt when one of its learners is erased."""
+
+from tutor_core.practice.events import Attempt, Ended, Event, Help, Joined, Line
+from tutor_core.practice.scene import replay
+
+ERASED = "(erased)"
+
+
+def without(attempt: Attempt, seat: str) -> Attempt:
+    """Their lines go, with the replies that may echo them. What they did to the world stays."""
+    theirs = {
+        event.id
+        for event in attempt.events
+        if isinstance(event, Line) and event.by_learner and event.who == seat
+    }
+    kept: list[Event] = []
+    for event in attempt.events:
+        if isinstance(event, Line) and theirs & {event.id, event.reply_to}:
+            kept.append(event.model_copy(update={"text": ERASED, "speech": None}))
+        elif not (isinstance(event, Help | Joined) and event.seat == seat):
+            kept.append(event)
+    if not replay(attempt.seen_from(seat)).ended:
+        kept.append(Ended(reason="learner", seat=seat))
+    return attempt.model_copy(update={"events": tuple(kept)})

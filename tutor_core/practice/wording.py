@@ -1,0 +1,122 @@
+"""The character's authored words for a beat: a way in, and a cue. They make a whole reply with no model."""
+
+import re
+from collections.abc import Iterable
+
+from tutor_core.language.intents import acts, asks, plain
+from tutor_core.language.skills import catalogue
+from tutor_core.language.words import sentences
+from tutor_core.practice.cues import choice_cues, last_question, open_cues
+from tutor_core.practice.events import Beat, Line, Response
+from tutor_core.practice.reading import Kind, kind_of
+from tutor_core.practice.scene import Scene
+
+MAX_SENTENCES, SIMPLE_WORDS = 3, 12
+# Authored ways into a reply. They fit any scene, and the least used one is taken.
+_LEADS: dict[Response, tuple[str, ...]] = {
+    "react": ("I see.", "All right.", "Okay.", "Thank you."),
+    "choice": ("Okay.", "All right.", "I see."),
+    "simplify": ("", "No problem.", "That's okay.", "Okay.", "Don't worry."),
+    "offer_phrase": ("Let me help you.", "Here is some help.", "Let's try it together."),
+    "return": (
+        "Let's leave that for another time.",
+        "Sorry, that is not for now.",
+        "Let's get back to why we are here.",
+        "We can talk about that another day.",
+    ),
+}
+UNSURE = ("Sorry, I'm not sure about that.", "I'm afraid I don't know.", "I can't say for sure.")
+_WRAP_UPS = ("Is there anything else?", "Do you have any other questions?", "Anything more before we finish?")
+_OUT_OF_TIME = "I'm afraid we have to stop here. Goodbye!"
+_GO_AHEAD = ("Of course. What is it?", "Please go on. What do you need?")
+CARE = "I'm sorry to hear that. If it is real, please tell a teacher or an adult you trust today."
+_CLOSING = "It was good to talk to you. Goodbye!"
+
+
+def lead_for(scene: Scene, line: Line, kind: Kind, beat: Beat) -> str:
+    if beat.response not in ("react", "join"):
+        return _freshest(scene, _LEADS[beat.response])
+    if (beat.aim == "close" and kind != "ordinary") or kind == "goodbye" or wants_more(scene, line):
+        return ""
+    if kind == "ordinary" and asks(line.text) and "request" not in acts(line.text):
+        return _freshest(scene, UNSURE)
+    return "Okay." if kind == "lost" or "request" in acts(line.text) else _freshest(scene, _LEADS["react"])
+
+
+def wants_more(scene: Scene, line: Line) -> bool:
+    """A yes to "Is there anything else?"."""
+    yes = re.fullmatch(
+        r"(?:yes|yeah|yep|sure)(?:\W+please)?\W*|.*\b(?:more|another) (?:question|thing)\W*", plain(line.text)
+    )
+    return bool(yes) and scene.prompt_for(line).endswith(_WRAP_UPS)
+
+
+def restated(scene: Scene) -> str:
+    """The last line without its way in: the problem or the fact that it gave, then its question."""
+    last = scene.partner_lines[-1]
+    parts = sentences(last.text)
+    telling = [part for part in parts if not part.endswith("?")]
+    kept = [*sorted(telling, key=len)[-1:], *(part for part in parts[-1:] if part not in telling)]
+    return f"Once more. {' '.join(kept)}"
+
+
+def cues_for(scene: Scene, line: Line, beat: Beat) -> list[str]:
+    """Best first."""
+    scenario, subject = scene.scenario, beat.subject or ""
+    if beat.aim == "close":
+        if scene.open_objectives:
+            return [_OUT_OF_TIME if scene.turns_left <= 0 else "All right. Goodbye!"]
+        return [scenario.closing or _CLOSING, "Goodbye!"]
+    if beat.aim == "challenge":
+        guide = scenario.challenge_guides.get(subject)
+        return [guide.line] if guide else ["What would you like to do?"]
+    if beat.aim == "draw_out":
+        question = catalogue()[subject].question
+        return [f"By the way, {question[0].lower()}{question[1:]}"]
+    if beat.aim == "wrap_up":
+        return _by_freshness(scene, _GO_AHEAD if wants_more(scene, line) else _WRAP_UPS)
+    asking, choices = open_cues(scenario, subject), choice_cues(scenario, subject, scene.open_objectives)
+    if beat.response == "choice":
+        return _by_freshness(scene, choices)
+    if beat.response == "offer_phrase":
+        phrases = [*scenario.guide(subject).examples, "Can you help me, please?"]
+        return _by_freshness(scene, [f'You can say: "{phrase}"' for phrase in phrases])
+    if kind_of(scene, line) == "goodbye":
+        return [f"One thing before you go. {last_question(asking[0])}"]
+    authored_choice = choices[:1] if scenario.guide(subject).choice else []
+    return _by_freshness(scene, [asking[0], *authored_choice, *asking[1:]])
+
+
+def simpler_line(scene: Scene, objective: str | None, limit: int = SIMPLE_WORDS) -> str:
+    """A short way to ask for an objective, or failing that a phrase to copy."""
+    scenario, ways = scene.scenario, ["Do you need anything?", "Is that all?"]
+    if objective:
+        guide = scenario.guide(objective)
+        ways = [last_question(way) for way in (guide.choice, *open_cues(scenario, objective)[:1]) if way]
+        ways += [f'Say: "{example}"' for example in sorted(guide.examples, key=len)]
+        ways += open_cues(scenario, objective)[1:]
+    options = [f"{lead} {way}".strip() for way in _by_freshness(scene, ways) for lead in _LEADS["simplify"]]
+    fitting = [
+        text for text in options if len(text.split()) <= limit and len(sentences(text)) <= MAX_SENTENCES
+    ]
+    return _freshest(scene, [*fitting, 'You can say: "Help me, please."'])
+
+
+def fitted(lead: str, cues: list[str], limit: int, keep_lead: bool) -> tuple[str, str]:
+    """The best pair within the limits. A fact is never dropped for a cue, but a mere "I see" is."""
+
+    def fits(first: str, second: str) -> bool:
+        text = f"{first} {second}"
+        return len(text.split()) <= limit and len(sentences(text)) <= MAX_SENTENCES
+
+    pairs = [(lead, cues[0]), *([] if keep_lead else [("", cues[0])])]
+    pairs += [(lead, cue) for cue in cues[1:]] + [(lead, last_question(cue)) for cue in cues]
+    return next((pair for pair in pairs if fits(*pair)), (lead, ""))
+
+
+def _by_freshness(scene: Scene, options: Iterable[str]) -> list[str]:
+    return sorted(options, key=lambda text: sum(text in line.text for line in scene.partner_lines))
+
+
+def _freshest(scene: Scene, options: Iterable[str]) -> str:
+    return _by_freshness(scene, options)[0]
