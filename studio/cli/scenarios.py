@@ -21,7 +21,7 @@ _BY = "the command line"
 @click.option("--learner", "name", help="Aim it at this learner's weak points.")
 @json_option
 def draft(level: str | None, targets: tuple[str, ...], topic: str, name: str | None, as_json: bool) -> None:
-    """Write a draft scenario to generated/."""
+    """Write a draft scenario, to be reviewed."""
     with opened() as workspace:  # A wrong option should not wait for a download.
         order = authoring.order_for(
             workspace, [learners.named(workspace, name)] if name else [], level, targets, topic

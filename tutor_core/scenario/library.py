@@ -1,21 +1,19 @@
-"""The approved scenarios in `scenarios/`, the drafts in `generated/`, and the decisions between them."""
+"""The approved scenarios, the drafts, and the decisions between them."""
 
 import itertools
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from tutor_core.errors import RehearseError
 from tutor_core.language.cefr import level_of
 from tutor_core.records import NOBODY, Record, now
 from tutor_core.scenario.draft import Draft, Finding, Origin, Review
-from tutor_core.scenario.files import as_json, read_file
+from tutor_core.scenario.files import as_json
 from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.shelves import SHELVES, Filed, FolderShelf, open_shelf
 from tutor_core.settings import CHECKOUT, Settings
-from tutor_core.storage.files import write_atomically
 from tutor_core.storage.store import NotFound, Store
 
 BUILT_IN = CHECKOUT / "scenarios" if CHECKOUT else Path(__file__).parent.parent / "_scenarios"
@@ -42,16 +40,11 @@ class Decision(Record):
         return self.scenario.id
 
 
-class _Filed(NamedTuple):
-    path: Path
-    scenario: Scenario
-    review: Review | None
-
-
 class Library:
     def __init__(self, settings: Settings, store: Store) -> None:
-        home = settings.home
-        self._approved, self._drafts, self._store = home / "scenarios", home / "generated", store
+        self._settings, self._store = settings, store
+        self._approved = open_shelf(settings, store, "scenarios")
+        self._drafts = open_shelf(settings, store, "generated")
 
     def approved(self) -> list[Scenario]:
         """Easiest first."""
@@ -60,8 +53,8 @@ class Library:
         return sorted(offered, key=lambda scenario: (level_of(scenario.level), scenario.title))
 
     def published(self) -> dict[str, Scenario]:
-        """Retired ones too. The home's own version of a built-in scenario takes its place."""
-        filed = _scan(BUILT_IN)[0] | _scan(self._approved)[0]
+        """Retired ones too. The school's own version of a built-in scenario takes its place."""
+        filed = FolderShelf(BUILT_IN).scan().filed | self._approved.scan().filed
         return {key: entry.scenario for key, entry in filed.items() if not entry.review}
 
     def get(self, scenario_id: str) -> Scenario:
@@ -72,38 +65,37 @@ class Library:
 
     def drafts(self) -> list[Draft]:
         """Newest first."""
-        drafts = [_as_draft(entry) for entry in _scan(self._drafts)[0].values()]
+        drafts = [_as_draft(entry) for entry in self._drafts.scan().filed.values()]
         return sorted(drafts, key=lambda draft: draft.review.origin.at, reverse=True)
 
     def draft(self, draft_id: str) -> Draft:
-        if entry := _scan(self._drafts)[0].get(draft_id):
+        if entry := self._drafts.scan().filed.get(draft_id):
             return _as_draft(entry)
         raise NotFound(f"There is no draft called {draft_id}. Someone may have approved it already.")
 
     def problems(self) -> list[str]:
         """One message for each file that is left out."""
-        approved, found = _scan(self._approved)
+        approved, found = self._approved.scan()
         found += [
-            f"scenarios/{entry.path.name} is an unapproved draft. Move it to generated/ and review it."
+            f"scenarios/{entry.name} is an unapproved draft. Move it to generated/ and review it."
             for entry in approved.values()
             if entry.review
         ]
-        return found + _scan(self._drafts)[1]
+        return found + self._drafts.scan().problems + (self._strays() if self._settings.database_url else [])
 
     def free_id(self, wanted: str) -> str:
-        taken = {*self.published(), *_scan(self._drafts)[0]}
+        taken = {*self.published(), *self._drafts.scan().filed}
         ids = itertools.chain([wanted], (f"{wanted[:58]}_{number}" for number in itertools.count(2)))
         return next(candidate for candidate in ids if candidate not in taken)
 
-    def save_draft(self, draft: Draft) -> Path:
-        return _write(self._drafts, draft.id, draft.as_file())
+    def save_draft(self, draft: Draft) -> None:
+        self._drafts.write(draft.id, as_json(draft.as_file()))
 
     def remove_draft(self, draft_id: str) -> None:
-        if entry := _scan(self._drafts)[0].get(draft_id):
-            entry.path.unlink()
+        self._drafts.remove(draft_id)
 
     def record(self, decision: Decision) -> None:
-        """Stores a decision and, if it publishes a version, writes that to `scenarios/`."""
+        """Stores a decision and, if it publishes a version, shelves that."""
         scenario = decision.scenario
         current = self.published().get(scenario.id)
         if (
@@ -113,7 +105,7 @@ class Library:
         ):
             self._store.put(Decision(verdict="found", scenario=current, by=""))
         if decision.verdict in PUBLISHING:
-            _write(self._approved, scenario.id, scenario.as_file())
+            self._approved.write(scenario.id, as_json(scenario.as_file()))
         self._store.put(decision.model_copy(update={"at": now()}))
 
     def origins(self) -> list[tuple[str, Origin]]:
@@ -147,6 +139,16 @@ class Library:
             decision.scenario for decision in self.decisions(scenario_id) if decision.verdict in PUBLISHING
         ]
 
+    def _strays(self) -> list[str]:
+        """Someone who puts a file in a folder would otherwise wait in vain for it to appear."""
+        known = {*self.published(), *self._drafts.scan().filed}
+        return [
+            f"{name}/{entry.name} is not used, since scenarios are kept in the database. Import it."
+            for name in SHELVES
+            for scenario_id, entry in FolderShelf(self._settings.home / name).scan().filed.items()
+            if scenario_id not in known
+        ]
+
     @staticmethod
     def _standing(decisions: list[Decision]) -> list[Decision]:
         about_the_library = [
@@ -155,42 +157,6 @@ class Library:
         return sorted(about_the_library, key=lambda decision: decision.at)
 
 
-def _as_draft(entry: _Filed) -> Draft:
-    saved = datetime.fromtimestamp(entry.path.stat().st_mtime).astimezone()
-    return Draft(
-        scenario=entry.scenario, review=entry.review or Review(origin=Origin(source="import", at=saved))
-    )
-
-
-def _write(folder: Path, scenario_id: str, content: object) -> Path:
-    """Over the file that has this id, and never over any other: a broken one may be someone's work."""
-    existing = _scan(folder)[0].get(scenario_id)
-    names = (folder / f"{scenario_id}{f'.{n}' if n else ''}.json" for n in itertools.count())
-    path = existing.path if existing else next(name for name in names if not name.exists())
-    write_atomically(path, as_json(content))
-    return path
-
-
-def _scan(folder: Path) -> tuple[dict[str, _Filed], list[str]]:
-    filed: dict[str, _Filed] = {}
-    problems = []
-    for path in sorted(folder.glob("[!.]*.[jJ][sS][oO][nN]"), key=lambda path: (len(path.name), path.name)):
-        try:
-            status = path.stat()
-            entry = _read(path, (status.st_mtime_ns, status.st_size, status.st_ino))
-        except FileNotFoundError:  # Approved by someone else just now.
-            continue
-        except RehearseError as error:
-            problems.append(f"{folder.name}/{error}")
-            continue
-        if (first := filed.setdefault(entry.scenario.id, entry)) is not entry:
-            problems.append(f"{folder.name}/{path.name}: id: {first.path.name} has the same one.")
-    return filed, problems
-
-
-@lru_cache(maxsize=4096)
-def _read(path: Path, stamp: tuple[int, int, int]) -> _Filed:
-    entries = read_file(path)
-    if len(entries) > 1:
-        raise RehearseError(f"{path.name} holds several scenarios. Import it instead.")
-    return _Filed(path, *entries[0])
+def _as_draft(entry: Filed) -> Draft:
+    review = entry.review or Review(origin=Origin(source="import", at=entry.saved))
+    return Draft(scenario=entry.scenario, review=review)
