@@ -3,16 +3,18 @@
 import streamlit as st
 
 from studio import literal, session
-from studio.widgets import brief, chat, picker
-from tutor_core import authoring, lessons
+from studio.widgets import brief, chat, composer, picker
+from tutor_core import authoring, lessons, rooms
 from tutor_core.practice.events import Attempt
-from tutor_core.practice.scene import replay
+from tutor_core.practice.scene import name_of, replay
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
+ALONE = "No classmate is here. One can join from their Practice page; until then the model plays their part."
 
 
 def play(attempt: Attempt) -> None:
-    scenario, ended = attempt.scenario, replay(attempt).ended
+    scene = replay(attempt)
+    scenario, ended = scene.scenario, scene.ended
     literal.heading(scenario.title, 1)
     # The goals come first so that, on a phone, the newest line is next to the keyboard.
     side, talk = st.columns([1, 2], gap="medium")
@@ -20,13 +22,18 @@ def play(attempt: Attempt) -> None:
         chat.beside(workspace, attempt, learner)
     with talk:
         with st.container(border=True, gap="xxsmall"):
-            brief.situation(scenario, learner.first_language)
+            brief.situation(scenario, learner.first_language, scene.seat)
+        if attempt.is_shared and not ended:
+            here = ", ".join(name_of(scenario, seat) for seat in scene.classmates)
+            literal.notice(f"A classmate plays {here}." if here else ALONE)
         chat.conversation(workspace, attempt, learner)
         if st.button(
             "See my report" if ended else "Finish and see my report", type="primary" if ended else "tertiary"
         ):
             session.go("report", attempt=lessons.end(workspace, attempt).id)
-    chat.composer(workspace, attempt)
+    composer.draw(workspace, attempt)
+    if learner.class_id or attempt.is_shared:
+        chat.follow(workspace, attempt)
 
 
 def ask() -> None:
@@ -44,6 +51,21 @@ def ask() -> None:
             st.success("Your teacher will read it first. Then you will find it here.")
 
 
+def together() -> None:
+    for offer in rooms.invitations(workspace, learner):
+        part = f"{offer.host} has started this. You would play {offer.seat}."
+        if literal.row(f"join/{offer.attempt}/{offer.seat}", offer.title, part, "Join", True):
+            session.go("practice", attempt=rooms.join(workspace, learner, offer.attempt, offer.seat).id)
+    if rooms.classmates(workspace, learner):
+        with st.expander("Play with a classmate"):
+            for scenario in workspace.library.approved():
+                about = f"{scenario.level}, for {len(scenario.seats) + 1} learners"
+                if scenario.seats and literal.row(
+                    f"host/{scenario.id}", scenario.title, about, "Open a scene"
+                ):
+                    session.go("practice", attempt=rooms.host(workspace, learner, scenario.id).id)
+
+
 def pick() -> None:
     st.title("Practice", anchor=False)
     can_chat = workspace.gateway.routes["actor"].model is not None
@@ -53,6 +75,7 @@ def pick() -> None:
         left = f"Not finished. {session.when(attempt.events[-1].at)}"
         if literal.row(f"resume/{attempt.id}", attempt.scenario.title, left, "Go on", True):
             session.go("practice", attempt=attempt.id)
+    together()
     with st.expander("Need a different situation? Describe it"), literal.errors_shown():
         ask()
     if chosen := picker.cards(picker.filtered(workspace.library.approved()), "Start", learner.first_language):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from studio import literal, session
-from studio.widgets import chat, marked_lines, own_data, rulings, status
+from studio.widgets import bubbles, debrief, marked_lines, own_data, rulings, status
 from studio.widgets import report as parts
 from tutor_core import learners, lessons, reporting
 from tutor_core.assessment.report import Report
@@ -52,9 +52,12 @@ def body(original: Report, attempt: Attempt | None) -> None:
             rulings.form(workspace, ruled(original, remarks))
     parts.dimensions(assessment)
     parts.examination(assessment)
+    debrief.skills(assessment)
+    if attempt and not attempt.scenario.is_simple:
+        debrief.draw(workspace, attempt, "You" if own else learner.name, own)
     if attempt:
         with st.expander("The whole conversation"):
-            chat.transcript(replay(attempt), "You" if own else learner.name)
+            bubbles.transcript(replay(attempt), "You" if own else learner.name)
 
 
 def show(attempt_id: str) -> None:
@@ -71,7 +74,7 @@ def show(attempt_id: str) -> None:
         literal.heading(attempt.scenario.title, 1)
         literal.text(f"{learner.name} has not finished this conversation.", "quiet")
         rulings.alerts(workspace, learner, attempt, False)
-        chat.transcript(replay(attempt), learner.name)
+        bubbles.transcript(replay(attempt), learner.name)
     elif report := stored or (attempt and reporting.report_on(workspace, attempt)):
         body(report, attempt)
         with st.container(horizontal=True):

@@ -52,8 +52,28 @@ def goals(items: Iterable[tuple[str, bool, str | None]]) -> None:
     st.html(f'<ul class="r goals">{rows}</ul>')
 
 
+def figures(items: Iterable[tuple[str, str, str | None]]) -> None:
+    """Each is a label, a value, and a note that also makes it stand out."""
+    cells = "".join(
+        f'<div class="figure{" changed" if note else ""}"><span class="quiet">{escape(name)}</span>'
+        f'<b>{escape(value)}</b><span class="quiet">{escape(note or "")}</span></div>'
+        for name, value, note in items
+    )
+    if cells:
+        st.html(f'<div class="r figures" role="status">{cells}</div>')
+
+
+def label(body: str) -> str:
+    """For a widget's label, which can only be Markdown. An unseen joiner stops emoji codes and bare links."""
+    return re.sub(
+        r"[!-/:-@\[-`{-~]",
+        lambda mark: f"\\{mark[0]}" + "\u2060" * (mark[0] in ":.@-<>"),
+        " ".join(body.split()),
+    )
+
+
 def bubble(
-    speaker: str, body: str, style: Literal["", "own", "waiting"] = "", aside: str | None = None
+    speaker: str, body: str, style: Literal["", "own", "waiting", "narrator"] = "", aside: str | None = None
 ) -> None:
     who = f'<div class="who">{escape(speaker)}</div>'
     st.html(f'<div class="bubble {style}">{who}<p class="r">{escape(body)}{_aside(aside)}</p></div>')

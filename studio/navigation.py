@@ -25,6 +25,7 @@ _PAGES = {
     "progress": _Entry("Learn", "trending_up", _LEARNERS, by_link=True),
     "report": _Entry("Learn", "fact_check", set(), by_link=True),
     "classes": _Entry("Teach", "groups", _STAFF),
+    "live": _Entry("Teach", "sensors", _STAFF),
     "author": _Entry("Teach", "edit_note", _STAFF),
     "review": _Entry("Teach", "rule", _STAFF),
     "library": _Entry("Teach", "shelves", _STAFF),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 from tutor_core import learners
+from tutor_core.assessment.report import Report
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.gateway import Gateway
 from tutor_core.permissions import is_self, may_read, require
@@ -34,6 +35,12 @@ def found(workspace: Workspace, learner_id: str, ids: Collection[str]) -> list[A
     ]
 
 
+def unreported(workspace: Workspace, learner_id: str) -> list[Attempt]:
+    return found(
+        workspace, learner_id, ids_of(workspace, learner_id) - {*workspace.store.groups(Report, learner_id)}
+    )
+
+
 def latest(workspace: Workspace, attempt: Attempt) -> Attempt:
     require(may_read(workspace, attempt.learner))
     return workspace.store.get(Attempt, attempt.owner, attempt.id).seen_from(attempt.seat)
@@ -47,7 +54,9 @@ def change(workspace: Workspace, attempt: Attempt, how: Callable[[Attempt], Atte
     )
 
 
-def gateway(workspace: Workspace, attempt: Attempt) -> Gateway:
-    """It files traces with the attempt, and keeps every player's name from the model."""
+def gateway(workspace: Workspace, attempt: Attempt, own: bool = False) -> Gateway:
+    """It keeps every player's name from the model. Traces go with the attempt or, if `own`, with the learner."""
     players = [one for player in attempt.players.values() for one in workspace.store.find(Learner, player)]
-    return workspace.gateway.about(attempt.owner, attempt.id, learners.hidden_names(players))
+    return workspace.gateway.about(
+        attempt.learner if own else attempt.owner, attempt.id, learners.hidden_names(players)
+    )

@@ -5,7 +5,6 @@ from functools import partial
 
 from tutor_core import attempts, learners, reporting
 from tutor_core.assessment.level import count_words
-from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.language.safety import unfit, worrying
@@ -60,10 +59,9 @@ def load(workspace: Workspace, learner: Learner, attempt_id: str) -> Attempt:
 
 def unfinished(workspace: Workspace, learner: Learner) -> list[Attempt]:
     """Newest first. One in which nothing has happened is not worth going back to."""
-    unreported = attempts.ids_of(workspace, learner.id) - {*workspace.store.groups(Report, learner.id)}
     going = [
         attempt
-        for attempt in attempts.found(workspace, learner.id, unreported)
+        for attempt in attempts.unreported(workspace, learner.id)
         if not (scene := replay(attempt)).ended and (scene.learner_lines or scene.classmates)
     ]
     return sorted(going, key=lambda attempt: attempt.events[-1].at, reverse=True)

@@ -10,6 +10,7 @@ from tutor_core.assessment.evidence import Evidence, ObjectiveResult, brief_of, 
 from tutor_core.assessment.examiner import Anchor, Examination, examine
 from tutor_core.assessment.level import MIN_WORDS, count_words, own_english
 from tutor_core.assessment.report import Report, assess
+from tutor_core.assessment.scene_skills import scene_skills
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.language.cefr import Band
@@ -43,7 +44,8 @@ def coach_notes(workspace: Workspace, attempt: Attempt) -> dict[str, Checked]:
 
 def share_of_enough(attempt: Attempt) -> tuple[int, int]:
     """The learner's own words so far, and how many a level needs."""
-    own = own_english(replay(attempt).turns(), brief_of(attempt.scenario))
+    scene = replay(attempt)
+    own = own_english(scene.turns(), brief_of(scene.scenario))
     return attempt.carried_words + count_words(own), MIN_WORDS
 
 
@@ -76,8 +78,7 @@ def is_complete(workspace: Workspace, report: Report) -> bool:
 def finish(workspace: Workspace, attempt: Attempt) -> None:
     """Checks what is unchecked and, once the attempt has ended, brings its report up to date."""
     attempt = attempts.latest(workspace, attempt)
-    scene, gateway = replay(attempt).own_part(), attempts.gateway(workspace, attempt)
-    gateway = gateway.about(attempt.learner, attempt.id, gateway.names)
+    scene, gateway = replay(attempt).own_part(), attempts.gateway(workspace, attempt, own=True)
     done = coach_notes(workspace, attempt)
     try:
         for line in scene.learner_lines:
@@ -117,7 +118,8 @@ def _wants_examiner(workspace: Workspace, report: Report) -> bool:
 
 
 def _write(workspace: Workspace, attempt: Attempt, examination: Examination | None = None) -> Report:
-    scene, scenario = replay(attempt).own_part(), attempt.scenario
+    scene = replay(attempt).own_part()
+    scenario = scene.scenario
     if not scene.ended:
         raise RehearseError("This conversation has not ended yet.")
     met = {objective: line.text for objective, line in (objectives_met(scene) | scene.met).items()}
@@ -135,7 +137,9 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
             scenario=scenario.id,
             title=scenario.title,
             targets=scenario.targets,
-            assessment=assessment.model_copy(update={"examination": examination}),
+            assessment=assessment.model_copy(
+                update={"examination": examination, "scene_skills": scene_skills(scene)}
+            ),
         )
         workspace.store.put(report)
     learners.remember(workspace, report)

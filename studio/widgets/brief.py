@@ -6,10 +6,14 @@ from studio import literal
 from tutor_core.scenario.schema import Scenario
 
 
-def situation(scenario: Scenario, language: str | None = None) -> None:
+def situation(scenario: Scenario, language: str | None = None, seat: str | None = None) -> None:
     literal.labelled("Where:", scenario.setting, scenario.gloss(scenario.setting, language))
     literal.labelled("You:", scenario.learner_role, scenario.gloss(scenario.learner_role, language))
-    literal.labelled(f"{scenario.partner.name}:", scenario.partner.role)
+    for character in scenario.cast:
+        if character.name != seat:
+            literal.labelled(f"{character.name}:", character.role)
+        elif private := " ".join([character.goal, *character.facts, *character.secrets]).strip():
+            literal.labelled("Only you know:", private)
 
 
 def goals(scenario: Scenario, met: Container[str] = (), language: str | None = None) -> None:

@@ -1,13 +1,14 @@
 """A conversation in progress. Replies are made off this thread; the page only watches for them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from studio import literal
-from studio.widgets import brief, status
-from tutor_core import helping, lessons, reporting, studying
+from studio.widgets import brief, bubbles, composer, status, world
+from tutor_core import attempts, helping, lessons, reporting, studying
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.learner.profile import Learner
@@ -15,7 +16,7 @@ from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, replay
 from tutor_core.workspace import Workspace
 
-_HELP_TITLES = {"simpler": "In easier words", "check": "Check"}
+_HELP_TITLES = {"simpler": "In easier words", "check": "Check", "teacher": "Your teacher"}
 
 
 def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
@@ -45,18 +46,9 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
         _coach(workspace, attempt, scene, language)
 
 
-def transcript(scene: Scene, own: str = "You") -> None:
-    for line in scene.lines:
-        if line.by_learner:
-            literal.bubble(own, line.text, "own")
-        else:
-            aside = f"A stock line. {line.trouble or ''}".strip() if line.fallback else None
-            literal.bubble(line.speaker, line.text, aside=aside)
-
-
 def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None = None) -> None:
     scene = replay(attempt)
-    transcript(scene)
+    bubbles.transcript(scene)
     if scene.unanswered:
         job = lessons.answer_in_background(workspace, attempt)
         if job.error:
@@ -65,9 +57,11 @@ def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None
                 lessons.answer_in_background(workspace, attempt, retry=True)
                 st.rerun()
         else:
-            _arriving(scene.scenario.partner.name, job)
+            _arriving(workspace, scene.scenario.partner.name if scene.scenario.is_simple else "", job)
     if scene.ended:
         return
+    if scene.paused:
+        literal.notice("Your teacher has paused this conversation.", "warning")
     for help in scene.help.get(None, ())[-2:]:
         with st.container(horizontal=True, vertical_alignment="center"):
             literal.notice(f"{help.word or _HELP_TITLES.get(help.tool, 'Hint')}: {help.text}")
@@ -76,29 +70,38 @@ def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None
                 st.toast("It is in your notebook.")
     if refusal := st.session_state.pop("refusal", None):
         literal.notice(refusal, "warning")
+    world.state(attempt, scene)
+    composer.channel(scene)
+    world.actions(scene, partial(_take, workspace, attempt))
     if not attempt.unaided:
         _help(workspace, attempt, scene, learner.first_language if learner else None)
 
 
-def composer(workspace: Workspace, attempt: Attempt) -> None:
-    def send() -> None:
-        typed = st.session_state["line"]
-        try:
-            lessons.answer_in_background(workspace, lessons.say(workspace, attempt, typed), retry=True)
-        except RehearseError as error:
-            st.session_state["refusal"], st.session_state["refused"] = str(error), typed
-
-    if refused := st.session_state.pop("refused", None):
-        st.session_state["line"] = refused  # Back in the box, so that nothing typed is lost.
+def follow(workspace: Workspace, attempt: Attempt) -> None:
+    """Shows what a teacher or a classmate does, also from another server."""
     if not replay(attempt).ended:
-        st.chat_input("Write your reply in English", key="line", on_submit=send)
+        _watch(workspace, attempt)
+
+
+@st.fragment(run_every=1)
+def _watch(workspace: Workspace, attempt: Attempt) -> None:
+    with suppress(RehearseError):  # The whole page will say what is wrong.
+        if len(attempts.latest(workspace, attempt).events) == len(attempt.events):
+            return
+    st.rerun()
 
 
 @st.fragment(run_every=0.4)
-def _arriving(speaker: str, job: Job) -> None:
+def _arriving(workspace: Workspace, speaker: str, job: Job) -> None:
     if not job.running:
         st.rerun()
-    literal.bubble(speaker, job.text, "waiting")
+    ahead = 0 if job.text else workspace.gateway.queue_length("actor")
+    wait = f"The model is busy: {ahead} in the queue. Your line is saved." if ahead else None
+    literal.bubble(job.label or speaker, job.text, "waiting", wait)
+
+
+def _take(workspace: Workspace, attempt: Attempt, action: str, amount: float | None) -> None:
+    composer.send(workspace, partial(lessons.act, workspace, attempt, action, amount))
 
 
 def _help(workspace: Workspace, attempt: Attempt, scene: Scene, language: str | None) -> None:
@@ -114,8 +117,11 @@ def _help(workspace: Workspace, attempt: Attempt, scene: Scene, language: str | 
         with st.popover("Check", icon=":material/spellcheck:", key=f"check/{len(attempt.events)}"):
             if sentence := _asked("Your sentence, before you send it", "Check it"):
                 wanted = partial(helping.check_before_sending, workspace, attempt, sentence)
-        if st.button(
-            "Undo", icon=":material/undo:", disabled=not scene.learner_lines, help="Take back your last line"
+        if scene.scenario.is_simple and st.button(
+            "Undo",
+            icon=":material/undo:",
+            disabled=not lessons.can_undo(attempt),
+            help="Take back your last line",
         ):
             wanted = partial(lessons.undo, workspace, attempt)
     if wanted:

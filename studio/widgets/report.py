@@ -5,8 +5,10 @@ import streamlit as st
 from studio import charts, literal
 from tutor_core.assessment.report import Assessment
 from tutor_core.assessment.rubric import Dimension
+from tutor_core.assessment.scene_skills import SceneSkill
 from tutor_core.language.cefr import band_of
-from tutor_core.practice.events import Attempt, Help
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import replay
 
 
 def summary(assessment: Assessment, by_teacher: bool) -> None:
@@ -34,7 +36,7 @@ def goals(assessment: Assessment) -> None:
 
 
 def help_used(attempt: Attempt) -> None:
-    if count := sum(isinstance(event, Help) for event in attempt.events):
+    if count := sum(one.tool != "teacher" for taken in replay(attempt).help.values() for one in taken):
         st.caption(
             f"You asked for help {count} time{'s' * (count > 1)}. Words from help do not count toward your level."
         )
@@ -45,7 +47,7 @@ def dimensions(assessment: Assessment) -> None:
     grid = st.grid(min_column_width=290)
     for dimension in assessment.dimensions:
         with grid.container(border=True, height="stretch", gap="xsmall"):
-            _dimension(dimension)
+            score(dimension)
 
 
 def examination(assessment: Assessment) -> None:
@@ -82,14 +84,14 @@ def _level(assessment: Assessment, by_teacher: bool) -> None:
         st.warning("The second opinion is very different. Ask a teacher to look at this conversation.")
 
 
-def _dimension(dimension: Dimension) -> None:
+def score(dimension: Dimension | SceneSkill) -> None:
     literal.heading(dimension.name.capitalize())
     literal.text(dimension.observation)
     if dimension.quote:
         literal.text(dimension.quote, "quote")
     if dimension.score is not None:
         st.progress(dimension.score, f"**{dimension.score}** out of 100")
-    if dimension.advice:
+    if isinstance(dimension, Dimension) and dimension.advice:
         literal.labelled("To do:", dimension.advice)
     if dimension.parts:
         with st.expander("How it is scored"):

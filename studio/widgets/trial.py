@@ -3,7 +3,7 @@
 import streamlit as st
 
 from studio import literal
-from studio.widgets import chat
+from studio.widgets import bubbles, chat, composer
 from tutor_core import lessons, reviewing
 from tutor_core.jobs import Job
 from tutor_core.practice.scene import Scene, replay
@@ -31,7 +31,7 @@ def panel(workspace: Workspace, scenario: Scenario) -> None:
         literal.notice(job.error, "error")
     _reached(replay(attempt))
     chat.conversation(workspace, attempt)
-    chat.composer(workspace, attempt)
+    composer.draw(workspace, attempt)
 
 
 @st.fragment(run_every=1.5)
@@ -40,7 +40,7 @@ def _watch(workspace: Workspace, attempt_id: str, job: Job) -> None:
         st.rerun()
     scene = replay(reviewing.trial(workspace, attempt_id))
     _reached(scene)
-    chat.transcript(scene)
+    bubbles.transcript(scene)
     st.button("Stop the simulation", on_click=workspace.jobs.dismiss, args=(f"simulate/{attempt_id}",))
 
 

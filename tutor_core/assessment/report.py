@@ -8,6 +8,7 @@ from tutor_core.assessment.evidence import Evidence
 from tutor_core.assessment.examiner import Examination
 from tutor_core.assessment.level import MIN_WORDS, Estimate, count_words, estimate_level
 from tutor_core.assessment.rubric import Dimension, dimensions
+from tutor_core.assessment.scene_skills import SceneSkill
 from tutor_core.language.cefr import level_of
 from tutor_core.records import Frozen, Record
 
@@ -29,6 +30,7 @@ class Assessment(Frozen):
     dimensions: tuple[Dimension, ...]
     went_well: tuple[str, ...]
     focus: str
+    scene_skills: tuple[SceneSkill, ...] = ()
     examination: Examination | None = None
 
     @property
@@ -94,6 +96,7 @@ def without_quotations(report: Report) -> Report:
             one.model_copy(update={"observation": "", "quote": None, "advice": ""})
             for one in found.dimensions
         ),
+        "scene_skills": tuple(one.model_copy(update={"quote": None}) for one in found.scene_skills),
         "focus": "",
         "examination": found.examination and found.examination.model_copy(update={"comments": ()}),
     }

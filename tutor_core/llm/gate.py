@@ -31,6 +31,11 @@ class Gate:
                 self._free += 1
                 self._changed.notify_all()
 
+    def queue_length(self) -> int:
+        """The urgent calls that are waiting for a slot."""
+        with self._changed:
+            return sum(not patient for patient, _ in self._waiting)
+
     def wanted(self) -> bool:
         """Whether an urgent call is waiting, so that a background one should give up its slot."""
         with self._changed:

@@ -60,6 +60,9 @@ class Gateway:
             return model
         raise ModelSetupError(NO_CHAT_MODEL)
 
+    def queue_length(self, role: Role) -> int:
+        return model.endpoint.gate.queue_length() if (model := self.routes[role].model) else 0
+
     def ask(self, role: Role, prompt: Prompt, enough: Callable[[str], bool] = lambda text: False) -> Answer:
         """`enough` sees the text so far, from its start again on a fallback, and may stop it there."""
 

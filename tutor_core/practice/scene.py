@@ -1,7 +1,7 @@
 """The state of a scene, as a pure function of an attempt's events, and each participant's view of it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tutor_core.language.cefr import level_of
 from tutor_core.language.transcript import LEARNER, NARRATOR, Turn
@@ -22,7 +22,7 @@ from tutor_core.practice.events import (
     Undone,
 )
 from tutor_core.records import Frozen
-from tutor_core.scenario.logic import Value, holds
+from tutor_core.scenario.logic import COUNTERS, State, Value, holds
 from tutor_core.scenario.schema import Branch, Character, Scenario, Stance
 
 _STRUGGLES = ("simplify", "offer_phrase", "choice")
@@ -192,15 +192,10 @@ def all_lines(attempt: Attempt) -> list[Line]:
 
 
 def state_of(scenario: Scenario, events: Sequence[Event]) -> dict[str, Value]:
-    return [*states(scenario, events)][-1]
-
-
-def states(scenario: Scenario, events: Sequence[Event]) -> Iterator[dict[str, Value]]:
-    """The state at the start, after each turn, and now. Actions and the counters are part of it."""
+    """How often each action was taken, and the counters, are part of it."""
     state = {name: variable.first_value for name, variable in scenario.world.state.items()}
-    counts = dict.fromkeys(("turn", "stalled", "goals", *scenario.world.actions), 0.0)
+    counts = dict.fromkeys((*COUNTERS, *scenario.world.actions), 0.0)
     moved = False
-    yield state | counts
     for event in events:
         if isinstance(event, Changed):
             state[event.variable] = event.value
@@ -214,8 +209,12 @@ def states(scenario: Scenario, events: Sequence[Event]) -> Iterator[dict[str, Va
             for counter in ("turn", *event.actions):
                 counts[counter] += 1
             counts["stalled"], moved = 0 if moved else counts["stalled"] + 1, False
-            yield state | counts
-    yield state | counts
+    return state | counts
+
+
+def public(scenario: Scenario, state: State) -> dict[str, str]:
+    """What a learner sees of the state, by label."""
+    return {one.label: one.shown(state[name]) for name, one in scenario.world.state.items() if one.label}
 
 
 def name_of(scenario: Scenario, who: str) -> str:

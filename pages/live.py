@@ -1,0 +1,55 @@
+"""The live console: everyone in a class who is practising now."""
+
+import streamlit as st
+
+from studio import literal, session
+from studio.widgets import steering
+from tutor_core import console, teaching
+from tutor_core.learner.profile import labels
+
+workspace = session.workspace()
+SIGNS = {"flagged": "Worrying message", "stuck": "Stuck", "idle": "Idle", "paused": "Paused"}
+
+
+@st.fragment(run_every=2)
+def board(class_id: str) -> None:
+    with literal.errors_shown():
+        running, names = console.running(workspace, class_id), labels(teaching.members(workspace, class_id))
+        if not running:
+            st.info("Nobody in this class is practising now. A conversation shows here as soon as it starts.")
+        grid = st.grid(min_column_width=230)
+        for one in running:
+            key, met, goals = (
+                f"{one.learner.id}_{one.attempt.id}",
+                len(one.scene.met),
+                len(one.scene.scenario.objectives),
+            )
+            with grid.container(border=True, height="stretch", gap="xsmall", key=f"live_{key}"):
+                literal.labelled(names[one.learner.id], "", one.attempt.scenario.title)
+                st.progress(met / goals, f"{met} of {goals} goals, turn {len(one.scene.learner_lines)}")
+                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    if st.button("Open", key=f"open/{key}"):
+                        session.go("live", learner=one.learner.id, attempt=one.attempt.id)
+                    for sign in one.signs:
+                        st.badge(SIGNS[sign], color="red" if sign == "flagged" else "orange")
+
+
+def overview() -> None:
+    st.title("Live", anchor=False)
+    classes = {one.id: one.name for one in teaching.classes(workspace)}
+    if not classes:
+        st.info("Make a class first, on the Classes page. You can then follow its conversations here.")
+        return
+    wanted = st.query_params.get("class", "")
+    at = [*classes].index(wanted) if wanted in classes else 0
+    st.query_params["class"] = chosen = st.selectbox(
+        "Class", classes, at, classes.__getitem__, "live_class", width=320
+    )
+    steering.everyone(workspace, chosen)
+    board(chosen)
+
+
+if "attempt" in st.query_params:
+    steering.one(workspace, session.learner(), st.query_params["attempt"])
+else:
+    overview()

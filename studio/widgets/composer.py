@@ -1,0 +1,54 @@
+"""The box in which the learner writes a line."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from studio import literal
+from tutor_core import lessons
+from tutor_core.errors import RehearseError
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import Scene, name_of, replay
+from tutor_core.scenario.schema import BOARD
+from tutor_core.workspace import Workspace
+
+
+def draw(workspace: Workspace, attempt: Attempt) -> None:
+    def typed() -> None:
+        text, to = st.session_state["line"], st.session_state.get("channel")
+        if not send(workspace, partial(lessons.say, workspace, attempt, _addressed(text, to))):
+            st.session_state["refused"] = text
+
+    if refused := st.session_state.pop("refused", None):
+        st.session_state["line"] = refused  # Back in the box, so that nothing typed is lost.
+    if not (scene := replay(attempt)).ended:
+        st.chat_input("Write your reply in English", key="line", on_submit=typed, disabled=scene.paused)
+
+
+def channel(scene: Scene) -> None:
+    """Who hears the next line."""
+    people = [
+        name_of(scene.scenario, who) for who in (*(one.name for one in scene.on_stage), *scene.classmates)
+    ]
+    if len(scene.scenario.cast) > 1:
+        labels = {
+            "": "Everyone",
+            **{name: f"Only {literal.label(name)}" for name in people},
+            BOARD: "The board, unsigned",
+        }
+        st.pills("Speak to", labels, default="", required=True, format_func=labels.__getitem__, key="channel")
+
+
+def send(workspace: Workspace, say: Callable[[], Attempt]) -> bool:
+    """A refusal is shown under the conversation."""
+    try:
+        lessons.answer_in_background(workspace, say(), retry=True)
+    except RehearseError as error:
+        st.session_state["refusal"] = str(error)
+        return False
+    return True
+
+
+def _addressed(text: str, to: str | None) -> str:
+    return f"@{to} {text}" if to and not text.lstrip().startswith(("@", "＠")) else text

@@ -1,0 +1,67 @@
+"""A finished scene, turn by turn, as one learner may look back on it."""
+
+from tutor_core.practice.events import Attempt, Line
+from tutor_core.practice.scene import replay, state_of
+from tutor_core.records import Frozen
+from tutor_core.scenario.logic import Value, filled
+
+
+class Moment(Frozen):
+    lines: tuple[Line, ...]
+    """One of the learner's, and what they heard before their next."""
+    decisions: tuple[str, ...]
+    state: dict[str, Value]
+    """The public variables after it."""
+
+
+class Secret(Frozen):
+    holder: str
+    text: str
+    found: bool
+
+
+class Debrief(Frozen):
+    moments: tuple[Moment, ...]
+    """The first is the opening."""
+    outcome: str | None
+    ending: str | None
+    secrets: tuple[Secret, ...]
+    still_playing: bool
+    """While a classmate is, secrets that were missed stay hidden."""
+
+
+def debrief(attempt: Attempt) -> Debrief:
+    scene, scenario, world = replay(attempt), attempt.scenario, attempt.scenario.world
+    place = {event.id: index for index, event in enumerate(attempt.events)}
+    turns: list[list[Line]] = [[]]
+    for line in scene.lines:
+        turns += [[]] if line.by_learner else []
+        turns[-1].append(line)
+    moments = []
+    for lines, until in zip(turns, [*(place[turn[0].id] for turn in turns[1:]), None], strict=True):
+        state = state_of(scenario, attempt.events[:until])
+        moments.append(
+            Moment(
+                lines=tuple(lines),
+                decisions=tuple(
+                    world.actions[name].label
+                    for name in scene.actions.get(lines[0].id, ())
+                    if lines[0].by_learner
+                ),
+                state={name: state[name] for name, variable in world.state.items() if variable.label},
+            )
+        )
+    ending = world.endings.get((scene.ended and scene.ended.ending) or "")
+    over = bool(scene.ended) and not scene.classmates
+    return Debrief(
+        moments=tuple(moments),
+        outcome=ending.outcome if ending else None,
+        ending=filled(ending.text, scene.state) if ending else None,
+        secrets=tuple(
+            Secret(holder=one.name, text=secret, found=secret in scene.told)
+            for one in scenario.cast
+            for secret in one.secrets
+            if one.name != scene.seat and (over or secret in scene.told)
+        ),
+        still_playing=not over,
+    )
