@@ -1,23 +1,33 @@
 """Writing a file so that a crash leaves either the old content or the new."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from tutor_core.errors import RehearseError
 from tutor_core.records import new_id
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A new file, which takes the place of `path` only if the block ends well."""
     scratch = path.with_name(f".{path.name}.{new_id()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with scratch.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with open(scratch, "x+b", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
         scratch.replace(path)
     except OSError as error:
+        raise RehearseError(f"Could not write {path}: {error.strerror}.") from None
+    finally:
         with suppress(OSError):
             scratch.unlink()
-        raise RehearseError(f"Could not write {path}: {error.strerror}.") from None

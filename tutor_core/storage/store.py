@@ -1,13 +1,17 @@
 """What every storage back end offers."""
 
-from collections.abc import Callable
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from tutor_core.errors import RehearseError
-from tutor_core.records import Record
+from tutor_core.records import Record, refuse_newer
 
 R = TypeVar("R", bound=Record)
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
+UNREADABLE = (ValueError, TypeError, AttributeError, RecursionError)
 
 
 class NotFound(RehearseError):
@@ -16,6 +20,19 @@ class NotFound(RehearseError):
 
 class Damaged(RehearseError):
     pass
+
+
+class Unavailable(RehearseError):
+    pass
+
+
+class Dumped(NamedTuple):
+    """A record as it is stored, which may be damaged or newer than this version can read."""
+
+    collection: str
+    place: str
+    body: bytes
+    set_aside: bool = False
 
 
 class Store(Protocol):
@@ -42,9 +59,36 @@ class Store(Protocol):
         """A group, or all that the owner has of this kind, with any damaged copies."""
 
     def exclusive(self, name: str) -> AbstractContextManager[object]:
-        """A lock that holds across threads and processes."""
+        """A lock that holds across threads and processes, until its process ends. Locks nest."""
 
     def close(self) -> None: ...
 
     def damaged(self) -> list[str]:
         """Where to find what could not be read and was set aside."""
+
+    def dump(self) -> Iterator[Dumped]:
+        """Everything, a collection at a time and then what was set aside. It changes nothing."""
+
+    def replace(self, records: Iterable[Record]) -> None:
+        """These become all that there is. If reading them fails, nothing has changed."""
+
+
+def not_found() -> NotFound:
+    return NotFound("That was not found. The link may be old or incomplete.")
+
+
+def checked(name: str) -> str:
+    """Ids come from links, so they must not be able to name another folder."""
+    if not _NAME.fullmatch(name):
+        raise not_found()
+    return name
+
+
+def parse(kind: type[R], body: str | bytes, name: str) -> R | None:
+    """None if it is damaged. Raises NewerFormat."""
+    try:
+        document = json.loads(body)
+        refuse_newer(document, name)
+        return kind.model_validate(document)
+    except UNREADABLE:
+        return None

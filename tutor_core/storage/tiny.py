@@ -4,11 +4,12 @@ TinyDB rewrites a whole file on each change, so files are kept small.
 """
 
 import json
-import re
 import shutil
+import threading
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,8 @@ from tinydb import Storage, TinyDB, where
 from tutor_core.errors import RehearseError
 from tutor_core.records import Record, new_id, refuse_newer
 from tutor_core.storage.files import write_atomically
-from tutor_core.storage.store import Damaged, NotFound, R
+from tutor_core.storage.store import UNREADABLE, Damaged, Dumped, R, checked, not_found
 
-_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
 _FILE_LOCKS = 64
 
 
@@ -40,9 +40,14 @@ class _AtomicJSON(Storage):
         write_atomically(self._path, json.dumps(data, ensure_ascii=False))
 
 
+class _Own(threading.local):
+    locks: frozenset[str] = frozenset()
+
+
 class TinyStore:
     def __init__(self, root: Path) -> None:
         self._root = root
+        self._own = _Own()
 
     def get(self, kind: type[R], owner: str, id: str) -> R:
         path = self._path(kind, owner, id)
@@ -51,17 +56,18 @@ class TinyStore:
 
     def find(self, kind: type[R], owner: str | None = None, group: str | None = None) -> list[R]:
         found: list[R] = []
-        pattern = f"{_checked(owner) if owner else '*'}/{_checked(group) if group else '*'}.json"
+        pattern = f"{checked(owner) if owner else '*'}/{checked(group) if group else '*'}.json"
         for path in sorted((self._root / kind.collection).glob(pattern)):
             with self._open(path) as table:
                 found += self._read(kind, path, table)
         return found
 
     def owners(self, kind: type[Record]) -> list[str]:
-        return sorted(folder.name for folder in (self._root / kind.collection).glob("*/"))
+        folders = (self._root / kind.collection).glob("*/")
+        return sorted(folder.name for folder in folders if any(folder.glob("*.json")))
 
     def groups(self, kind: type[Record], owner: str) -> list[str]:
-        return sorted(path.stem for path in (self._root / kind.collection / _checked(owner)).glob("*.json"))
+        return sorted(path.stem for path in (self._root / kind.collection / checked(owner)).glob("*.json"))
 
     def put(self, record: Record) -> None:
         path = self._path(type(record), record.owner, record.group)
@@ -98,12 +104,18 @@ class TinyStore:
 
     @contextmanager
     def exclusive(self, name: str) -> Iterator[None]:
+        if name in self._own.locks:
+            yield
+            return
         try:
+            self._own.locks |= {name}
             (self._root / "locks").mkdir(parents=True, exist_ok=True)
-            with FileLock(self._root / "locks" / f"{_checked(name)}.lock"):
+            with FileLock(self._root / "locks" / f"{checked(name)}.lock"):
                 yield
         except OSError as error:
             raise RehearseError(f"Could not use the data folder {self._root}: {error.strerror}.") from error
+        finally:
+            self._own.locks -= {name}
 
     def close(self) -> None:
         """No file stays open."""
@@ -111,8 +123,41 @@ class TinyStore:
     def damaged(self) -> list[str]:
         return sorted(str(path) for path in self._root.glob("damaged/*/*/*.json"))
 
+    def dump(self) -> Iterator[Dumped]:
+        for folder in self._collections():
+            for path in sorted(folder.glob("*/[!.]*.json")):
+                with self._open(path) as table:
+                    bodies = _bodies(path, table) if path.exists() else []
+                yield from (Dumped(folder.name, f"{path.parent.name}/{path.stem}", body) for body in bodies)
+        for path in map(Path, self.damaged()):
+            yield Dumped(path.parts[-3], f"{path.parent.name}/{path.stem}", path.read_bytes(), set_aside=True)
+
+    def replace(self, records: Iterable[Record]) -> None:
+        """All is written first, inside the data folder since that may be a disk of its own, then renamed."""
+        scratch = self._root / ".replacing"
+        with self.exclusive("replace"), ExitStack() as held:
+            shutil.rmtree(scratch, ignore_errors=True)
+            held.callback(shutil.rmtree, scratch, ignore_errors=True)
+            new = TinyStore(scratch / "new")
+            for path, group in groupby(records, lambda one: new._path(type(one), one.owner, one.group)):
+                TinyDB(path, storage=_AtomicJSON).insert_multiple(
+                    one.model_dump(mode="json") for one in group
+                )
+            (scratch / "old").mkdir(parents=True)
+            for number in range(_FILE_LOCKS):
+                held.enter_context(self.exclusive(f"file-{number}"))
+            for folder in (*self._collections(), *self._root.glob("damaged")):
+                folder.rename(scratch / "old" / folder.name)
+            for folder in new._collections():
+                shutil.rmtree(self._root / folder.name, ignore_errors=True)  # One with no record in it.
+                folder.rename(self._root / folder.name)
+
+    def _collections(self) -> list[Path]:
+        folders = self._root.glob("[!.]*/")
+        return sorted(one for one in folders if one.name != "damaged" and any(one.glob("*/*.json")))
+
     def _path(self, kind: type[Record], owner: str, group: str) -> Path:
-        return self._root / kind.collection / _checked(owner) / f"{_checked(group)}.json"
+        return self._root / kind.collection / checked(owner) / f"{checked(group)}.json"
 
     @contextmanager
     def _open(self, path: Path) -> Iterator[TinyDB]:
@@ -125,7 +170,7 @@ class TinyStore:
             return records[0]
         if aside := next(self._aside(path).glob(f"{path.stem}.*.json"), None):
             raise Damaged(f"This record's file was damaged, so it was set aside as {aside}.")
-        raise NotFound("That was not found. The link may be old or incomplete.")
+        raise not_found()
 
     def _read(self, kind: type[R], path: Path, table: TinyDB) -> list[R]:
         if not path.exists():
@@ -135,7 +180,7 @@ class TinyStore:
             for document in documents:
                 refuse_newer(document, str(path))
             records = [kind.model_validate(document) for document in documents]
-        except (ValueError, TypeError, AttributeError, RecursionError):
+        except UNREADABLE:
             records = []
         if not records:  # We never write a file with nothing in it.
             self._aside(path).mkdir(parents=True, exist_ok=True)
@@ -146,8 +191,10 @@ class TinyStore:
         return self._root / "damaged" / path.parent.relative_to(self._root)
 
 
-def _checked(name: str) -> str:
-    """Ids come from links, so they must not be able to name another folder."""
-    if not _NAME.fullmatch(name):
-        raise NotFound("That was not found. The link may be old or incomplete.")
-    return name
+def _bodies(path: Path, table: TinyDB) -> list[bytes]:
+    """A file that cannot be taken apart is given whole."""
+    try:
+        bodies = [json.dumps(document).encode() for document in table.all()]
+    except UNREADABLE:
+        bodies = []
+    return bodies or [path.read_bytes()]
