@@ -54,6 +54,8 @@ def models() -> None:
         with st.spinner("Asking each model…"):
             for check in checkup.connections(workspace):
                 literal.notice(f"{check.name}: {check.detail}", "info" if check.ok else "error")
+    if workspace.settings.mode == "demo":
+        return
     st.caption(
         "To use another model, put `REHEARSE_MODEL`, `OPENAI_BASE_URL` and `OPENAI_API_KEY` in a `.env` file where "
         "you start Rehearse, and restart it. `rehearse.toml`, in the folder below, sets a model for each role."
@@ -67,7 +69,10 @@ def models() -> None:
 
 
 st.title("Settings", anchor=False)
-preferences(me) if me else password()
+if me:
+    preferences(me)
+elif workspace.settings.mode == "school":
+    password()
 st.subheader("Your data" if me else "Learners' data", anchor=False)
 literal.notice(checkup.what_leaves(workspace))
 own_data.how_long(workspace, me)

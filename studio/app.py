@@ -9,7 +9,7 @@ if (root := str(Path(__file__).resolve().parent.parent)) not in sys.path:
 
 import streamlit as st
 
-from studio import access, literal, navigation, session, sign_in
+from studio import access, demo, literal, navigation, session, sign_in
 from studio.widgets import status
 from tutor_core.settings import load_settings
 
@@ -27,9 +27,14 @@ with literal.errors_shown():
     page = navigation.choose(workspace.viewer)
     if workspace.viewer.role == "visitor":
         if known:
-            sign_in.screen(workspace)
+            demo.enter() if mode == "demo" else sign_in.screen(workspace)
         st.stop()
-    session.choose_learner() if mode == "solo" else sign_in.sidebar(workspace)
     with st.container():  # Always there, so that the page below keeps its place when this empties.
+        if mode == "solo":
+            session.choose_learner()
+        elif mode == "school":
+            sign_in.sidebar(workspace)
+        elif sandbox := demo.sandbox():
+            demo.controls(sandbox)
         status.draw(workspace)
     navigation.run(page, workspace.viewer)

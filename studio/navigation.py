@@ -30,6 +30,7 @@ _PAGES = {
     "review": _Entry("Teach", "rule", _STAFF),
     "library": _Entry("Teach", "shelves", _STAFF),
     "accounts": _Entry("Set up", "badge", {"admin"}),
+    "operations": _Entry("Set up", "monitoring", {"admin", "owner"}),
     "settings": _Entry("Set up", "settings", _LEARNERS | _STAFF),
 }
 

@@ -7,9 +7,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import streamlit as st
 
-from studio import server
+from studio import demo, server
 from tutor_core import learners, signing_in
 from tutor_core.learner.profile import Learner, labels
+from tutor_core.school.accounts import VISITOR
 from tutor_core.settings import CHECKOUT
 from tutor_core.workspace import Workspace
 
@@ -20,6 +21,8 @@ def workspace() -> Workspace:
     shared = server.shared()
     if shared.settings.mode == "solo":
         return shared
+    if shared.settings.mode == "demo":
+        return own.workspace if (own := demo.sandbox()) else shared.seen_by(VISITOR)
     return shared.seen_by(signing_in.viewer_for(shared, st.session_state.get("token") or ""))
 
 

@@ -6,8 +6,10 @@ from tutor_core import learners
 from tutor_core.assessment.report import Report
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.gateway import Gateway
+from tutor_core.llm.usage import key
 from tutor_core.permissions import is_self, may_read, require
 from tutor_core.practice.events import ROOM, Attempt, Seat
+from tutor_core.records import TRIALS
 from tutor_core.workspace import Workspace
 
 
@@ -52,6 +54,13 @@ def change(workspace: Workspace, attempt: Attempt, how: Callable[[Attempt], Atte
     return workspace.store.update(
         Attempt, attempt.owner, attempt.id, lambda stored: how(stored.seen_from(attempt.seat))
     )
+
+
+def count(workspace: Workspace, attempt: Attempt, **counts: float) -> None:
+    """Adds to its scenario's counters. Test plays are left out."""
+    if attempt.owner != TRIALS:
+        scenario = attempt.scenario
+        workspace.meter.count({key(name, scenario.id, scenario.level): n for name, n in counts.items()})
 
 
 def gateway(workspace: Workspace, attempt: Attempt, own: bool = False) -> Gateway:

@@ -1,6 +1,7 @@
 """Use cases for playing a scenario. A line is always stored before any model hears of it."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from tutor_core import attempts, learners, reporting
@@ -15,7 +16,7 @@ from tutor_core.learner.remarks import Remark
 from tutor_core.permissions import is_self, require
 from tutor_core.practice import engine
 from tutor_core.practice.actor import Show, show_nothing
-from tutor_core.practice.events import Attempt, Ended, Undone
+from tutor_core.practice.events import Attempt, Ended, Line, Undone
 from tutor_core.practice.scene import replay
 from tutor_core.practice.script import opening
 from tutor_core.records import TRIALS
@@ -88,6 +89,14 @@ def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) ->
             events = engine.answer(attempts.gateway(workspace, attempt), attempt, show)
             attempt = attempts.change(workspace, attempt, partial(engine.with_answer, events=events))
             show("", "")
+            replies = [event for event in events if isinstance(event, Line) and event.beat]
+            attempts.count(
+                workspace,
+                attempt,
+                replies=len(replies),
+                fallbacks=sum(reply.fallback for reply in replies),
+                rejections=sum(reply.rejections for reply in replies),
+            )
     return attempt
 
 
@@ -115,10 +124,12 @@ def warm_up(workspace: Workspace, attempt: Attempt) -> Job | None:
         return None
     # Whoever spoke last is the likeliest to answer next.
     prompt = opening(scene.heard_by(speakers[-1]), route.has_stage("improvise"))
+    prompt = prompt.model_copy(update={"max_tokens": 1})
+    gateway = replace(attempts.gateway(workspace, attempt), warming=True)
 
     def work(job: Job) -> None:
         with suppress(RehearseError):  # The real call will report whatever is wrong.
-            attempts.gateway(workspace, attempt).ask("actor", prompt.model_copy(update={"max_tokens": 1}))
+            gateway.ask("actor", prompt)
 
     return workspace.jobs.start(f"warm/{attempt.id}/{len(attempt.events)}", work)
 

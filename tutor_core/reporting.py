@@ -87,6 +87,7 @@ def finish(workspace: Workspace, attempt: Attempt) -> None:
                 workspace.store.put(
                     LineCheck(id=line.id, owner=attempt.learner, attempt=attempt.id, checked=checked)
                 )
+                attempts.count(workspace, attempt, checked=1, corrected=bool(checked.corrections))
     finally:
         report = _write(workspace, attempt) if scene.ended else None
     if report and _wants_examiner(workspace, report):
@@ -142,6 +143,8 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
             ),
         )
         workspace.store.put(report)
+    if not before and scene.learner_lines:
+        attempts.count(workspace, attempt, finished=1, completed=len(met) == len(scenario.objectives))
     learners.remember(workspace, report)
     return report
 

@@ -7,7 +7,16 @@ from typing import Annotated, Literal
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    AnyHttpUrl,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from tutor_core.errors import RehearseError, explain
@@ -28,6 +37,8 @@ class ModelEntry(Frozen):
     base_url: AnyHttpUrl
     api_key_env: str | None = None
     preset: PresetName | None = None
+    input_price: NonNegativeFloat = 0
+    output_price: NonNegativeFloat = 0
 
 
 class RoleEntry(Frozen):
@@ -63,6 +74,16 @@ class Settings(BaseSettings):
     model: str = LOCAL
     local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     preset: PresetName | None = None
+    input_price: NonNegativeFloat = 0
+    output_price: NonNegativeFloat = 0
+    daily_tokens: PositiveInt | None = None
+    daily_cost: PositiveFloat | None = None
+    learner_calls: PositiveInt | None = None
+    visitor_tokens: PositiveInt = 60_000
+    light_model: str = NO_MODEL
+    light_after: float = Field(0.8, ge=0, le=1)
+    metrics_port: int | None = Field(None, ge=1, le=65535)
+    metrics_host: str = "127.0.0.1"
     whisper_model: str = "openai/whisper-small"
     transcription_model: str | None = None
     voice_model: str | None = None
@@ -71,6 +92,11 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     base_url: AnyHttpUrl = Field(AnyHttpUrl("https://api.openai.com/v1"), validation_alias="OPENAI_BASE_URL")
+
+    @property
+    def token_budget(self) -> int | None:
+        """A demo is open to anyone, so it always has one."""
+        return self.daily_tokens or (1_000_000 if self.mode == "demo" else None)
 
     @property
     def models_path(self) -> Path:

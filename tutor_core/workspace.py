@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
@@ -18,6 +17,7 @@ from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.routes import plan_routes
 from tutor_core.llm.trace import Trace
+from tutor_core.metering import Meter
 from tutor_core.scenario.library import Library
 from tutor_core.school.accounts import OWNER, Viewer
 from tutor_core.settings import Settings
@@ -28,12 +28,19 @@ from tutor_core.storage.tiny import TinyStore
 class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.local = LocalModel(settings.local_model)
+        self.routes = plan_routes(settings, self.local)
         self.store = open_store(settings)
         self.library = Library(settings, self.store)
-        self.local = LocalModel(settings.local_model)
-        self.gateway = Gateway(plan_routes(settings, self.local), self._keep_trace)
+        self.meter = Meter(settings, self.store)
         self.jobs = Jobs()
         self.viewer = OWNER
+
+    @property
+    def gateway(self) -> Gateway:
+        gateway = Gateway(self.routes, self._keep_trace, admit=self.meter.admit)
+        low = self.routes["actor"].light and self.meter.share_spent() >= self.settings.light_after
+        return gateway.lightened() if low else gateway
 
     def seen_by(self, viewer: Viewer) -> Self:
         """The same workspace, in which use cases allow only what this viewer may do."""
@@ -43,14 +50,14 @@ class Workspace:
 
     @property
     def uses_local_model(self) -> bool:
-        return any(model.local for route in self.gateway.routes.values() for model in route.models)
+        return any(model.local for route in self.routes.values() for model in route.models)
 
     def prepare(self) -> None:
         """Starts, in the background, the downloads and the server that the first turn would wait for."""
         if self.uses_local_model:
             self.local.start()
         self.jobs.start("download/matcher", lambda job: embed("ready"))
-        if (coach := self.gateway.routes["coach"].model) and coach.local:
+        if (coach := self.routes["coach"].model) and coach.local:
             self.jobs.start("download/tagger", _fetch_tagger)
 
     @contextmanager
@@ -59,15 +66,18 @@ class Workspace:
         with TemporaryDirectory() as folder:
             scratch = copy(self)
             scratch.store = TinyStore(Path(folder))
-            scratch.gateway = replace(self.gateway, record=scratch._keep_trace)
+            scratch.meter = Meter(self.settings, scratch.store)
             yield scratch
+            scratch.meter.write()
 
     def close(self) -> None:
         self.local.close()
+        self.meter.write()
         self.store.close()
 
     def _keep_trace(self, trace: Trace) -> None:
         try:
+            self.meter.record(trace)
             self.store.put(trace)
         except RehearseError as error:  # A reply is worth more than its trace.
             logging.getLogger(__name__).warning("A trace was not saved: %s", error)

@@ -127,20 +127,17 @@ class PlainTable(Table):
         return None
 
     def _reply(self, text: str) -> _Reply:
-        scenario, partner = self.scenario, self.scenario.partner
-        system = _PLAIN.format(**dict(scenario) | dict(partner) | {"facts": " ".join(partner.facts)})
-        history = [
-            ("Hello.", scenario.opener),
-            *((exchange.learner, exchange.reply) for exchange in self._exchanges),
-        ]
+        history = [(exchange.learner, exchange.reply) for exchange in self._exchanges]
         try:
-            return _Reply(
-                self._gateway.ask(
-                    "actor", Prompt(system=system, exchanges=tuple(history), ask=text, max_tokens=90)
-                ).text
-            )
+            return _Reply(self._gateway.ask("actor", plain_prompt(self.scenario, history, text)).text)
         except ModelOutage:
             return _Reply("…", fallback=True)
+
+
+def plain_prompt(scenario: Scenario, history: Sequence[tuple[str, str]], text: str) -> Prompt:
+    partner = scenario.partner
+    system = _PLAIN.format(**dict(scenario) | dict(partner) | {"facts": " ".join(partner.facts)})
+    return Prompt(system=system, exchanges=(("Hello.", scenario.opener), *history), ask=text, max_tokens=90)
 
 
 def play(

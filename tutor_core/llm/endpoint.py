@@ -14,7 +14,7 @@ import openai
 from openai.types.chat import ChatCompletionChunk
 from pydantic import SecretStr
 
-from tutor_core.llm.failures import ModelOutage, ModelSetupError
+from tutor_core.llm.failures import ModelOutage, ModelSetupError, TimedOut
 from tutor_core.llm.gate import Gate
 from tutor_core.llm.presets import Preset
 from tutor_core.llm.trace import Tokens
@@ -44,6 +44,10 @@ class Endpoint:
         self._key = key.get_secret_value().strip() if key else ""
         self._key_name = key_name
         self._client = cache(self._connect)
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self._key)
 
     def stream(
         self,
@@ -134,7 +138,7 @@ class Endpoint:
 
     def _failure(self, error: Exception) -> ModelSetupError | ModelOutage:
         if isinstance(error, TimeoutError | openai.APITimeoutError):
-            return ModelOutage(f"{self.model} did not answer in time.")
+            return TimedOut(f"{self.model} did not answer in time.")
         if isinstance(error, openai.APIConnectionError):
             return ModelOutage(
                 f"Could not reach {self.model}. Check the connection and the endpoint's address."

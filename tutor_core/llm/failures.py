@@ -13,3 +13,7 @@ class ModelOutage(RehearseError):
 
 class EmptyAnswer(ModelOutage):
     pass
+
+
+class TimedOut(ModelOutage):
+    pass

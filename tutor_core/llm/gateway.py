@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from tutor_core.errors import RehearseError, explain
 from tutor_core.llm.endpoint import GaveWay, Received
-from tutor_core.llm.failures import EmptyAnswer, ModelOutage, ModelSetupError
+from tutor_core.llm.failures import EmptyAnswer, ModelOutage, ModelSetupError, TimedOut
 from tutor_core.llm.mask import Mask
 from tutor_core.llm.prompt import Prompt, quoted, read_json, strict_schema, without_thinking
 from tutor_core.llm.routes import Model, Route
@@ -39,6 +39,10 @@ class Gateway:
     attempt: str | None = None
     names: tuple[str, ...] = ()
     """Patterns for the names that no model may read."""
+    warming: bool = False
+    """Its calls only fill the cache, so they are traced and counted apart."""
+    admit: Callable[[str, Model], None] = lambda owner, model: None
+    """Raises if the owner may not call this model now."""
 
     def about(self, owner: str, attempt: str, names: Sequence[str] = ()) -> Self:
         """The same gateway, filing its traces under one attempt."""
@@ -48,6 +52,16 @@ class Gateway:
         """The same gateway, with one model alone in a role."""
         route = replace(self.routes[role], model=model, fallback=None)
         return replace(self, routes={**self.routes, role: route})
+
+    def lightened(self) -> Self:
+        """The same gateway, with the light model alone in every role that has a model."""
+        routes = {
+            role: replace(route, model=route.light, fallback=None, panel=(), named={})
+            if route.model and route.light
+            else route
+            for role, route in self.routes.items()
+        }
+        return replace(self, routes=routes)
 
     def playing(self, name: str | None) -> Self:
         """The same gateway, with a character's own model as the actor if rehearse.toml has it."""
@@ -119,6 +133,7 @@ class Gateway:
         enough: Callable[[str], bool] = lambda text: False,
         schema: dict[str, Any] | None = None,
     ) -> T:
+        self.admit(self.owner, model)
         endpoint, urgent = model.endpoint, role == "actor"
         body = self._body(role, model, prompt, schema)
         messages = body["messages"]
@@ -156,22 +171,26 @@ class Gateway:
                 outcome, problem = "invalid", explain(error)
                 raise _Invalid(model.name, text, problem) from None
             except RehearseError as error:
-                problem = str(error)
+                outcome, problem = "timed_out" if isinstance(error, TimedOut) else "failed", str(error)
                 raise
             finally:
                 size = sum(len(message["content"]) for message in body["messages"])
-                guess = Tokens(prompt=size // 4, reply=len(received.text) // 4, estimated=True)
+                tokens = received.tokens or Tokens(
+                    prompt=size // 4, reply=len(received.text) // 4, estimated=True
+                )
                 self.record(
                     Trace(
                         id=request_id,
                         owner=self.owner,
                         attempt=self.attempt,
-                        role=role,
+                        role="warm_up" if self.warming else role,
                         model=model.name,
                         prompt=body["messages"],
                         reply=received.text,
                         structured=schema is not None,
-                        tokens=received.tokens or guess,
+                        tokens=tokens,
+                        cost=(tokens.prompt * model.prices[0] + tokens.reply * model.prices[1]) / 1e6,
+                        local=model.local,
                         seconds=round(time.monotonic() - started, 3),
                         outcome=outcome,
                         error=problem,

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import get_args
 
-from pydantic import AnyHttpUrl, SecretStr
+from pydantic import SecretStr
 
+from tutor_core.errors import RehearseError
 from tutor_core.llm.endpoint import Endpoint, is_loopback
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.presets import LOCAL_PRESET, PRESETS, preset_for
 from tutor_core.llm.slots import Slots
-from tutor_core.settings import LOCAL, NO_MODEL, PresetName, Role, RoleEntry, Settings, Stage, secret
+from tutor_core.settings import LOCAL, NO_MODEL, ModelEntry, Role, RoleEntry, Settings, Stage, secret
 
 ROLES: tuple[Role, ...] = get_args(Role)
 STAGES: dict[Role, Stage] = {
@@ -31,6 +32,8 @@ class Model:
     host: str | None
     """Where prompts go, or None if they stay on this machine."""
     slots: Slots | None = None
+    prices: tuple[float, float] = (0, 0)
+    """For a million tokens read, and a million written."""
 
     @property
     def name(self) -> str:
@@ -46,10 +49,15 @@ class Route:
     panel: tuple[Model, ...] = ()
     named: Mapping[str, Model] = field(default_factory=dict)
     """For the actor, the models that a character can ask for."""
+    light: Model | None = None
 
     @property
     def models(self) -> list[Model]:
-        return [model for model in (self.model, self.fallback, *self.panel, *self.named.values()) if model]
+        return [
+            model
+            for model in (self.model, self.fallback, self.light, *self.panel, *self.named.values())
+            if model
+        ]
 
     def has_stage(self, stage: Stage) -> bool:
         """Optional stages need a strong model, so the local one runs them only when told to."""
@@ -74,15 +82,12 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
     }
     for name, entry in file.models.items():
         key = secret(entry.api_key_env) if entry.api_key_env else None
-        known[name] = _remote(
-            entry.model, entry.base_url, key, entry.api_key_env or "api_key_env", entry.preset
-        )
+        known[name] = _remote(entry, key, entry.api_key_env or "api_key_env")
 
     def named(name: str) -> Model | None:
         if name not in known:
-            known[name] = _remote(
-                name, settings.base_url, settings.api_key, "OPENAI_API_KEY", settings.preset
-            )
+            shared = settings.model_dump(include={"base_url", "preset", "input_price", "output_price"})
+            known[name] = _remote(ModelEntry(model=name, **shared), settings.api_key, "OPENAI_API_KEY")
         return known[name]
 
     routes = {}
@@ -91,12 +96,20 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
         panel = tuple(model for name in chosen.panel if (model := named(name)))
         first, second = named(chosen.model or settings.model), named(chosen.fallback or NO_MODEL)
         cast = {name: model for name in file.models if role == "actor" and (model := known[name])}
-        routes[role] = Route(role, chosen, first, second, panel, cast)
+        routes[role] = Route(role, chosen, first, second, panel, cast, named(settings.light_model))
+    unpriced = [one.name for one in known.values() if one and one.host and not any(one.prices)]
+    if settings.daily_cost and unpriced:
+        raise RehearseError(
+            f"REHEARSE_DAILY_COST needs the prices of {unpriced[0]}. Set REHEARSE_INPUT_PRICE and REHEARSE_OUTPUT_PRICE, "
+            "or input_price and output_price in rehearse.toml."
+        )
     return routes
 
 
-def _remote(
-    name: str, url: AnyHttpUrl, key: SecretStr | None, key_name: str, preset: PresetName | None
-) -> Model:
-    endpoint = Endpoint(name, lambda: str(url), key, PRESETS[preset or preset_for(url)], key_name)
-    return Model(endpoint, local=False, host=None if is_loopback(url.host or "") else url.host)
+def _remote(entry: ModelEntry, key: SecretStr | None, key_name: str) -> Model:
+    url = entry.base_url
+    endpoint = Endpoint(
+        entry.model, lambda: str(url), key, PRESETS[entry.preset or preset_for(url)], key_name
+    )
+    host = None if is_loopback(url.host or "") else url.host
+    return Model(endpoint, local=False, host=host, prices=(entry.input_price, entry.output_price))

@@ -29,8 +29,10 @@ class Trace(Record):
     reply: str
     structured: bool
     tokens: Tokens
+    cost: float = 0
+    local: bool = False
     seconds: float
-    outcome: Literal["ok", "invalid", "failed", "gave_way"]
+    outcome: Literal["ok", "invalid", "failed", "timed_out", "gave_way"]
     error: str | None = None
 
     @property

@@ -33,6 +33,7 @@ def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_
     """`scene` is the speaker's own view."""
     gateway, heard = gateway.playing(scene.scenario.partner.model), direction.line
     improvises = gateway.routes["actor"].has_stage("improvise")
+    takes: list[_Take] = []
 
     def line(text: str, fallback: bool = False, trouble: str | None = None) -> Line:
         return Line(
@@ -44,13 +45,14 @@ def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_
             beat=direction.beat,
             fallback=fallback,
             trouble=trouble,
+            rejections=sum(bool(take.fault) for take in takes),
         )
 
     if direction.beat.response == "care" or not (improvises or _needs_a_model(scene, direction)):
         return line(direction.authored)
     fault = None
     for _ in range(2):
-        take = _Take(scene, direction, improvises, show)
+        takes.append(take := _Take(scene, direction, improvises, show))
         try:
             answer = gateway.ask("actor", prompt_for(scene, direction, improvises, fault), take.hear)
         except ModelOutage as outage:

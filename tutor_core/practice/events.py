@@ -54,6 +54,8 @@ class Line(_Event):
     move: Move = "speak"
     fallback: bool = False
     """A stock line stood in for a failed reply."""
+    rejections: int = 0
+    """How often the guard stopped a sentence on the way to this line."""
     trouble: str | None = None
     """The outage that caused the fallback, if one did."""
 

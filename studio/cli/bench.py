@@ -1,0 +1,44 @@
+"""`bench`."""
+
+import sys
+
+import click
+
+from studio.cli.terminal import emit, json_option, note, say
+from tutor_core.evaluation.bench import local, school
+from tutor_core.evaluation.bench.script import scratch
+from tutor_core.settings import load_settings
+
+PARTS = ("class", "data", "local")
+
+
+@click.command()
+@click.option("--only", "parts", multiple=True, type=click.Choice(PARTS), help="Default: every part.")
+@json_option
+def bench(parts: tuple[str, ...], as_json: bool) -> None:
+    """Measure speed on this computer. It takes about ten minutes, and is best run on an idle one."""
+    measured, parts = [], parts or PARTS
+    if "class" in parts:
+        note(f"A class of {school.CLASS_SIZE} at once…")
+        measured.append(school.whole_class())
+    if "data" in parts:
+        note("1,000 stored attempts, and 10,000…")
+        measured.append(school.more_data())
+    if "local" in parts:
+        note("The local model, which is downloaded first if need be…")
+        with scratch(local_model=load_settings().local_model) as workspace:
+            measured.append(local.measure(workspace))
+    figures = {name: round(value, 3) for part in measured for name, value in part.items()}
+    figures["turns_lost"] = sum(part["turns_lost"] for part in measured)
+    figures |= _peak_memory()
+    emit(figures) if as_json else say("\n".join(f"{name:28}{value:>10}" for name, value in figures.items()))
+
+
+def _peak_memory() -> dict[str, float]:
+    """This process's peak and the model server's, added."""
+    if sys.platform == "win32":
+        return {}
+    import resource
+
+    peaks = sum(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return {"peak_memory_gb": round(peaks * (1 if sys.platform == "darwin" else 1024) / 1e9, 2)}

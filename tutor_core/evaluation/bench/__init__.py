@@ -1,0 +1,1 @@
+"""Speed, as ratios from one run. It works in temporary folders, and never touches stored work."""

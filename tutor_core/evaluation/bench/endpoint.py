@@ -1,0 +1,65 @@
+"""An OpenAI-compatible endpoint on loopback that takes a fixed time, in a process of its own.
+
+It is the yardstick for the product's own overhead, and never answers a learner.
+"""
+
+import itertools
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+_STARTS = (
+    "I understand,",
+    "That is clear,",
+    "Of course,",
+    "All right,",
+    "I see,",
+    "Very well,",
+    "Don't worry,",
+)
+_ENDS = ("thank you.", "I will write that down.", "no problem.", "I am here to help.", "let me check.")
+_REPLIES = itertools.cycle([f"{start} {end}" for start in _STARTS for end in _ENDS])
+
+
+@contextmanager
+def fixed_endpoint(seconds: float) -> Iterator[str]:
+    command = [sys.executable, "-P", __file__, str(seconds)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+        assert child.stdout
+        yield f"http://127.0.0.1:{int(child.stdout.readline())}/v1"
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        time.sleep(float(sys.argv[1]))
+        # The coach gets its line back unchanged.
+        heard = body["messages"][-1]["content"].splitlines()[-1].partition(": ")[2]
+        text = f"{next(_REPLIES)} Anything else?" if body["model"] == "actor" else heard or "Fine."
+        chunk = {"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]}
+        with suppress(ConnectionError):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            self.wfile.write(f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode())
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+if __name__ == "__main__":
+    server = _Server(("127.0.0.1", 0), _Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    print(server.server_port, flush=True)
+    sys.stdin.read()  # Returns when the parent lets go.
+    os._exit(0)

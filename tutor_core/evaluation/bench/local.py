@@ -1,0 +1,90 @@
+"""Speed on the local model: the first sentence, the tokens that miss the cache, and a cast of four."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from tutor_core import attempts, learners, lessons
+from tutor_core.evaluation.behaviour import plain_prompt
+from tutor_core.evaluation.bench.script import LINES, Timed, scene, settle, turn
+from tutor_core.llm.trace import Trace
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import replay
+from tutor_core.scenario.schema import Scenario
+from tutor_core.workspace import Workspace
+
+TYPING_SECONDS = 5
+SECONDS_BETWEEN_LINES = 45
+_COLLEAGUES = {"Ada": "The station manager", "Ben": "A train guard", "Cleo": "A trainee clerk"}
+_SENTENCE = re.compile(r"[.!?]\s")
+
+
+def measure(workspace: Workspace) -> dict[str, float]:
+    scenario = scene(workspace)
+    _talk(
+        workspace, workspace.library.get("cafe_order"), ["I would like a tea with lemon."]
+    )  # Loads the models.
+    attempt, turns, asked = _talk(workspace, scenario, LINES)
+    traces = workspace.store.find(Trace, attempt.owner, attempt.id)
+    actor = [trace.tokens for trace in traces if trace.role in ("actor", "warm_up")]
+    bare = _bare(workspace, attempt)
+    _, cast_turns, _ = _talk(workspace, _cast_of_four(scenario), LINES)
+    busy = sum(trace.seconds for trace in traces if trace.outcome != "gave_way") / len(turns)
+    return {
+        # A turn that needs no model is instant, and would flatter this.
+        "first_sentence_vs_bare": sum(turns[n].first_sentence for n in asked) / sum(bare[n] for n in asked),
+        "first_sentence_seconds": sum(turns[n].first_sentence for n in asked) / len(asked),
+        "new_tokens_per_10_turns": sum(one.prompt - one.cached + one.reply for one in actor),
+        "all_tokens_per_10_turns": sum(one.prompt + one.reply for one in actor),
+        "cast_of_four_vs_one": sum(one.whole for one in cast_turns) / sum(one.whole for one in turns),
+        "model_seconds_a_turn": busy,
+        "learners_served": SECONDS_BETWEEN_LINES // busy,
+        "turns_lost": sum(one.lost for one in (*turns, *cast_turns)),
+    }
+
+
+def _talk(
+    workspace: Workspace, scenario: Scenario, lines: Sequence[str]
+) -> tuple[Attempt, list[Timed], list[int]]:
+    """Also the turns in which the model was asked. The coach may be in mid-call when a line comes."""
+    attempt = lessons.start_with(workspace, learners.first(workspace), scenario)
+    lessons.warm_up(workspace, attempt)
+    settle(workspace)  # The learner reads the brief.
+    turns, asked, calls = [], [], 0
+    for number, line in enumerate(lines):
+        turns.append(turn(workspace, attempt, line))
+        made = sum(trace.role == "actor" for trace in workspace.store.find(Trace, attempt.owner, attempt.id))
+        asked += [number] * (made > calls)
+        calls = made
+        time.sleep(TYPING_SECONDS)
+    settle(workspace)
+    return attempts.latest(workspace, attempt), turns, asked
+
+
+def _bare(workspace: Workspace, attempt: Attempt) -> list[float]:
+    """The same talk with one plain prompt, all but the new line already in the cache."""
+    played, history, seconds = replay(attempt), list[tuple[str, str]](), []
+    for line in played.learner_lines:
+        prompt = plain_prompt(attempt.scenario, history, line.text)
+        workspace.gateway.ask("actor", prompt.model_copy(update={"ask": "", "max_tokens": 1}))
+        started = time.perf_counter()
+        workspace.gateway.ask("actor", prompt, lambda text: bool(_SENTENCE.search(text)))
+        seconds.append(time.perf_counter() - started)
+        history.append((line.text, next(one.text for one in played.lines if one.reply_to == line.id)))
+    return seconds
+
+
+def _cast_of_four(scenario: Scenario) -> Scenario:
+    """The same scene, with its facts and questions dealt out among four people."""
+    roles = {scenario.partner.name: scenario.partner.role} | _COLLEAGUES
+    names = [*roles]
+    return scenario.edited(
+        cast=[
+            {"name": name, "role": roles[name], "facts": scenario.partner.facts[n::4]}
+            for n, name in enumerate(names)
+        ],
+        objective_guides={
+            objective: scenario.guide(objective).model_dump() | {"by": names[n % 4]}
+            for n, objective in enumerate(scenario.objectives)
+        },
+    )

@@ -1,0 +1,99 @@
+"""The product's own overhead: a whole class at once, and a store ten times as full."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
+
+from pydantic import AnyHttpUrl
+
+from tutor_core import lessons, moderating, reporting, teaching
+from tutor_core.evaluation.bench.endpoint import fixed_endpoint
+from tutor_core.evaluation.bench.script import LINES, Timed, scene, scratch, settle, turn
+from tutor_core.learner.profile import Learner
+from tutor_core.learner.results import result_of
+from tutor_core.llm.routes import plan_routes
+from tutor_core.records import new_id
+from tutor_core.school.roster import Entry
+from tutor_core.workspace import Workspace
+
+CLASS_SIZE, ENDPOINT_SECONDS = 30, 1.0
+_ROLES = '[roles.actor]\nmodel = "actor"\n[roles.coach]\nmodel = "coach"\nstages = []\n[roles.assessor]\nstages = []'
+_ROUNDS = 6
+
+
+def whole_class(size: int = CLASS_SIZE) -> dict[str, float]:
+    """All send their first line together, and each later one as soon as its reply has come."""
+    with fixed_endpoint(ENDPOINT_SECONDS) as url, _school(url, size) as (workspace, members):
+        _play(workspace, members[0])  # Loads what a running studio has loaded.
+        settle(workspace)
+        scenario = scene(workspace)
+        begun = [lessons.start_with(workspace, learner, scenario) for learner in members]
+        with ThreadPoolExecutor(size) as pool:
+            talks = pool.map(lambda attempt: [turn(workspace, attempt, line) for line in LINES], begun)
+            turns = [timed for talk in talks for timed in talk]
+    p95 = statistics.quantiles([timed.whole for timed in turns], n=20)[-1]
+    return {"class_p95_vs_endpoint": p95 / ENDPOINT_SECONDS, "turns_lost": sum(timed.lost for timed in turns)}
+
+
+def more_data(few: int = 1000, size: int = CLASS_SIZE) -> dict[str, float]:
+    """The same class with `few` attempts and with ten times as many, played in turn on an instant endpoint."""
+    with fixed_endpoint(0) as url, ExitStack() as stack:
+        schools = [stack.enter_context(_school(url, size)) for _ in range(2)]
+        for (workspace, members), count in zip(schools, (few, 10 * few), strict=True):
+            _fill(workspace, members, count)
+        turns: tuple[list[Timed], list[Timed]] = ([], [])
+        for round_ in range(_ROUNDS):
+            for (workspace, members), timed in zip(schools, turns, strict=True):
+                timed += _play(workspace, members[round_ % size])
+        small, large = (statistics.median(one.whole for one in timed) for timed in turns)
+        pages = [_class_page(workspace, members) for workspace, members in schools]
+    return {
+        "turn_at_10x_data": large / small,
+        "own_seconds_a_turn": small,
+        "class_page_seconds": pages[0],
+        "class_page_seconds_at_10x": pages[1],
+        "turns_lost": sum(one.lost for timed in turns for one in timed),
+    }
+
+
+@contextmanager
+def _school(url: str, size: int) -> Iterator[tuple[Workspace, list[Learner]]]:
+    with scratch(model="none", base_url=AnyHttpUrl(url)) as workspace:
+        workspace.settings.models_path.write_text(_ROLES, "utf-8")
+        workspace.routes = plan_routes(workspace.settings, workspace.local)
+        made = teaching.create(workspace, "Sample class")
+        teaching.enrol(workspace, made.id, [Entry(name=f"Sample {number}") for number in range(size)])
+        yield workspace, teaching.members(workspace, made.id)
+
+
+def _play(workspace: Workspace, learner: Learner) -> list[Timed]:
+    attempt, turns = lessons.start_with(workspace, learner, scene(workspace)), []
+    for line in LINES:
+        turns.append(turn(workspace, attempt, line))
+        settle(workspace)
+    return turns
+
+
+def _fill(workspace: Workspace, members: list[Learner], count: int) -> None:
+    """Copies of one real attempt, each with its report and its result."""
+    _play(workspace, members[0])
+    attempt = lessons.end(workspace, lessons.unfinished(workspace, members[0])[0])
+    report = reporting.report_on(workspace, attempt)
+    result = result_of(report)
+    for number in range(1, count):
+        moved = {"id": new_id(), "owner": members[number % len(members)].id}
+        dated = {"at": report.at - timedelta(hours=number), **moved}
+        for record, changes in ((attempt, moved), (report, dated), (result, dated)):
+            workspace.store.put(record.model_copy(update=changes))
+
+
+def _class_page(workspace: Workspace, members: list[Learner]) -> float:
+    """What the page reads before it draws."""
+    started, class_id = time.perf_counter(), members[0].class_id or ""
+    profiles = teaching.profiles(workspace, class_id)
+    moderating.queue(workspace, profiles)
+    teaching.homework(workspace, class_id, profiles)
+    return time.perf_counter() - started

@@ -1,0 +1,73 @@
+"""What every benchmark shares: a scene, a learner's ten lines, and a timed turn."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from tutor_core import attempts, lessons
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import replay
+from tutor_core.scenario.schema import Scenario
+from tutor_core.settings import Settings
+from tutor_core.workspace import Workspace
+
+SCENARIO = "lost_bag"
+LINES = (
+    "Hello, I left my bag on the train this morning.",
+    "I was travel from the airport and I fell asleep.",
+    "It is a big blue backpack with a broken zip.",
+    "There is a laptop and two books inside.",
+    "I was sitting near the door in the last coach.",
+    "My sister gave it to me last year, so it is very important.",
+    "Do I have to pay to get it back?",
+    "I can come back tomorrow after my work.",
+    "I will bring my passport and my train ticket.",
+    "You was very kind, and I hope that you find it soon.",
+)
+_POLL = 0.005
+
+
+class Timed(NamedTuple):
+    first_sentence: float
+    whole: float
+    lost: bool
+    """The line was not stored, or got no reply, or only a stock line in an outage."""
+
+
+@contextmanager
+def scratch(**settings: object) -> Iterator[Workspace]:
+    """With these settings alone: nothing is read from the environment."""
+    with (
+        TemporaryDirectory() as folder,
+        Workspace(Settings.model_construct(None, home=Path(folder), **settings)) as workspace,
+    ):
+        yield workspace
+        settle(workspace)
+
+
+def scene(workspace: Workspace) -> Scenario:
+    """Its last objective is out of reach, so that it stays open for all ten lines."""
+    found = workspace.library.get(SCENARIO)
+    return found.edited(objectives=[*found.objectives, "Ask about the weather"], max_turns=len(LINES) + 2)
+
+
+def turn(workspace: Workspace, attempt: Attempt, text: str) -> Timed:
+    """As the page takes it: the attempt is read, the line stored, and the reply made in the background."""
+    started, first = time.perf_counter(), None
+    said = lessons.say(workspace, attempts.latest(workspace, attempt), text)
+    job = lessons.answer_in_background(workspace, said, retry=True)
+    while not job.done.wait(_POLL if workspace.uses_local_model else None):
+        first = first or (time.perf_counter() if job.text else None)
+    ended, line = time.perf_counter(), said.events[-1]
+    replies = [one for one in replay(attempts.latest(workspace, attempt)).lines if one.reply_to == line.id]
+    return Timed(
+        (first or ended) - started, ended - started, not replies or any(one.trouble for one in replies)
+    )
+
+
+def settle(workspace: Workspace) -> None:
+    while running := [job for job in workspace.jobs.under("").values() if job.running]:
+        running[0].done.wait()

@@ -1,0 +1,90 @@
+"""Keeps the day's counters, and holds model calls to the budgets."""
+
+import logging
+import threading
+
+from tutor_core.errors import RehearseError
+from tutor_core.llm.routes import Model
+from tutor_core.llm.trace import Trace
+from tutor_core.llm.usage import PAID_TOKENS, Counts, Usage, added, counts_of, total
+from tutor_core.records import NOBODY, TRIALS, now
+from tutor_core.settings import Settings
+from tutor_core.storage.store import Store
+
+_WRITE_AFTER = 2.0
+_OWN_KEY = " You can also give your own key, in the side bar."
+
+
+class OverBudget(RehearseError):
+    pass
+
+
+class Meter:
+    """A whole class adds to one record, so counts are written together, a moment after they come."""
+
+    def __init__(self, settings: Settings, store: Store, above: "Meter | None" = None) -> None:
+        """`above` is the host's meter, where this one is a demo visitor's."""
+        self._settings, self._store, self._above = settings, store, above
+        self._unwritten: Counts = {}
+        self._lock, self._writing = threading.Lock(), threading.Lock()
+
+    def count(self, counts: Counts) -> None:
+        with self._lock:
+            if not self._unwritten:
+                timer = threading.Timer(_WRITE_AFTER, self.write)
+                timer.daemon = True
+                timer.start()
+            self._unwritten = added(self._unwritten, counts)
+        if self._above:
+            self._above.count(counts)
+
+    def record(self, trace: Trace) -> None:
+        self.count(counts_of(trace))
+        if self._limits_calls(trace.owner) and trace.outcome in ("ok", "invalid") and trace.role != "warm_up":
+            self._add(trace.owner, {"calls": 1})
+
+    def write(self) -> None:
+        with self._writing:
+            with self._lock:
+                counts, self._unwritten = self._unwritten, {}
+            try:
+                if counts:
+                    self._add(NOBODY, counts)
+            except RehearseError as error:
+                logging.getLogger(__name__).warning("Some counts were not saved: %s", error)
+
+    def share_spent(self) -> float:
+        """Of the budget that is nearest its limit today."""
+        tokens, cost = self._settings.token_budget, self._settings.daily_cost
+        shares = [self._above.share_spent() if self._above else 0.0]
+        if tokens or cost:
+            with self._writing:
+                today = added(self._today(NOBODY), self._unwritten)
+            shares += [
+                total(today, name) / limit for name, limit in ((PAID_TOKENS, tokens), ("cost", cost)) if limit
+            ]
+        return max(shares)
+
+    def admit(self, owner: str, model: Model) -> None:
+        """The local model costs nothing, so only a learner's own limit applies to it."""
+        if not model.local and self.share_spent() >= 1:
+            advice = _OWN_KEY if self._settings.mode == "demo" else ""
+            raise OverBudget(f"Today's budget for the model is used up. You can go on tomorrow.{advice}")
+        if self._limits_calls(owner) and total(self._today(owner), "calls") >= (
+            self._settings.learner_calls or 0
+        ):
+            raise OverBudget("You have used today's share of the model. You can go on tomorrow.")
+
+    def _limits_calls(self, owner: str) -> bool:
+        return bool(self._settings.learner_calls) and owner not in (NOBODY, TRIALS)
+
+    def _today(self, owner: str) -> Counts:
+        return added(*(one.counts for one in self._store.find(Usage, owner, _day())))
+
+    def _add(self, owner: str, counts: Counts) -> None:
+        with self._store.exclusive(f"usage-{owner}"):
+            self._store.put(Usage(id=_day(), owner=owner, counts=added(self._today(owner), counts)))
+
+
+def _day() -> str:
+    return now().date().isoformat()
