@@ -40,8 +40,8 @@ def show(chosen: SchoolClass) -> None:
         if tab.open:
             with tab, literal.errors_shown():
                 draw(workspace, chosen, profiles)
-    if not chosen.sample:
-        own_data.how_long(workspace)
+    if profiles and not chosen.sample:
+        own_data.how_long(workspace, profiles[0].learner)
 
 
 st.title("Classes", anchor=False)

@@ -38,14 +38,17 @@ def find_level() -> None:
 
 
 def today() -> None:
-    for attempt in plan.unfinished[:2]:
-        if literal.row(
-            f"resume/{attempt.id}", attempt.scenario.title, "You did not finish this.", "Go on", True
-        ):
+    going = plan.unfinished[:2]
+    due = {
+        task.scenario: f"From your teacher. It {'was' if task.due < now() else 'is'} due on {session.day(task.due)}."
+        for task in plan.assignments
+    }
+    for place, attempt in enumerate(going):
+        why = f"You did not finish this. {due.pop(attempt.scenario.id, '')}"
+        if literal.row(f"resume/{attempt.id}", attempt.scenario.title, why, "Go on", not place):
             session.go("practice", attempt=attempt.id)
-    for task in plan.assignments:
-        due = f"From your teacher. It {'was' if task.due < now() else 'is'} due on {session.day(task.due)}."
-        if literal.row(f"task/{task.id}", task.title, due, "Start", not plan.unfinished):
+    for place, task in enumerate(task for task in plan.assignments if task.scenario in due):
+        if literal.row(f"task/{task.id}", task.title, due[task.scenario], "Start", not (place or going)):
             start(task.scenario)
     if plan.due_cards:
         why = f"{plan.due_cards} to review, so that you do not forget."
@@ -64,10 +67,13 @@ def week() -> None:
         st.progress(
             min(done / goal, 1.0), f"{done} of {goal} conversations" + ". Well done!" * (done >= goal)
         )
-        if profile.band:
-            literal.labelled("Your level:", f"about {profile.band}")
+        if profile.working_level:
+            literal.labelled("Your level:", f"about {profile.working_level}")
         if profile.last_lesson:
             literal.labelled("Last time:", profile.last_lesson)
+    for result in plan.answered[:2]:
+        if literal.row(f"answered/{result.id}", "Your teacher read this", result.title, "See"):
+            session.go("report", attempt=result.id)
 
 
 st.title("Home", anchor=False)

@@ -13,7 +13,10 @@ RECALLS: dict[Recall, str] = {"again": "I forgot", "hard": "Hard", "good": "I kn
 
 
 def answer(card: Card) -> None:
-    literal.difference("", card.front, card.back) if card.kind == "sentence" else literal.text(card.back)
+    if card.kind == "sentence":
+        literal.difference("", card.front, card.back)
+    else:
+        literal.text(card.back)
     if card.note:
         literal.text(card.note, "quiet")
 
@@ -62,15 +65,14 @@ def add() -> None:
         word, meaning = st.text_input("Word", max_chars=100), st.text_input("What it means", max_chars=400)
         if st.form_submit_button("Save the word"):
             studying.save_word(workspace, learner, word, meaning)
+            st.toast("It is in your notebook.")
             st.rerun()
 
 
 st.title("Notebook", anchor=False)
 if not cards:
     st.write("Your corrected sentences come here, with the words that you save in a conversation.")
-parts = (
-    {"Review": review, f"All ({len(cards)})": everything, "Add a word": add} if cards else {"Add a word": add}
-)
-for tab, draw in zip(st.tabs([*parts]), parts.values(), strict=True):
+parts = ({"Review": review, "All cards": everything} if cards else {}) | {"Add a word": add}
+for tab, draw in zip(st.tabs([*parts], key="part"), parts.values(), strict=True):
     with tab, literal.errors_shown():
         draw()

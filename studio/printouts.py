@@ -57,8 +57,9 @@ def _sheet(profile: Profile, name: str, zone: tzinfo) -> str:
         for result in profile.results[-_SHOWN:]
     )
     header = _row("th", ["Date", "Scenario", "Level", *map(str.capitalize, NAMES)])
+    sample = "<p>Sample data. This learner does not exist.</p>" * (profile.learner.kind == "sample")
     return (
-        f"<section><h1>{escape(name)}</h1><p>Level: {level}.</p>{_trend(profile)}"
+        f"<section><h1>{escape(name)}</h1>{sample}<p>Level: {level}.</p>{_trend(profile)}"
         f"<h2>What to work on</h2><ul>{weak or '<li>Nothing so far.'}</ul>"
         f"<h2>Latest conversations</h2><table>{header}{rows}</table></section>"
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tutor_core import learners
 from tutor_core.assessment.report import Report
-from tutor_core.assessment.rubric import Name
+from tutor_core.assessment.rubric import NAMES, Name
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language.cefr import BANDS, Band
 from tutor_core.learner.profile import Learner, Profile
@@ -62,8 +62,8 @@ def override_level(workspace: Workspace, report: Report, band: Band) -> None:
 
 
 def override_score(workspace: Workspace, report: Report, dimension: Name, score: int) -> None:
-    if not 0 <= score <= 100:
-        raise RehearseError("A score is from 0 to 100.")
+    if dimension not in NAMES or not 0 <= score <= 100:
+        raise RehearseError(f"A score is from 0 to 100, for one of {', '.join(NAMES)}.")
     was = {one.name: one.score for one in _original(workspace, report).assessment.dimensions}[dimension]
     _rule(
         workspace,

@@ -9,12 +9,14 @@ from typing import Any, Literal
 from tutor_core import attempts, learners, reporting, teaching
 from tutor_core.assessment.examiner import Anchor
 from tutor_core.assessment.report import Report, without_quotations
+from tutor_core.errors import RehearseError
 from tutor_core.learner.notebook import Card
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.reflection import PeerNote, Reflection
 from tutor_core.learner.remarks import Remark
 from tutor_core.learner.results import Result
 from tutor_core.llm.trace import Trace
+from tutor_core.llm.usage import Usage
 from tutor_core.permissions import may_read, require, require_admin, teaches
 from tutor_core.practice.events import Attempt, Seat
 from tutor_core.practice.leaving import without
@@ -22,6 +24,7 @@ from tutor_core.practice.scene import replay
 from tutor_core.records import FORMAT, NOBODY, TRIALS, Record, now
 from tutor_core.reporting import LineCheck
 from tutor_core.scenario.library import Decision
+from tutor_core.scenario.shelves import Shelved
 from tutor_core.school.accounts import Account, Pass, SetupCode, SignIn
 from tutor_core.school.classes import Assignment, SchoolClass
 from tutor_core.school.throttle import Tries
@@ -45,21 +48,20 @@ PERSONAL: dict[type[Record], Literal["deleted", "emptied", "kept"]] = {
     Result: "kept",
     Card: "kept",
     Assignment: "kept",
+    Usage: "kept",
     Learner: "kept",
 }
 # A decision's origin can point at a learner, so export and erasure look there too.
-IMPERSONAL: tuple[type[Record], ...] = (Account, SetupCode, Tries, SchoolClass, Decision)
+IMPERSONAL: tuple[type[Record], ...] = (Account, SetupCode, Tries, SchoolClass, Decision, Shelved)
 _SECRET: dict[type[Record], set[str]] = {Pass: {"start", "hash"}, SignIn: {"id"}}
 
 
 def keep_days(workspace: Workspace, learner: Learner | None = None) -> int | None:
     """How long transcripts stay, or None for as long as the user likes."""
-    kind = learner.kind if learner else "school" if workspace.settings.mode == "school" else "solo"
-    return (
-        None
-        if kind == "sample"
-        else workspace.settings.keep_days or (SCHOOL_DAYS if kind == "school" else None)
-    )
+    kind = learner.kind if learner else workspace.settings.mode
+    if kind == "sample":
+        return None
+    return workspace.settings.keep_days or (SCHOOL_DAYS if kind == "school" else None)
 
 
 def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
@@ -79,7 +81,7 @@ def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
         if origin.mentions(learner.id)
     ]
     found["cases"] = [
-        json.loads(path.read_bytes()) for path in sorted(_cases(workspace, learner).glob("*.json"))
+        json.loads(path.read_bytes()) for path in sorted(_cases(workspace, learner.id).glob("*.json"))
     ]
     return found
 
@@ -92,7 +94,7 @@ def erase(workspace: Workspace, learner: Learner) -> None:
         _leave(workspace, room)
     with workspace.store.exclusive("library"):
         workspace.library.forget(learner.id)
-    shutil.rmtree(_cases(workspace, learner), ignore_errors=True)
+    shutil.rmtree(_cases(workspace, learner.id), ignore_errors=True)
     for kind in PERSONAL:
         workspace.store.delete(kind, learner.id)
 
@@ -109,13 +111,20 @@ def expire(
 ) -> int:
     """Applies each learner's period, or `days` to all but the sample class. Counts the conversations."""
     require_admin(workspace)
-    at, count = at or now(), 0
+    at, count, failures = at or now(), 0, []
     for learner in learners.everyone(workspace):
         if period := (days if sample or learner.kind != "sample" else None) or keep_days(workspace, learner):
-            count += _expire_learner(workspace, learner, at - timedelta(period))
+            try:
+                count += _expire_learner(workspace, learner, at - timedelta(period))
+            except RehearseError as error:  # One unreadable file must not keep everyone else's words.
+                failures.append(error)
     if period := days or keep_days(workspace):
         for owner in (NOBODY, TRIALS):
             _expire_texts(workspace, owner, at - timedelta(period))
+    if failures:
+        raise RehearseError(
+            f"The conversations of {len(failures)} learner(s) could not expire. {failures[0]}"
+        )
     return count
 
 
@@ -160,6 +169,9 @@ def _forget(workspace: Workspace, owner: str, attempt_id: str) -> None:
             workspace.store.remove(remark)
         elif remark.text and not remark.by:
             workspace.store.put(remark.model_copy(update={"text": ""}))
+    if owner != TRIALS:  # A case is named after its attempt or one of its traces.
+        for name in (attempt_id, *(trace.id for trace in workspace.store.find(Trace, owner, attempt_id))):
+            (_cases(workspace, owner) / f"{name}.json").unlink(missing_ok=True)
     for kind, fate in reversed(PERSONAL.items()):
         if fate == "deleted":
             workspace.store.delete(kind, owner, attempt_id)
@@ -171,13 +183,14 @@ def _shared(workspace: Workspace, learner_id: str) -> list[Attempt]:
 
 
 def _leave(workspace: Workspace, room: Attempt) -> None:
-    """The room's traces hold everyone's words, so they go with the first learner who does."""
+    """The room's traces and cases hold everyone's words, so they go with the first learner who does."""
     workspace.store.delete(Trace, room.owner)
+    shutil.rmtree(_cases(workspace, room.owner), ignore_errors=True)
     if not workspace.store.update(
         Attempt, room.owner, room.id, lambda stored: without(stored, room.seat)
     ).players:
         workspace.store.delete(Attempt, room.owner)
 
 
-def _cases(workspace: Workspace, learner: Learner) -> Path:
-    return workspace.settings.home / "cases" / learner.id
+def _cases(workspace: Workspace, owner: str) -> Path:
+    return workspace.settings.home / "cases" / owner

@@ -19,12 +19,13 @@ def load(workspace: Workspace) -> SchoolClass:
     """Its six weeks end yesterday."""
     if loaded := [one for one in teaching.classes(workspace) if one.sample]:
         return loaded[0]
-    made, store = teaching.create(workspace, "Sample class", sample=True), workspace.store
     start, marked = now() - timedelta(sample.DAYS), iter(sample.REPORTS.read_text("utf-8").splitlines())
+    made, store = teaching.create(workspace, "Sample class", sample=True), workspace.store
     titles, reports = {}, []
-    for person in sample.people():
+    for place, person in enumerate(sample.people()):
         one, details = new_id(), person.model_dump(exclude={"talks"})
-        store.put(Learner(id=one, owner=one, kind="sample", class_id=made.id, **details))
+        joined = start + timedelta(seconds=place)
+        store.put(Learner(id=one, owner=one, kind="sample", class_id=made.id, created=joined, **details))
         for talk in person.talks:
             store.put(attempt := talk.attempt(one, start))
             moved = {"id": attempt.id, "owner": one, "at": attempt.events[-1].at}

@@ -161,6 +161,8 @@ def remove_account(workspace: Workspace, account: Account) -> None:
 
 
 def _account(name: str, role: StaffRole, password: str) -> Account:
+    if not name.strip():
+        raise RehearseError("An account needs a name.")
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise RehearseError(f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters.")
     with explained():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 from tutor_core import learners, signing_in
-from tutor_core.errors import RehearseError, explained
+from tutor_core.errors import RehearseError
 from tutor_core.language.intents import plain
 from tutor_core.learner.profile import Learner, Profile
 from tutor_core.permissions import leads, require, require_admin, require_staff
@@ -33,13 +33,19 @@ def get(workspace: Workspace, class_id: str) -> SchoolClass:
 
 def create(workspace: Workspace, name: str, sample: bool = False) -> SchoolClass:
     require_staff(workspace)
-    with workspace.store.exclusive("classes"), explained():
+    with workspace.store.exclusive("classes"):
         taken = {one.code for one in workspace.store.find(SchoolClass)}
         while (code := new_code(6)) in taken:
             continue
-        made = SchoolClass(name=name, code=code, teachers=(workspace.viewer.id,), sample=sample)
+        made = SchoolClass(name=_checked(name), code=code, teachers=(workspace.viewer.id,), sample=sample)
         workspace.store.put(made)
     return made
+
+
+def rename(workspace: Workspace, class_id: str, name: str) -> None:
+    get(workspace, class_id)
+    change = {"name": _checked(name)}
+    workspace.store.update(SchoolClass, NOBODY, class_id, lambda one: one.model_copy(update=change))
 
 
 def set_teachers(workspace: Workspace, class_id: str, account_ids: Sequence[str]) -> None:
@@ -87,7 +93,11 @@ def assign(
         raise RehearseError("The due date has passed. Choose today or a later day.")
     scenario = workspace.library.get(scenario_id)
     task = Assignment(class_id=class_id, scenario=scenario.id, title=scenario.title, due=due)
-    for owner in to or [NOBODY]:
+    given = workspace.store.find(Assignment, None, class_id)
+    have = {one.owner for one in given if (one.scenario, one.due) == (scenario.id, due)}
+    if NOBODY in have or not (owners := {*(to or [NOBODY])} - have):
+        raise RehearseError("They already have this assignment, with the same due date.")
+    for owner in owners:
         workspace.store.put(task.model_copy(update={"owner": owner}))
 
 
@@ -106,3 +116,9 @@ def homework(workspace: Workspace, class_id: str, of: Sequence[Profile]) -> list
 def gradebook(workspace: Workspace, class_id: str, zone: tzinfo) -> bytes:
     found = profiles(workspace, class_id)
     return workbook(found, homework(workspace, class_id, found)[::-1], zone)
+
+
+def _checked(name: str) -> str:
+    if not 0 < len(name.strip()) <= 200:
+        raise RehearseError("Give the class a name, of up to 200 characters.")
+    return name.strip()

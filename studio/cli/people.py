@@ -3,7 +3,7 @@
 import click
 
 from studio.cli.terminal import emit, json_option, opened, say
-from tutor_core import learners, privacy, signing_in
+from tutor_core import learners, privacy, signing_in, teaching
 from tutor_core.errors import RehearseError
 from tutor_core.language.skills import catalogue
 from tutor_core.scenario.files import as_json as pretty
@@ -19,8 +19,13 @@ def learner() -> None:
 def list_learners(as_json: bool) -> None:
     """Show every learner."""
     with opened() as workspace:
+        classes = {one.id: one.name for one in teaching.classes(workspace)}
         for one in learners.everyone(workspace):
-            emit({"id": one.id, "name": one.name}) if as_json else say(f"{one.id:16}  {one.name}")
+            where = classes.get(one.class_id or "")
+            if as_json:
+                emit({"id": one.id, "name": one.name, "class": where})
+            else:
+                say(f"{one.id:16}  {one.name}" + (f" ({where})" if where else ""))
 
 
 @learner.command()
@@ -91,6 +96,8 @@ def erase(name: str, yes: bool, as_json: bool) -> None:
 @json_option
 def expire(days: int | None, sample: bool, as_json: bool) -> None:
     """Delete old transcripts, traces and quotations. A running studio does this every hour."""
+    if sample and not days:
+        raise RehearseError("The sample class has no period of its own. Add --days.")
     with opened() as workspace:
         count = privacy.expire(workspace, days, sample)
     emit({"expired": count}) if as_json else say(f"{count} conversation(s) expired.")

@@ -43,10 +43,16 @@ def audience(profiles: Sequence[Profile], key: str, suggested: Collection[str] =
 def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Profile]) -> None:
     titles = {one.id: f"{one.level} · {one.title}" for one in workspace.library.approved()}
     with st.container(border=True, width=700), literal.errors_shown():
-        scenario = st.selectbox("Scenario", titles, None, titles.__getitem__, placeholder="Type to search")
+        # A new key empties the box, so a second click assigns nothing.
+        key = f"scenario/{st.session_state.get('assigned', 0)}"
+        scenario = st.selectbox(
+            "Scenario", titles, None, titles.__getitem__, key=key, placeholder="Type to search"
+        )
         due, to = audience(profiles, school_class.id)
         if st.button("Assign", type="primary", disabled=not scenario) and scenario:
             teaching.assign(workspace, school_class.id, scenario, due, to)
+            st.session_state["assigned"] = st.session_state.get("assigned", 0) + 1
+            st.rerun()
     names = labels([profile.learner for profile in profiles])
     for task, statuses in teaching.homework(workspace, school_class.id, profiles):
         by_status = {

@@ -35,7 +35,7 @@ def controls(workspace: Workspace, learner: Learner) -> None:
             st.rerun()
 
 
-def confirmed(action: str, warning: str, key: str) -> bool:
-    with st.popover(action, icon=":material/delete:", key=f"erase/{key}"):
+def confirmed(action: str, warning: str, key: str, icon: str = "delete") -> bool:
+    with st.popover(action, icon=f":material/{icon}:", key=f"erase/{key}"):
         literal.text(f"{warning} This cannot be undone.")
-        return st.button("Yes, erase", key=f"sure/{key}", type="primary")
+        return st.button(f"Yes, {action.lower()}", key=f"sure/{key}", type="primary")

@@ -32,10 +32,33 @@ def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Pro
                 members[st.selectbox("Learner", names, format_func=names.__getitem__, width=340)],
                 fresh,
             )
+    if not school_class.sample:
+        with st.container(horizontal=True):
+            _whole_class(workspace, school_class, [*members.values()], fresh)
+
+
+def _whole_class(
+    workspace: Workspace, school_class: SchoolClass, members: Sequence[Learner], fresh: dict[str, str]
+) -> None:
+    if name := _renamed("Rename the class", school_class.name, school_class.id):
+        teaching.rename(workspace, school_class.id, name)
+        st.rerun()
+    warning, key = "Every learner's code will stop working.", f"{school_class.id}/{hash((*fresh.values(),))}"
+    if members and own_data.confirmed("Replace all codes", warning, key, "key"):
+        with st.spinner("Making codes…"):
+            fresh |= {learner.id: signing_in.issue_code(workspace, learner) for learner in members}
+        st.rerun()
     warning = f"{school_class.name} and all the data of its learners will be erased."
-    if not school_class.sample and own_data.confirmed("Erase this class", warning, school_class.id):
+    if own_data.confirmed("Erase this class", warning, school_class.id):
         privacy.erase_class(workspace, school_class.id)
         session.go("classes")
+
+
+def _renamed(label: str, name: str, key: str) -> str | None:
+    # The name is in the key so that the popover closes when it changes.
+    with st.popover(label, icon=":material/edit:", key=f"rename/{key}/{name}"), st.form(key, border=False):
+        typed = st.text_input("New name", name, max_chars=200)
+        return typed.strip() if st.form_submit_button("Save") else None
 
 
 def _codes(school_class: SchoolClass, codes: dict[str, str]) -> None:
@@ -75,9 +98,7 @@ def _one(workspace: Workspace, learner: Learner, fresh: dict[str, str]) -> None:
         if st.button("Make a new code", help="The old one stops working."):
             fresh[learner.id] = signing_in.issue_code(workspace, learner)
             st.rerun()
-        with st.popover("Rename"), st.form(f"rename/{learner.id}", border=False):
-            name = st.text_input("Name", learner.name, max_chars=200)
-            if st.form_submit_button("Save"):
-                learners.update(workspace, learner, name=name)
-                st.rerun()
+        if name := _renamed("Rename", learner.name, learner.id):
+            learners.update(workspace, learner, name=name)
+            st.rerun()
     own_data.controls(workspace, learner)

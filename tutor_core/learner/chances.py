@@ -27,7 +27,7 @@ _BY_WORDING: dict[str, re.Pattern[str]] = {
     "countability": any_of("much|many|some|a few|a little"),
     "agreement": any_of(r"(?:he|she|it|there|(?:my|the|this) \w+) \w+s|has|does(?:n't)?|are"),
     "present_tenses": any_of(r"(?:am|is|are|\w+'(?:m|re)) \w+ing|usually|always|often|sometimes|every"),
-    "past_simple": any_of(r"was|were|did(?:n't)?"),
+    "past_simple": any_of(r"(?:was|were)(?:n't)?|didn't"),
     "present_perfect": any_of(r"(?:have|has|\w+'ve)(?:n't)? (?:\w+ )?(?:\w+(?:ed|en)|had|done|lost|made)"),
     "future": any_of(r"will|won't|\w+'ll|going to"),
     "conditionals": any_of("if|unless"),

@@ -1,14 +1,14 @@
 """The level that is shown: a mean of recent attempts, and a band that one day cannot flip."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import NamedTuple
 
 from tutor_core.language.cefr import Band, band_of, level_of
 from tutor_core.learner.results import Result
 
 _RECENT, _FADE = 5, 0.7
-_ANOTHER_DAY = timedelta(hours=12)
+_ANOTHER_DAY = timedelta(hours=18)
 
 
 class Standing(NamedTuple):
@@ -22,18 +22,17 @@ def standings(results: Sequence[Result]) -> Iterator[Standing]:
     """Where the learner stood after each rated attempt. `results` is oldest first."""
     rated = [(result.at, result.estimate) for result in results if result.estimate]
     band: Band | None = None
-    run: list[datetime] = []  # The latest attempts that all lie on one side of the band.
-    side = 0
     for count, (at, estimate) in enumerate(rated, 1):
-        recent = [one for _, one in reversed(rated[max(count - _RECENT, 0) : count])]
+        window = rated[max(count - _RECENT, 0) : count]
+        recent = [one for _, one in reversed(window)]
         level = _mean([one.level for one in recent])
         band = band or estimate.band
-        before, side = side, _side(estimate.band, band)
-        run = [*run, at] if side == before else [at]
-        settling = at - rated[0][0] < _ANOTHER_DAY
-        lasting = len(run) >= _RECENT or at - run[0] >= _ANOTHER_DAY or (settling and len(run) > 1)
-        if side and lasting and _side(band_of(level), band) == side:
-            band, side = band_of(level), 0
+        if (side := _side(estimate.band, band)) and side == _side(band_of(level), band):
+            agreeing = [when for when, one in window if _side(one.band, band) == side]
+            # On the first day there is no history to protect, so a second attempt is proof enough.
+            enough = 2 if at - rated[0][0] < _ANOTHER_DAY else _RECENT
+            if at - agreeing[0] >= _ANOTHER_DAY or len(agreeing) >= enough:
+                band = band_of(level)
         yield Standing(level, _mean([one.low for one in recent]), _mean([one.high for one in recent]), band)
 
 

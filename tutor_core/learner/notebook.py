@@ -1,11 +1,15 @@
 """Saved words and corrected sentences, scheduled for review with FSRS."""
 
+import itertools
+import sqlite3
 import zlib
 from collections.abc import Sequence
+from contextlib import closing
 from datetime import datetime
 from html import escape
 from io import BytesIO
 from typing import Any, ClassVar, Literal, Self, cast
+from zipfile import ZipFile
 
 import fsrs
 import genanki
@@ -88,5 +92,11 @@ def anki_deck(cards: Sequence[Card]) -> bytes:
         task = "What does it mean?" if card.kind == "word" else "Fix this sentence:"
         texts = [escape(text).replace("\x1f", " ") for text in (card.front, card.back, card.note, task)]
         deck.add_note(genanki.Note(model, texts, guid=genanki.guid_for(card.owner, card.id)))
-    genanki.Package(deck).write_to_file(file)
+    # genanki's own writer leaves a copy of the cards in the temporary folder, out of an erasure's reach.
+    with closing(sqlite3.connect(":memory:")) as database, ZipFile(file, "w") as package:
+        stamp = now().timestamp()
+        genanki.Package(deck).write_to_db(database.cursor(), stamp, itertools.count(int(stamp * 1000)))
+        database.commit()
+        package.writestr("collection.anki2", database.serialize())
+        package.writestr("media", "{}")
     return file.getvalue()

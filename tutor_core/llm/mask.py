@@ -4,12 +4,12 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-_EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
+_EMAIL = r"(?<!\\)[\w.+-]{1,64}[@＠][\w-]{1,63}(?:\.[\w-]{1,63})+"
 # Seven digits or more, but not a date, an amount or a span of hours.
 _PHONE = (
-    r"(?<![\d$£€¥:])(?!\d{4}[-.]\d\d[-.]\d\d(?![-.]?\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d\b"
+    r"(?<![\d$£€¥])(?<!\d:)(?!\d{4}[-.]\d\d[-.]\d\d(?![-.]?\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d\b"
     r"|\d\d?\.\d\d ?- ?\d\d?\.\d\d\b)"
-    r"\+?\(?\d(?:[ ().-]{0,2}\d){6,18}(?![\d:])"
+    r"\+?\(?\d(?:[ \xa0().–-]{0,3}\d){6,18}(?!:?\d)"
 )
 _NAMES = ("Robin", "Jamie", "Morgan", "Casey", "Quinn", "Riley", "Avery", "Harper")
 CONTACT = re.compile(f"{_EMAIL}|{_PHONE}")
@@ -30,9 +30,9 @@ class Mask:
 
     def show(self, text: str) -> str:
         for secret, stand_in in self._stand_ins.items():
-            text = re.sub(
-                rf"(?<![A-Za-z\d]){re.escape(stand_in)}(?![A-Za-z\d])", secret.replace("\\", ""), text
-            )
+            start = r"(?<!\d)" if stand_in[0].isdigit() else r"(?:(?<![A-Za-z])|(?<=\\[nt]))"
+            end = r"(?!\d)" if stand_in[-1].isdigit() else r"(?![A-Za-z\d])"
+            text = re.sub(f"{start}{re.escape(stand_in)}{end}", secret.replace("\\", ""), text)
         return text
 
     def _stand_in(self, found: re.Match[str]) -> str:
@@ -48,7 +48,5 @@ class Mask:
 def _options(found: re.Match[str]) -> Iterator[str]:
     if found.lastgroup == "name":
         yield from _NAMES
-    form = (
-        "Robin{}" if found.lastgroup == "name" else "user{}@example.com" if "@" in found[0] else "555-01{:02}"
-    )
-    yield from map(form.format, itertools.count(1))
+    contact = "user{}@example.com" if re.fullmatch(_EMAIL, found[0]) else "555-01{:02}"
+    yield from map(("Robin{}" if found.lastgroup == "name" else contact).format, itertools.count(1))

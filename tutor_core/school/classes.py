@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field
 
-from tutor_core.learner.profile import Name, Profile
+from tutor_core.learner.profile import Learner, Name, Profile
 from tutor_core.learner.results import Result
 from tutor_core.records import NOBODY, Record, now
 
@@ -39,8 +39,9 @@ class Assignment(Record):
     def group(self) -> str:
         return self.class_id
 
-    def is_for(self, learner_id: str) -> bool:
-        return self.owner in (NOBODY, learner_id)
+    def is_for(self, learner: Learner) -> bool:
+        """Nobody misses work that was due before they joined."""
+        return self.owner in (NOBODY, learner.id) and learner.created <= self.due
 
     def answer(self, profile: Profile) -> Result | None:
         """The first real try since it was set."""
@@ -67,7 +68,7 @@ def homework(assignments: Sequence[Assignment], profiles: Sequence[Profile], at:
         found.setdefault(one.id, Homework(one, {})).statuses.update(
             (profile.learner.id, one.status(profile, at))
             for profile in profiles
-            if one.is_for(profile.learner.id)
+            if one.is_for(profile.learner)
         )
     return list(found.values())
 

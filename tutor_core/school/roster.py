@@ -5,32 +5,43 @@ import re
 from collections.abc import Sequence
 from io import BytesIO, StringIO
 from itertools import islice
+from unicodedata import normalize
 from zipfile import ZipFile
 
 import openpyxl
 
 from tutor_core.errors import RehearseError, explained
+from tutor_core.language.cefr import BANDS, Band
 from tutor_core.language.intents import plain
 from tutor_core.learner.profile import Name
 from tutor_core.records import Frozen
-from tutor_core.scenario.fields import AnyCaseBand
 
 MAX_LEARNERS, MAX_BYTES = 200, 1_000_000
 _MAX_UNZIPPED, _MAX_ROWS, _MAX_COLUMNS = 20_000_000, 5000, 100
+_WHO = r"(?:student|learner|pupil|child)'?s?"
 _HEADERS = {
-    "name": r"(?:(?:full|student'?s?|learner'?s?|pupil'?s?) ?)?names?|students?|learners?|pupils?|(?:学生)?姓名|名字",
-    "first": r"(?:first|given|fore) ?name",
-    "last": r"(?:last|family|sur) ?name",
+    "name": rf"(?:{_WHO} ?)?(?:full|english|preferred|display|nick)? ?names?(?: of {_WHO})?|(?:学生)?姓名|名字|英文名",
+    "who": rf"{_WHO}|学生",  # Beside a name column, it may hold numbers.
+    "first": rf"(?:{_WHO} )?(?:first|given|fore) ?names?",
+    "last": rf"(?:{_WHO} )?(?:last|family|sur) ?names?",
     "level": r"(?:cefr|english)? ?level|cefr|级别|水平",
-    "language": r"(?:first|native|home)? ?language|母语",
+    "language": r"(?:first|native|home)? ?language|l1|mother tongue|母语",
 }
+_LEVELS: dict[str, Band] = {
+    **{band.lower(): band for band in BANDS},
+    **{"pre-a1": "A1", "c2": "C1", "beginner": "A2", "intermediate": "B1", "advanced": "C1"},
+}
+_BLANK = ("", "-", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "unknown")
 _CHINESE = re.compile(r"zh\b|chinese|mandarin|中文|汉语|普通话")
+_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1f\u200b\ufeff]")
+_LIST_MARK = re.compile(r"^(?:\d{1,3}(?:[.)] |、)|[-*•] )\s*")
+_FOOTER = re.compile(r"(?:(?:grand |sub)?total|count|合计|总计)\b(?:\W*|.*\d.*)|# .*|[-–—=_.* ]*|```.*")
 Rows = Sequence[Sequence[str]]
 
 
 class Entry(Frozen):
     name: Name
-    stated_level: AnyCaseBand | None = None
+    stated_level: Band | None = None
     first_language: str | None = None
 
 
@@ -55,7 +66,7 @@ def read_text(text: str) -> list[Entry]:
     except csv.Error as error:
         raise RehearseError(f"The list cannot be read as CSV: {error}.") from None
     # The header shows the separator. With no header, the widest reading shows whether there are columns.
-    headed = [(len(rows[found[0]]), rows) for rows in readings if (found := _header(rows))]
+    headed = [(len(rows[found]), rows) for rows in readings if (found := _header(rows)) is not None]
     widths = [(max(map(len, rows), default=0), rows) for rows in readings]
     return _entries(max(headed or widths, key=lambda reading: reading[0])[1])
 
@@ -73,47 +84,65 @@ def _sheet(content: bytes, name: str) -> Rows:
         raise RehearseError(
             f"{name} cannot be read as a workbook ({error}). Save it again as .xlsx."
         ) from None
-    headed = [rows for rows in sheets if _header(rows)]
+    headed = [rows for rows in sheets if _header(rows) is not None]
     if len(headed) > 1:
         raise RehearseError(f"{name} has names on several sheets. Paste the one that you want instead.")
     return next(iter(headed or sheets), [])
 
 
-def _header(rows: Rows) -> tuple[int, dict[str, int]] | None:
-    """The header's row, and the column of each field. A title such as "Students" gives way to a wider row."""
-    found = []
-    for number, row in enumerate(rows[:20]):
-        cells = [plain(cell).replace("_", " ").strip(" :*") for cell in row]
-        columns = {
-            field: column
-            for column, cell in reversed(list(enumerate(cells)))
-            for field, pattern in _HEADERS.items()
-            if re.fullmatch(pattern, cell)
-        }
-        if columns.keys() & {"name", "first"}:
-            found.append((sum(map(bool, cells)), number, columns))
-    return max(found)[1:] if found else None
+def _columns(row: Sequence[str]) -> dict[str, int]:
+    """The column of each field, if this is a header."""
+    cells = [re.sub(r"\(.*\)", "", plain(cell)).replace("_", " ").strip(" :*#") for cell in row]
+    columns = {
+        field: column
+        for column, cell in reversed(list(enumerate(cells)))
+        for field, pattern in _HEADERS.items()
+        if re.fullmatch(pattern, cell)
+    }
+    return columns if columns.keys() & {"name", "who", "first"} else {}
+
+
+def _header(rows: Rows) -> int | None:
+    """The header's row. A title such as "Students" gives way to a row that names more."""
+    ranks = {
+        number: (len(columns), "who" not in columns)
+        for number, row in enumerate(rows[:20])
+        if (columns := _columns(row))
+    }
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _entries(rows: Rows) -> list[Entry]:
-    if not (header := _header(rows)):
-        used = {column for row in rows for column, cell in enumerate(row) if cell.strip()}
+    if (header := _header(rows)) is None:
+        used = {column for row in rows for column, cell in enumerate(row) if any(map(str.isalpha, cell))}
         if len(used) > 1:
             raise RehearseError("Which column has the names? Add a first row with Name above that column.")
-        header = -1, {"name": min(used, default=0)}
-    (start, columns), entries = header, []
-    for number, row in enumerate(rows[start + 1 :], start + 2):
-        cell = {
-            field: " ".join("".join(row[column : column + 1]).split()) for field, column in columns.items()
-        }
-        if any("\n" in "".join(row[column : column + 1]).strip() for column in columns.values()):
-            raise RehearseError(f"Row {number} runs over several lines. Is a closing quote missing?")
-        parts = [cell.get("first", cell.get("name")), cell.get("last")] if "last" in cell else []
-        if name := " ".join(filter(None, parts)) or cell.get("name") or cell.get("first"):
-            with explained(f"Row {number}: "):
-                language = "zh" if _CHINESE.search(plain(cell.get("language", ""))) else None
-                fields = {"name": name, "stated_level": cell.get("level") or None, "first_language": language}
-                entries.append(Entry.model_validate(fields))
+        start, columns = 0, {"name": min(used, default=0)}
+    else:
+        start, columns = header + 1, _columns(rows[header])
+    entries = [
+        entry
+        for number, row in enumerate(rows[start:], start + 1)
+        if not _columns(row) and (entry := _entry(number, row, columns))
+    ]
     if not 0 < len(entries) <= MAX_LEARNERS:
         raise RehearseError(f"The list has {len(entries)} names. A class has 1 to {MAX_LEARNERS}.")
     return entries
+
+
+def _entry(number: int, row: Sequence[str], columns: dict[str, int]) -> Entry | None:
+    raw = {field: "".join(row[column : column + 1]).strip() for field, column in columns.items()}
+    if any("\n" in cell for cell in raw.values()):
+        raise RehearseError(f"Row {number} runs over several lines. Is a closing quote missing?")
+    cell = {field: " ".join(normalize("NFC", _UNSEEN.sub("", text)).split()) for field, text in raw.items()}
+    if "last" in cell and cell.keys() & {"first", "name"}:
+        name = f"{cell.get('first', cell.get('name'))} {cell['last']}".strip()
+    else:
+        name = cell.get("name", cell.get("first", cell.get("who", "")))
+    if _FOOTER.fullmatch(plain(name := _LIST_MARK.sub("", name))):
+        return None
+    if (level := plain(cell.get("level", ""))) not in _BLANK and level.rstrip("+-") not in _LEVELS:
+        raise RehearseError(f"Row {number}: “{cell['level'][:40]}” is not a level. Use A1 to C1, or nothing.")
+    language = "zh" if _CHINESE.search(plain(cell.get("language", ""))) else None
+    with explained(f"Row {number}: "):
+        return Entry(name=name, stated_level=_LEVELS.get(level.rstrip("+-")), first_language=language)
