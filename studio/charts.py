@@ -71,7 +71,19 @@ def scores(results: Sequence[Result], zone: tzinfo) -> go.Figure:
         figure.add_scatter(
             name=name.capitalize(), mode="lines+markers", marker=marker, line_width=1.5, **points
         )
+    _ring_spoken(figure, [(one, score) for one in results for score in one.scores.values()], zone)
     return figure.update_yaxes(range=[-3, 105])
+
+
+def pace(results: Sequence[Result], zone: tzinfo) -> go.Figure:
+    """For the results that have a speech rate."""
+    rates = [result.speech_rate or 0 for result in results]
+    figure = _over_time("Speaking pace: words a minute", results, zone).update_layout(showlegend=False)
+    points = _points(results, zone, rates, [f"{rate} words a minute" for rate in rates])
+    figure.add_scatter(
+        mode="lines+markers", marker={"size": 11, "color": TEAL, "symbol": "diamond"}, **points
+    )
+    return figure.update_yaxes(rangemode="tozero")
 
 
 def errors(results: Sequence[Result], skill: str, zone: tzinfo) -> go.Figure:
@@ -88,6 +100,7 @@ def errors(results: Sequence[Result], skill: str, zone: tzinfo) -> go.Figure:
         rates = [100 * result.errors.get(skill, 0) / result.words for result in chosen]
         notes = [f"{result.errors.get(skill, 0)} in {result.words} words" for result in chosen]
         figure.add_scatter(name=name, **style, **_points(chosen, zone, rates, notes))
+    _ring_spoken(figure, [(one, 100 * one.errors.get(skill, 0) / one.words) for one in results], zone)
     return figure.update_yaxes(rangemode="tozero")
 
 
@@ -98,10 +111,21 @@ def activity(results: Sequence[Result], goal: int, today: datetime) -> go.Figure
 
     done = Counter(monday(result.at) for result in results if result.counts)
     weeks = [monday(today) - timedelta(weeks=back) for back in range(7, -1, -1)]
-    bars = go.Bar(
-        x=[f"{week.day} {week:%b}" for week in weeks], y=[done[week] for week in weeks], marker_color=TEAL
-    )
-    figure = _laid_out(go.Figure(bars), "Conversations each week", 340).update_layout(showlegend=False)
+    spoken = Counter(monday(result.at) for result in results if result.counts and result.spoken)
+    bars = [
+        go.Bar(
+            name=name,
+            x=[f"{week.day} {week:%b}" for week in weeks],
+            y=[counts[week] for week in weeks],
+            marker={"color": colour, "pattern_shape": pattern},
+        )
+        for name, counts, colour, pattern in (
+            ("Typed", done - spoken, TEAL, ""),
+            ("Spoken", spoken, "#0072b2", "/"),
+        )
+    ]
+    figure = _laid_out(go.Figure(bars), "Conversations each week", 340)
+    figure.update_layout(barmode="stack", showlegend=bool(spoken))
     figure.add_hline(goal, line_dash="dot", line_color=ORANGE, annotation_text="Goal")
     figure.update_traces(hovertemplate="%{y} in the week of %{x}<extra></extra>")
     return figure.update_yaxes(range=[0, max(goal, *done.values(), 1) + 1], tickformat="d", nticks=4)
@@ -172,6 +196,19 @@ def radar(dimensions: Sequence[Dimension]) -> go.Figure:
     return figure
 
 
+def _ring_spoken(figure: go.Figure, points: Sequence[tuple[Result, float]], zone: tzinfo) -> None:
+    """A ring, since colours and shapes already tell the series apart."""
+    if spoken := [(result, value) for result, value in points if result.spoken]:
+        figure.add_scatter(
+            x=_times([result for result, _ in spoken], zone),
+            y=[value for _, value in spoken],
+            name="Spoken",
+            mode="markers",
+            marker={"size": 18, "color": "gray", "symbol": "circle-open"},
+            hoverinfo="skip",
+        )
+
+
 def _over_time(title: str, results: Sequence[Result], zone: tzinfo, height: int = 340) -> go.Figure:
     times = _times(results, zone)
     margin = max((times[-1] - times[0]) * 0.06, timedelta(minutes=30))
@@ -199,7 +236,8 @@ def _points(
         "y": values,
         "customdata": [result.id for result in results],
         "text": [
-            f"<b>{_text(result.title)}</b><br>{note}" for result, note in zip(results, notes, strict=True)
+            f"<b>{_text(result.title)}</b>{' (spoken)' * result.spoken}<br>{note}"
+            for result, note in zip(results, notes, strict=True)
         ],
         "hovertemplate": "%{text}" + _OPENS,
     }

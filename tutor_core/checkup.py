@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from tutor_core import learners
+from tutor_core import learners, speaking
 from tutor_core.assessment.report import Report
 from tutor_core.downloads import cached
 from tutor_core.errors import RehearseError
@@ -63,6 +63,11 @@ def what_leaves(workspace: Workspace) -> str:
         if hosts
         else "Nothing that you write leaves the computer that runs Rehearse."
     )
+    hearing, voice = speaking.status(workspace)
+    if voice.sends:
+        words = f"{words} {voice.sends}" if hosts else voice.sends
+    if hearing.works:
+        words += f" {hearing.sends or 'Recordings are turned into text here.'} Rehearse keeps no recording."
     return (
         f"{words} Levels and scores are worked out here. Model files are downloaded once from huggingface.co."
     )
@@ -101,6 +106,16 @@ def everything(workspace: Workspace) -> list[Check]:
             for role in roles(workspace)
         ),
         *connections(workspace),
+        *(
+            Check(
+                name=part.name,
+                ok=not part.wrong,
+                detail=f"{part.detail} {part.sends or 'Nothing leaves this computer.'}"
+                if part.works
+                else part.detail,
+            )
+            for part in speaking.status(workspace)
+        ),
     ]
 
 

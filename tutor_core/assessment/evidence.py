@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from tutor_core.assessment.corrections import Checked, Correction, check_by_rules
 from tutor_core.language.cefr import Band
-from tutor_core.language.transcript import Turn
+from tutor_core.language.transcript import Speech, Turn
 from tutor_core.language.words import is_english, words
 from tutor_core.practice.objectives import met_by
 from tutor_core.records import Frozen
 from tutor_core.scenario.schema import Scenario
+
+_FEWEST_TIMED = 3
+"""In words. The time that "Yes, please" takes says nothing about fluency."""
 
 
 class MarkedLine(Frozen):
@@ -23,6 +26,7 @@ class MarkedLine(Frozen):
     responds: bool
     """Whether it is English that belongs in the scene."""
     spoken: bool = False
+    speech: Speech | None = None
 
 
 class ObjectiveResult(Frozen):
@@ -47,6 +51,17 @@ class Evidence(Frozen):
     @property
     def english_words(self) -> int:
         return max(sum(len(words(line.text)) for line in self.lines if is_english(line.text)), 1)
+
+    @property
+    def timed(self) -> list[Speech]:
+        said = [line.speech for line in self.lines if line.speech]
+        return [one for one in said if one.words >= _FEWEST_TIMED and one.seconds > 0]
+
+    @property
+    def speech_rate(self) -> int | None:
+        """Words a minute in the spoken lines, with their pauses."""
+        seconds = sum(one.seconds for one in self.timed)
+        return round(60 * sum(one.words for one in self.timed) / seconds) if seconds else None
 
     @property
     def own_lines(self) -> list[MarkedLine]:
@@ -74,6 +89,12 @@ def tick(
     )
 
 
+def fairly_heard(corrections: Sequence[Correction], speech: Speech | None) -> tuple[Correction, ...]:
+    """A word that the recogniser doubted may be its mistake, and not the learner's."""
+    doubted = {*speech.doubted} if speech else set()
+    return tuple(one for one in corrections if doubted.isdisjoint(words(one.quote)))
+
+
 def mark(
     turns: Sequence[Turn], checks: Mapping[int, Checked], strays: Sequence[int] = ()
 ) -> tuple[MarkedLine, ...]:
@@ -88,11 +109,12 @@ def mark(
                     turn=index,
                     text=turn.text,
                     prompt=prompt,
-                    corrections=checked.corrections,
+                    corrections=fairly_heard(checked.corrections, turn.speech),
                     style=checked.style,
                     checked=index in checks,
                     responds=index not in strays and bool(words(turn.text)) and is_english(turn.text),
                     spoken=turn.spoken,
+                    speech=turn.speech,
                 )
             )
     return tuple(marked)

@@ -20,6 +20,10 @@ NAMES: tuple[Name, ...] = get_args(Name)
 FEWEST_WORDS = 15
 WORD_SKILLS = ("spelling", "word_choice", "word_forms")
 _LINE_LENGTH: dict[Band, int] = {"A1": 6, "A2": 8, "B1": 11, "B2": 15, "C1": 19}
+_WORDS_A_MINUTE: dict[Band, int] = {"A1": 60, "A2": 80, "B1": 100, "B2": 120, "C1": 135}
+_WORDS_A_RUN: dict[Band, int] = {"A1": 3, "A2": 4, "B1": 5, "B2": 6, "C1": 7}
+_EASY_PAUSE, _LONG_PAUSE = 0.8, 2.5
+_TIMED_POINTS = 60
 _JOINED = re.compile(
     r"\w.*\b(?:and|but|or|so|because|if|when|although|though|which|who|while|since|unless|whereas)\b.*\w"
     r"|\b(?:however|then|also|therefore|because|if|although)\b"
@@ -128,21 +132,62 @@ def _fluency(evidence: Evidence, found: Sequence[str]) -> Dimension:
     length = len(found) / lines
     joined = sum(bool(_JOINED.search(plain(line))) for line in evidence.own)
     wanted = max(1, round(lines * level_of(evidence.level) / 8))
+    timed = _timing(evidence)
+    left = 100 - sum(part.out_of for part in timed)
+    for_length = round(0.7 * left)
     parts = (
         _part(
-            f"Say about {goal} words of your own in a line.", f"{length:.0f} words a line", length / goal, 70
+            f"Say about {goal} words of your own in a line.",
+            f"{length:.0f} words a line",
+            length / goal,
+            for_length,
         ),
         _part(
             f'Join ideas with words like "and", "but" or "because" in {_count(wanted, "line")}.',
             _count(joined, "line"),
             joined / wanted,
-            30,
+            left - for_length,
         ),
+        *timed,
     )
-    advice = ("Add one more detail to each answer.", 'Join two ideas with "and", "but" or "because".')
+    advice = (
+        "Add one more detail to each answer.",
+        'Join two ideas with "and", "but" or "because".',
+        "Listen to a line and repeat it, a little faster each time.",
+        "Think of the whole sentence first. Then say it without stopping.",
+        'When you need time, keep talking: "Well, let me think …".',
+    )
     longest = max(evidence.own_lines, key=lambda line: len(line.text)).text
     observation = f"Your lines had about {length:.0f} words of your own. The longest was:"
+    if timed:
+        observation = f"You spoke at {timed[0].found}, with {timed[1].found}. {observation}"
     return _scored("fluency", observation, longest, _advise(parts, advice), *parts)
+
+
+def _timing(evidence: Evidence) -> tuple[Part, ...]:
+    """Its points grow with the share of the lines that were spoken."""
+    said, rate = evidence.timed, evidence.speech_rate
+    sixth = round(_TIMED_POINTS / 6 * len(said) / len(evidence.lines))
+    if rate is None or not sixth:
+        return ()
+    count, pauses = sum(one.words for one in said), [pause for one in said for pause in one.pauses]
+    pace, run = _WORDS_A_MINUTE[evidence.level], _WORDS_A_RUN[evidence.level]
+    mean = sum(pauses) / max(len(pauses), 1)
+    return (
+        _part(f"Speak at {pace} words a minute or more.", f"{rate} words a minute", rate / pace, 3 * sixth),
+        _part(
+            f"Say {run} words or more for each pause.",
+            f"{_count(len(pauses), 'pause')} in {count} words",
+            count / len(pauses) / run if pauses else 1,
+            2 * sixth,
+        ),
+        _part(
+            f"Keep your pauses to about {_EASY_PAUSE} seconds.",
+            f"{mean:.1f} seconds a pause" if pauses else "no pauses",
+            (_LONG_PAUSE - mean) / (_LONG_PAUSE - _EASY_PAUSE),
+            sixth,
+        ),
+    )
 
 
 def _interaction(evidence: Evidence) -> Dimension:

@@ -32,6 +32,8 @@ class Result(Record):
     errors: dict[str, int]
     chances: dict[str, int]
     spoken: bool = False
+    """Whether most of its lines were."""
+    speech_rate: int | None = None
     doubtful: bool = False
     expired: bool = False
 
@@ -65,5 +67,6 @@ def result_of(report: Report) -> Result:
         errors=Counter(correction.skill for line in english for correction in line.corrections),
         chances=sum(map(chances_in, english), Counter()),
         spoken=2 * sum(line.spoken for line in evidence.lines) > len(evidence.lines),
+        speech_rate=evidence.speech_rate,
         doubtful=found.doubtful,
     )

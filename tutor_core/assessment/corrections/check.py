@@ -15,6 +15,7 @@ from tutor_core.language.words import is_english
 from tutor_core.llm.failures import ModelOutage, ModelSetupError
 from tutor_core.llm.gateway import Gateway
 from tutor_core.records import Frozen
+from tutor_core.speech.sounds import sounds
 
 _LONGEST_PASSAGE = 400
 """In characters. A small model loses its place in more, and the reply would outlast the deadline."""
@@ -67,10 +68,16 @@ def _merged(
         *from_model,
         *spelling_fixes(tokens),
     ]
-    # In speech, the spelling is the recogniser's.
-    return corrections(
-        text, tokens, (f for f in fixes if not (spoken and kinds()[f.kind].skill == "spelling"))
-    )
+    return corrections(text, tokens, (fix for fix in fixes if not (spoken and _only_on_paper(fix, tokens))))
+
+
+def _only_on_paper(fix: Fix, tokens: Sequence[Token]) -> bool:
+    """In speech, the spelling and the full stops are the recogniser's. It may put a stop at any pause."""
+    old, new = " ".join(token.word for token in tokens[fix.first : fix.last]), " ".join(fix.new)
+    if kinds()[fix.kind].skill == "spelling" or sounds(old) == sounds(new):
+        return True
+    at_a_stop = any(token.opens for token in tokens[max(fix.first, 1) : fix.first + 2])
+    return at_a_stop and fix.kind in ("missing_subject", "missing_object")
 
 
 def _can_be_wrong(text: str, tokens: Sequence[Token]) -> bool:

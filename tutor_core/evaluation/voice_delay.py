@@ -1,0 +1,164 @@
+"""How long a learner waits for the first sound of a reply, against the three steps that must take time.
+
+python -m tutor_core.evaluation.voice_delay [ROUNDS]
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from typing import TypeVar
+
+import numpy as np
+
+from tutor_core import attempts, learners, lessons, speaking
+from tutor_core.errors import RehearseError
+from tutor_core.learner.profile import Learner
+from tutor_core.practice.director import direct
+from tutor_core.practice.engine import with_line
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.guard import spoken_sentences
+from tutor_core.practice.scene import replay
+from tutor_core.practice.script import prompt_for
+from tutor_core.records import Frozen
+from tutor_core.school.accounts import OWNER
+from tutor_core.settings import load_settings
+from tutor_core.speech import engines, recogniser, voices
+from tutor_core.speech.audio import RATE, samples_of, wav_of
+from tutor_core.speech.endpoint import endpoint_for
+from tutor_core.workspace import Workspace
+
+T = TypeVar("T")
+SCENARIO = "lost_bag"
+SECONDS = 5
+_LINES = (
+    "I left my bag on the train this morning, and I am very worried about it.",
+    "I came here by train an hour ago, and I forgot my bag under the seat.",
+    "My bag is still on the train, because I was asleep and got off very quickly.",
+    "I was talking to my friend on the train, and I left my bag near the door.",
+    "I got off the train in a hurry today, and my bag stayed on the shelf.",
+)
+
+
+class Round(Frozen):
+    """In seconds."""
+
+    transcribe: float
+    first_sentence: float
+    speak: float
+    first_sound: float
+
+    @property
+    def bare(self) -> float:
+        return self.transcribe + self.first_sentence + self.speak
+
+
+class VoiceDelay(Frozen):
+    first_sound_vs_bare: float
+    """The median of the rounds' ratios."""
+    rounds: tuple[Round, ...]
+
+
+def measure(workspace: Workspace, rounds: int = len(_LINES)) -> VoiceDelay:
+    """It stores nothing. Both sides start with loaded models and a scene that the chat model has read."""
+    if broken := [part for part in speaking.status(workspace) if not part.works]:
+        raise RehearseError(f"{broken[0].name}: {broken[0].detail}")
+    with workspace.seen_by(OWNER).forgetful() as scratch:
+        learner = learners.update(
+            scratch, learners.first(scratch), replies="spoken", confirm_transcript=False
+        )
+        try:
+            # The first round is not counted: it pays for the downloads and the loading.
+            found = [
+                _round(scratch, learner, recording(scratch, _LINES[at % len(_LINES)]))
+                for at in range(rounds + 1)
+            ][1:]
+        finally:
+            _settle(scratch, learner)
+    ratio = median(one.first_sound / one.bare for one in found)
+    return VoiceDelay(first_sound_vs_bare=round(ratio, 2), rounds=tuple(found))
+
+
+def recording(workspace: Workspace, line: str) -> bytes:
+    """The line in a synthetic voice, with silence up to five seconds."""
+    samples = samples_of(engines.speak(workspace.settings, line, voices.teacher("american")) or b"")
+    return wav_of(np.pad(samples, (0, max(SECONDS * RATE - len(samples), 0))))
+
+
+def _round(workspace: Workspace, learner: Learner, wav: bytes) -> Round:
+    settings, samples = workspace.settings, samples_of(wav)
+    attempt = lessons.start(workspace, learner, SCENARIO)
+    _settle(workspace, learner, attempt)
+    recognise = (
+        partial(endpoint_for(settings).recognise, settings.transcription_model)
+        if settings.transcription_model
+        else partial(recogniser.recognise, settings.whisper_model)
+    )
+    transcribe, text = _timed(lambda: recognise(samples).text)
+    first_sentence, sentence = _timed(_bare_request(workspace, attempt, text))
+    voice = speaking.cast_of(attempt.scenario, learner.accent)[attempt.scenario.partner.name]
+    speak, _ = _timed(lambda: engines.speak(settings, sentence, voice))
+    # Another request empties the model's cache of this line, which the product must read for itself.
+    _bare_request(workspace, attempt, "Yesterday something terrible happened to my suitcase.")()
+    first_sound = _first_sound(workspace, learner, attempt, wav)
+    _settle(workspace, learner, attempt)
+    return Round(transcribe=transcribe, first_sentence=first_sentence, speak=speak, first_sound=first_sound)
+
+
+def _bare_request(workspace: Workspace, attempt: Attempt, text: str) -> Callable[[], str]:
+    """The actor's own prompt, made beforehand, and stopped at the end of the first sentence."""
+    scene, gateway = replay(with_line(attempt, text)), attempts.gateway(workspace, attempt)
+    partner, improvises = scene.scenario.partner, gateway.routes["actor"].has_stage("improvise")
+    view = scene.heard_by(partner)
+    prompt = prompt_for(view, direct(view, scene.unanswered[0]), improvises, None)
+
+    def ask() -> str:
+        answer = gateway.ask("actor", prompt, lambda so_far: len(spoken_sentences(so_far, partner.name)) > 1)
+        return next(iter(spoken_sentences(answer.text, partner.name)), scene.scenario.opener)
+
+    return ask
+
+
+def _first_sound(workspace: Workspace, learner: Learner, attempt: Attempt, wav: bytes) -> float:
+    """The calls that the practice page makes, up to the moment when it has a clip to play."""
+    reading = speaking.Reading(lines={line.id for line in replay(attempt).lines})
+    started = time.perf_counter()
+    hearing = speaking.hear_in_background(
+        workspace,
+        attempt,
+        wav,
+        confirm=False,
+        then=partial(speaking.read_replies, workspace, attempt, learner, reading),
+    )
+    while (hearing.job.running or reading.busy) and not reading.clips:
+        time.sleep(0.005)
+    if not reading.clips:
+        raise RehearseError(
+            hearing.problem or reading.problem or "The reply failed, so there was no sound to time."
+        )
+    return round(time.perf_counter() - started, 3)
+
+
+def _timed(step: Callable[[], T]) -> tuple[float, T]:
+    started, result = time.perf_counter(), step()
+    return round(time.perf_counter() - started, 3), result
+
+
+def _settle(workspace: Workspace, learner: Learner, attempt: Attempt | None = None) -> None:
+    """Waits for the coach and the warm-up, which would otherwise slow the next step."""
+    ids = {learner.id, attempt.id if attempt else ""}
+    while jobs := [
+        job for key, job in workspace.jobs.under("").items() if job.running and ids & {*key.split("/")}
+    ]:
+        jobs[0].done.wait()
+
+
+if __name__ == "__main__":
+    if not all(word.isdecimal() and int(word) > 0 for word in sys.argv[1:]):
+        sys.exit("Give the number of rounds, or nothing.")
+    try:
+        with Workspace(load_settings()) as opened:
+            print(measure(opened, *map(int, sys.argv[1:2])).model_dump_json())
+    except RehearseError as error:
+        sys.exit(str(error))

@@ -1,0 +1,70 @@
+"""WAV bytes to samples and back. Sound is only ever held in memory."""
+
+import io
+import wave
+from contextlib import suppress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutor_core.errors import RehearseError
+from tutor_core.speech.extra import importing
+
+Samples = NDArray[np.float32]
+RATE = 16_000
+LONGEST = 120
+"""In seconds."""
+_NOT_WAV = "This is not a WAV recording, or it is damaged."
+
+
+class TooLong(RehearseError):
+    def __init__(self) -> None:
+        super().__init__("This recording is longer than two minutes. Record it again in shorter parts.")
+
+
+def is_wav(data: bytes) -> bool:
+    return data[:4] == b"RIFF" and data[8:12] == b"WAVE"
+
+
+def samples_of(wav: bytes) -> Samples:
+    """One channel at `RATE`."""
+    if not is_wav(wav):
+        raise RehearseError(_NOT_WAV)
+    # What the chat box records needs no decoder, so an endpoint can serve it without the extra.
+    pcm = _plain(wav)
+    pcm = _decoded(wav) if pcm is None else pcm
+    if len(pcm) > 2 * RATE * LONGEST:
+        raise TooLong
+    return np.frombuffer(pcm, "<i2", len(pcm) // 2).astype(np.float32) / np.float32(32768)
+
+
+def wav_of(samples: Samples, rate: int = RATE) -> bytes:
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((samples.clip(-1, 1) * 32767).astype("<i2").tobytes())
+    return buffer.getvalue()
+
+
+def _plain(wav: bytes) -> bytes | None:
+    with suppress(wave.Error, EOFError, RuntimeError), wave.open(io.BytesIO(wav)) as file:
+        if file.getparams()[:3] == (1, 2, RATE):
+            return bytes(file.readframes(RATE * LONGEST + 1))
+    return None
+
+
+def _decoded(wav: bytes) -> bytes:
+    with importing():
+        import av
+
+    pcm, resampler = bytearray(), av.AudioResampler("s16", "mono", RATE)
+    try:
+        with av.open(io.BytesIO(wav), "r", "wav", metadata_errors="ignore") as container:
+            for frame in container.decode(audio=0):
+                pcm += b"".join(part.to_ndarray().tobytes() for part in resampler.resample(frame))
+                if len(pcm) > 2 * RATE * LONGEST:
+                    raise TooLong
+            pcm += b"".join(part.to_ndarray().tobytes() for part in resampler.resample(None))
+    except (av.FFmpegError, ValueError, IndexError):
+        raise RehearseError(_NOT_WAV) from None
+    return bytes(pcm)

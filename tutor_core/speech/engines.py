@@ -1,0 +1,108 @@
+"""Chooses what hears and what speaks, this machine or an endpoint, and says so in plain words."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from tutor_core.errors import RehearseError
+from tutor_core.records import Frozen
+from tutor_core.settings import Settings
+from tutor_core.speech import recogniser, synthesiser, voices, weights
+from tutor_core.speech.audio import samples_of
+from tutor_core.speech.endpoint import endpoint_for
+from tutor_core.speech.extra import INSTALL, OnStep, installed, no_progress
+from tutor_core.speech.hearing import Heard, hear
+from tutor_core.speech.voices import Voice
+from tutor_core.speech.wording import without
+
+_NO_EXTRA = f"Off, because the voice extra is not installed. {INSTALL}"
+
+
+class Part(Frozen):
+    """One direction of speech."""
+
+    name: str
+    works: bool
+    detail: str
+    """What serves it, or what is missing and how to get it."""
+    sends: str = ""
+    """What leaves the machine, if anything does."""
+    wrong: bool = False
+    """A setting needs fixing. Merely lacking the extra is not wrong."""
+
+
+def can_hear(settings: Settings) -> bool:
+    return bool(settings.transcription_model) or installed("faster_whisper")
+
+
+def can_speak(settings: Settings) -> bool:
+    return bool(settings.voice_model) or installed("piper")
+
+
+def transcribe(settings: Settings, wav: bytes, on_step: OnStep = no_progress) -> Heard:
+    if not can_hear(settings):
+        raise RehearseError(f"Speech to text needs the voice extra. {INSTALL}")
+    if model := settings.transcription_model:
+        return hear(samples_of(wav), partial(endpoint_for(settings).recognise, model))
+    return hear(samples_of(wav), partial(recogniser.recognise, settings.whisper_model, on_step=on_step))
+
+
+def speak(
+    settings: Settings,
+    sentence: str,
+    voice: Voice,
+    private: Sequence[str] = (),
+    on_step: OnStep = no_progress,
+) -> bytes | None:
+    """No endpoint reads what the `private` patterns find. None if that leaves nothing to say."""
+    if not settings.voice_model:
+        return synthesiser.speak(sentence, voice, on_step)
+    if not any(map(str.isalnum, rest := without(sentence, private))):
+        return None
+    return endpoint_for(settings).speak(settings.voice_model, rest, voice)
+
+
+def warm_up(settings: Settings, wanted: Sequence[Voice]) -> None:
+    """Loads what is already on disk. It starts no download."""
+    for model in {voice.model for voice in wanted if not settings.voice_model}:
+        if synthesiser.on_disk(model):
+            synthesiser.load(model)
+    if not settings.transcription_model and weights.on_disk(settings.whisper_model):
+        recogniser.load(settings.whisper_model)
+
+
+def describe(settings: Settings) -> list[Part]:
+    parts = []
+    for name, works, how in (
+        ("Speech to text", can_hear(settings), _hearing),
+        ("Text to speech", can_speak(settings), _speaking),
+    ):
+        try:
+            detail, sends = how(settings) if works else (_NO_EXTRA, "")
+            parts.append(Part(name=name, works=works, detail=detail, sends=sends))
+        except RehearseError as error:
+            parts.append(Part(name=name, works=False, detail=str(error), wrong=True))
+    return parts
+
+
+def _hearing(settings: Settings) -> tuple[str, str]:
+    if model := settings.transcription_model:
+        host = endpoint_for(settings).host
+        sends = f"Recordings go to {host}, with everything that is said in them, names too." if host else ""
+        return f"{model} at {host or 'an endpoint on this computer'}.", sends
+    state = "It is downloaded." if weights.on_disk(settings.whisper_model) else "It downloads on first use."
+    return f"{settings.whisper_model}, on this computer. {state}", ""
+
+
+def _speaking(settings: Settings) -> tuple[str, str]:
+    if model := settings.voice_model:
+        host = endpoint_for(settings).host
+        sends = (
+            f"Text to be read aloud goes to {host}, without learners' names or contact details."
+            if host
+            else ""
+        )
+        return f"{model} at {host or 'an endpoint on this computer'}.", sends
+    models = (voices.LJSPEECH, voices.JOHN, voices.CORI)
+    here = sum(map(synthesiser.on_disk, models))
+    state = "Its voices are downloaded." if here == len(models) else "Each voice downloads on first use."
+    return f"Piper (GPL-3.0), on this computer. {state}", ""

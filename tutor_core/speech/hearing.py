@@ -1,0 +1,80 @@
+"""What a recording said, how it was said, and whether it is good enough to become a line."""
+
+import difflib
+import re
+import zlib
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Literal
+
+from tutor_core.language.transcript import Speech
+from tutor_core.language.words import is_english, words
+from tutor_core.records import Frozen
+from tutor_core.speech.audio import Samples
+from tutor_core.speech.timing import stretches
+
+Trouble = Literal["silence", "unclear"]
+ADVICE: dict[Trouble, str] = {
+    "silence": "We did not hear any words. Check your microphone, then try again.",
+    "unclear": "We could not hear that well. Try again in English, close to the microphone.",
+}
+# Whisper's own limits for a transcript that failed: a low mean log probability, or text that loops.
+_LEAST_CONFIDENCE, _MOST_COMPRESSION = -1.0, 2.4
+_DOUBT = 0.5
+_SOUND_NOTE = re.compile(r"\[[^]]*\]|\([^)]*\)|\*[^*]*\*|[♪♫]")
+
+
+class Recognised(Frozen):
+    text: str
+    confidence: float | None = None
+    """The mean log probability of its tokens, if the recogniser tells."""
+    chances: tuple[tuple[str, float], ...] = ()
+    """Each word with its probability, if the recogniser tells."""
+
+
+class Heard(Frozen):
+    text: str = ""
+    speech: Speech | None = None
+    trouble: Trouble | None = None
+    """With any, it must not become a line."""
+
+
+def hear(samples: Samples, recognise: Callable[[Samples], Recognised]) -> Heard:
+    # Whisper makes words out of silence, so silence never reaches it.
+    if not (voiced := stretches(samples)):
+        return Heard(trouble="silence")
+    found = recognise(samples)
+    text = " ".join(_SOUND_NOTE.sub(" ", found.text).split())
+    if not (count := _count(text)):
+        return Heard(trouble="silence")
+    doubted = [word for said, chance in found.chances if chance < _DOUBT for word in words(said)]
+    speech = Speech(
+        words=count,
+        seconds=round(voiced[-1][1] - voiced[0][0], 2),
+        pauses=tuple(round(after[0] - before[1], 2) for before, after in pairwise(voiced)),
+        doubted=_still_in(text, doubted),
+    )
+    unsure = found.confidence is not None and found.confidence < _LEAST_CONFIDENCE
+    loops = len(text.encode()) > _MOST_COMPRESSION * len(zlib.compress(text.encode()))
+    return Heard(
+        text=text, speech=speech, trouble="unclear" if unsure or loops or not is_english(text) else None
+    )
+
+
+def speech_for(heard: Heard, sent: str) -> Speech | None:
+    """The timing stays with a transcript that was fixed, but not with a new line typed over it."""
+    before, after = words(heard.text), words(sent)
+    same = sum(
+        block.size for block in difflib.SequenceMatcher(None, before, after, False).get_matching_blocks()
+    )
+    if not heard.speech or len(after) - same > max(2, len(after) / 2):
+        return None
+    return heard.speech.model_copy(update={"doubted": _still_in(sent, [*heard.speech.doubted])})
+
+
+def _count(text: str) -> int:
+    return sum(any(map(str.isalnum, part)) for part in text.split())
+
+
+def _still_in(text: str, doubted: list[str]) -> tuple[str, ...]:
+    return tuple(word for word in dict.fromkeys(words(text)) if word in doubted)

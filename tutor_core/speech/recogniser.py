@@ -1,0 +1,58 @@
+"""Speech to text on this machine, with faster-whisper."""
+
+from functools import lru_cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from tutor_core.errors import RehearseError
+from tutor_core.speech import weights
+from tutor_core.speech.audio import RATE, Samples
+from tutor_core.speech.extra import THREADS, OnStep, importing, no_progress, runtime_lock
+from tutor_core.speech.hearing import Recognised
+
+_RUNNING = runtime_lock()
+_WINDOW, _TOKENS_A_SECOND = 30, 10
+
+
+def load(name: str, on_step: OnStep = no_progress) -> Any:
+    with importing():  # Before any download, which would be wasted.
+        import faster_whisper  # noqa: F401
+
+    folder = weights.obtain(name, on_step)
+    with _RUNNING:
+        return _model(folder)
+
+
+def recognise(name: str, samples: Samples, on_step: OnStep = no_progress) -> Recognised:
+    model = load(name, on_step)
+    with _RUNNING:
+        # No prompt: Whisper would hear the scene's words where they were not said.
+        found, _ = model.transcribe(
+            samples,
+            language="en",
+            vad_filter=True,
+            word_timestamps=True,
+            condition_on_previous_text=False,
+            # Sampling again after a failure costs seconds and invents words. The learner can say it again.
+            temperature=0.0,
+            max_new_tokens=round(24 + _TOKENS_A_SECOND * min(len(samples) / RATE, _WINDOW)),
+        )
+        segments = [*found]
+    return Recognised(
+        text="".join(segment.text for segment in segments),
+        confidence=fmean(one.avg_logprob for one in segments for _ in one.tokens) if segments else None,
+        chances=tuple((word.word, word.probability) for segment in segments for word in segment.words),
+    )
+
+
+@lru_cache(maxsize=1)
+def _model(folder: Path) -> Any:
+    from faster_whisper import WhisperModel
+
+    try:
+        return WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=THREADS)
+    except Exception as error:  # The tokenizer's failures have no narrower class.
+        raise RehearseError(
+            f"The speech model in {folder} does not load ({error}). Delete it, or set REHEARSE_WHISPER_MODEL."
+        ) from None
