@@ -1,0 +1,53 @@
+"""`backup` and `restore`."""
+
+from pathlib import Path
+
+import click
+
+from studio.cli.terminal import FILE, emit, json_option, note, opened, say
+from tutor_core import backup
+from tutor_core.errors import RehearseError
+
+
+@click.command("backup")
+@click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+@json_option
+def save(path: Path, as_json: bool) -> None:
+    """Save all records, scenarios, drafts and cases in one zip. It holds no keys."""
+    with opened() as workspace:
+        contents = backup.save(workspace, path)
+    if contents.damaged:
+        note(f"{contents.damaged} record(s) could not be read. They are under damaged/ in the zip.")
+    if as_json:
+        emit({"file": str(path), **contents.model_dump(mode="json")})
+    else:
+        say(f"Saved {_counted(contents)} in {path}.")
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=FILE)
+@click.option("--yes", is_flag=True, help="Confirm it.")
+@json_option
+def restore(path: Path, yes: bool, as_json: bool) -> None:
+    """Replace everything with what a backup holds. Stop the studio first."""
+    if not yes:
+        raise RehearseError(
+            f"This replaces all records, scenarios and drafts with those in {path}. Add --yes to go on."
+        )
+    with opened() as workspace:
+        done = backup.restore(workspace, path)
+    for problem in done.left_out:
+        note(f"Left in the zip: {problem}")
+    if as_json:
+        emit(done.contents.model_dump(mode="json") | done.model_dump(mode="json", exclude={"contents"}))
+        return
+    say(f"Restored {_counted(done.contents)}, as of {done.contents.made:%Y-%m-%d %H:%M} UTC.")
+    say("Anyone who was erased after that is back, and must be erased again.")
+    say(f"What was there before is in {done.before}. Delete it when you no longer need it.")
+
+
+def _counted(contents: backup.Contents) -> str:
+    return (
+        f"{contents.records} record(s), {contents.scenarios} scenario(s), "
+        f"{contents.drafts} draft(s) and {contents.cases} case(s)"
+    )

@@ -1,0 +1,137 @@
+"""Makes the frozen sample of the current format, once: python -m tests.storage.freeze
+
+No test runs this. The sample's worth is that it stays as the version of its day wrote it.
+"""
+
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import chdir, closing, suppress
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.loopback import Loopback
+from tests.postgres import Postgres, programs
+from tests.samples import ASKED, FRESH_REPLIES, HAPPENED, LONG_LINES, SHOP, shop, sketch, unchanged
+from tutor_core import (
+    authoring,
+    backup,
+    console,
+    debriefing,
+    helping,
+    lessons,
+    moderating,
+    reporting,
+    reviewing,
+    rooms,
+    signing_in,
+    studying,
+    teaching,
+)
+from tutor_core.errors import RehearseError
+from tutor_core.evaluation import cases
+from tutor_core.records import FORMAT, now
+from tutor_core.scenario.shelves import Shelved
+from tutor_core.school.accounts import SetupCode
+from tutor_core.school.roster import Entry
+from tutor_core.settings import Settings
+from tutor_core.workspace import Workspace
+
+ROLES = """
+roles.actor = {model = "actor", stages = []}
+roles.coach = {model = "coach", stages = []}
+roles.assessor = {model = "assessor", stages = []}
+roles.drafter = {model = "drafter", stages = ["full_draft"]}
+"""
+ADMIN = ("Sample Teacher", "sample password")
+
+
+def open_school(workspace):
+    code = signing_in.issue_setup_code(workspace)
+    (unused,) = workspace.store.find(SetupCode)
+    signing_in.create_admin(workspace, code, *ADMIN)
+    workspace.store.put(unused)  # The first account ends it, so no real school has both.
+    with suppress(RehearseError):
+        signing_in.as_staff(workspace, "Nobody", "a wrong password", "browser")
+    made = teaching.create(workspace, "Sample class 7B")
+    entries = [Entry(name="Sample Ana", stated_level="A2"), Entry(name="Sample 伟", first_language="zh")]
+    teaching.enrol(workspace, made.id, entries)
+    partner = {"name": "Kim", "role": "The customer's friend", "objectives": ["Ask when the shop closes"]}
+    pair = shop(id="two_coats", title="Two coats", cast=[*SHOP["cast"], partner])
+    for draft in authoring.import_scenarios(workspace, [shop(), pair], ADMIN[0]):
+        reviewing.approve(workspace, draft, ADMIN[0], "A sample.")
+    teaching.assign(workspace, made.id, "wet_coat", now() + timedelta(7))
+    return teaching.members(workspace, made.id)
+
+
+def play(workspace, attempt, *lines):
+    for line in lines:
+        attempt = lessons.answer(workspace, lessons.say(workspace, attempt, line))
+    return attempt
+
+
+def finish(workspace, attempt):
+    reporting.finish(workspace, ended := lessons.end(workspace, attempt))
+    return ended
+
+
+def practise(workspace, ana, wei):
+    done = finish(workspace, play(workspace, lessons.start(workspace, ana, "wet_coat"), *LONG_LINES))
+    report = reporting.stored(workspace, ana, done.id)
+    moderating.comment(workspace, report, "A clear story.")
+    reporting.add_anchor(workspace, report, "B1")
+    studying.save_word(workspace, ana, "button", "纽扣")
+    cases.keep(workspace, done.id)
+    authoring.draft(workspace, authoring.order_for(workspace, [ana]), ADMIN[0])
+
+    going = helping.hint(workspace, play(workspace, lessons.start(workspace, wei, "wet_coat"), HAPPENED))
+    going = lessons.undo(workspace, lessons.say(workspace, going, "Sorry, no."))
+    console.send_hint(workspace, [going], "Say what colour it is.")
+    for paused in (True, False):
+        console.pause(workspace, [going], paused)
+
+    hosted = rooms.host(workspace, ana, "two_coats")
+    joined = rooms.join(workspace, wei, hosted.id, "Kim")
+    play(workspace, hosted, ASKED)
+    play(workspace, joined, "When does the shop close?")
+    hosted, joined = finish(workspace, hosted), finish(workspace, joined)
+    debriefing.reflect(workspace, hosted, ["I asked about the price first.", "", ""], 4)
+    debriefing.leave_note(workspace, joined, hosted.seat, "Your question was clear.")
+
+
+def freeze(target, scratch):
+    home, replies = scratch / "home", itertools.cycle(FRESH_REPLIES)
+    home.mkdir()
+    (home / "rehearse.toml").write_text(ROLES)
+    with closing(Loopback()) as model:
+        model.always("actor", lambda body: next(replies))
+        model.always("coach", unchanged)
+        model.always("drafter", sketch(title="A dress for my sister"))
+        with Workspace(Settings(home=home, mode="school", OPENAI_BASE_URL=model.url)) as workspace:
+            practise(workspace, *open_school(workspace))
+    with Workspace(Settings(home=home)) as workspace:  # Closing wrote the last counts.
+        held = {one.collection for one in workspace.store.dump()} | {Shelved.collection}
+        if missing := backup.KINDS.keys() - held:
+            sys.exit(f"The sample needs a record of each kind. Add: {', '.join(sorted(missing))}.")
+        backup.save(workspace, target / "backup.zip")
+    shutil.copytree(home, target / "home", ignore=shutil.ignore_patterns("locks", "rehearse.toml"))
+    with closing(Postgres()) as server:
+        server.start()
+        with Workspace(Settings(home=scratch, database_url=(url := server.new_database()))) as workspace:
+            backup.restore(workspace, target / "backup.zip")
+        dump = subprocess.check_output([programs() / "pg_dump", "--inserts", "--no-owner", url], text=True)
+    statements = [line for line in dump.splitlines() if line and not line.startswith(("--", "\\"))]
+    (target / "database.sql").write_text("\n".join(statements) + "\n")
+
+
+if __name__ == "__main__":
+    folder = Path(__file__).resolve().parent / "frozen" / f"format_{FORMAT}"
+    if folder.exists():
+        sys.exit(f"{folder} is frozen. Only a new format gets a new sample.")
+    for name in [name for name in os.environ if name.startswith(("REHEARSE_", "OPENAI_"))]:
+        del os.environ[name]
+    with TemporaryDirectory() as temporary, chdir(temporary):  # Away from any .env.
+        freeze(folder, Path(temporary))

@@ -1,0 +1,25 @@
+"""The frozen sample school, and a way to compare two schools."""
+
+import shutil
+from pathlib import Path
+
+from tutor_core import backup
+from tutor_core.evaluation import cases
+from tutor_core.scenario.shelves import Shelved
+
+FROZEN = Path(__file__).parent / "frozen"
+SAMPLE = FROZEN / "format_1"
+
+
+def copy_sample(home):
+    shutil.copytree(SAMPLE / "home", home, dirs_exist_ok=True)
+
+
+def everything(workspace):
+    """All that a school holds, in a form that is the same on either back end."""
+    kinds = {name: kind for name, kind in backup.KINDS.items() if kind is not Shelved}
+    return {name: workspace.store.find(kind) for name, kind in kinds.items()} | {
+        "approved": workspace.library.approved(),
+        "drafts": workspace.library.drafts(),
+        "cases": cases.kept(workspace),
+    }

@@ -1,0 +1,58 @@
+"""Data that an earlier version wrote still opens, whole, on both back ends."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.postgres import sql
+from tests.samples import DESCRIBED, LONG_LINES
+from tests.storage.schools import FROZEN, SAMPLE, copy_sample, everything
+from tutor_core import backup, learners, lessons, privacy, signing_in
+from tutor_core.practice.scene import replay
+from tutor_core.records import FORMAT
+from tutor_core.settings import load_settings
+from tutor_core.workspace import Workspace
+
+
+def holds(read, written):
+    """A later version may add a field, but may not drop or change one."""
+    if isinstance(written, dict):
+        return all(key in read and holds(read[key], value) for key, value in written.items())
+    if isinstance(written, list):
+        return len(read) == len(written) and all(map(holds, read, written))
+    return read == written
+
+
+def test_every_format_has_a_sample():
+    assert {path.name for path in FROZEN.glob("format_*")} == {f"format_{n + 1}" for n in range(FORMAT)}
+
+
+@pytest.mark.parametrize("way", ["in place", "restored"])
+def test_format_1_opens_whole(way, url, home, talkative):
+    if way == "in place" and url:
+        sql(url, (SAMPLE / "database.sql").read_text())
+        shutil.copytree(SAMPLE / "home/cases", home / "cases")
+    elif way == "in place":
+        copy_sample(home)
+    with Workspace(load_settings()) as workspace:
+        if way == "restored":
+            backup.restore(workspace, SAMPLE / "backup.zip")
+        found = everything(workspace)
+        assert (workspace.store.damaged(), workspace.library.problems()) == ([], [])
+        for folder in (SAMPLE / "home/data").iterdir():
+            files = [json.loads(path.read_bytes())["_default"] for path in sorted(folder.glob("*/*.json"))]
+            read = [record.model_dump(mode="json") for record in found[folder.name]]
+            assert holds(read, [document for file in files for document in file.values()]), folder.name
+        assert {"wet_coat", "two_coats"} < {scenario.id for scenario in found["approved"]}
+        assert [draft.scenario.title for draft in found["drafts"]] == ["A dress for my sister"]
+        assert [case.lines for case in found["cases"].values()] == [tuple(LONG_LINES)]
+
+        token = signing_in.as_staff(workspace, "Sample Teacher", "sample password", "browser")
+        assert signing_in.viewer_for(workspace, token).role == "admin"
+        ana, wei = (learners.named(workspace, name) for name in ("Sample Ana", "Sample 伟"))
+        assert learners.profile(workspace, ana).band
+        assert len(privacy.export(workspace, ana)["reports"]) == 2
+        (going,) = lessons.unfinished(workspace, wei)
+        scene = replay(lessons.answer(workspace, lessons.say(workspace, going, DESCRIBED)))
+        assert (len(scene.learner_lines), len(scene.partner_lines)) == (2, 3)
