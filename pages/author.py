@@ -39,8 +39,15 @@ def details(suggested: Order, key: str) -> tuple[str, list[str], str, int]:
 def from_topic() -> None:
     level, targets, topic, count = details(Order(brief=authoring.brief(authoring.DEFAULT_LEVEL)), "topic")
     notes = st.text_area("Lesson notes (optional)", max_chars=MAX_NOTES)
+    characters = st.number_input(
+        "Characters",
+        1,
+        3,
+        width=160,
+        help="With more than one, the scene gets a world with rules and endings.",
+    )
     if st.button("Write the draft", type="primary"):
-        start(Order(brief=authoring.brief(level, targets, topic, notes)), count)
+        start(Order(brief=authoring.brief(level, targets, topic, notes, characters)), count)
 
 
 def from_weak_points() -> None:

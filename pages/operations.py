@@ -22,7 +22,8 @@ def call(trace: Trace) -> None:
         literal.label(f"{session.local(trace.at):%H:%M:%S} {trace.role}: {trace.outcome}, {trace.seconds} s")
     ):
         literal.text(
-            f"{trace.model}, request {trace.id}. {tokens.prompt} tokens read ({tokens.cached} from the cache), {tokens.reply} written.",
+            f"{trace.model}, request {trace.id}. {tokens.prompt} tokens read "
+            f"({tokens.cached} from the cache), {tokens.reply} written.",
             "quiet",
         )
         for message in trace.prompt:

@@ -95,7 +95,7 @@ def test_hints_come_in_steps_and_hinted_words_do_not_count(workspace, ana, talka
     assert line in model.text
     said = lessons.answer(workspace, lessons.say(workspace, attempt, line))
     assert replay(said).met
-    assert reporting.share_of_enough(workspace, said)[0] == 0
+    assert reporting.share_of_enough(said)[0] == 0
 
 
 def test_without_examples_the_model_writes_the_hint_once(workspace, attempt, endpoint):

@@ -6,7 +6,6 @@ from tests.conftest import settle
 from tests.loopback import Status
 from tests.samples import LONG_LINES
 from tutor_core import learners, lessons, reporting
-from tutor_core.learner.profile import current_band, weak_points
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.settings import load_settings
 from tutor_core.workspace import Workspace
@@ -22,6 +21,10 @@ def played(workspace, lines):
 def finished(workspace, lines):
     reporting.finish(workspace, attempt := played(workspace, lines))
     return reporting.report_on(workspace, attempt)
+
+
+def profile(workspace):
+    return learners.profile(workspace, learners.first(workspace))
 
 
 def opinion(level, *quotes):
@@ -40,7 +43,7 @@ def test_a_report_has_corrections_objectives_a_level_and_five_scores_with_eviden
         assert dimension.quote in LONG_LINES
         assert sum(part.out_of for part in dimension.parts) == 100
         assert dimension.score == sum(part.points for part in dimension.parts)
-    assert [point.skill for point in weak_points([report])] == ["agreement"]
+    assert [point.skill for point in profile(workspace).weak_points] == ["agreement"]
 
 
 def test_errors_and_rudeness_lower_their_own_scores(workspace, talkative):
@@ -67,7 +70,7 @@ def test_too_little_english_is_not_rated(workspace, talkative, lines):
     assert report.assessment.estimate is None
     assert report.assessment.words_needed > 0
     assert all(dimension.score is None for dimension in report.assessment.dimensions[:4])
-    assert current_band([report]) is None
+    assert profile(workspace).band is None
 
 
 def test_short_attempts_add_up_to_a_level_and_are_used_once(workspace, talkative):
@@ -76,8 +79,8 @@ def test_short_attempts_add_up_to_a_level_and_are_used_once(workspace, talkative
     )
     assert first.estimate is None
     assert second.estimate
-    assert second.carried == first.evidence.own
-    assert (third.estimate, third.carried) == (None, ())
+    assert second.carried == sum(len(line.split()) for line in LONG_LINES[:2])
+    assert (third.estimate, third.carried) == (None, 0)
 
 
 def test_lines_are_checked_during_the_attempt_so_the_report_needs_no_call(workspace, talkative):

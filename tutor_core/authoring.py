@@ -35,10 +35,18 @@ class Order(Frozen):
     asked_by: str | None = None
 
 
-def brief(level: str, targets: Sequence[str] = (), topic: str = "", notes: str = "") -> Brief:
+def brief(
+    level: str, targets: Sequence[str] = (), topic: str = "", notes: str = "", characters: int = 1
+) -> Brief:
     with explained():
         return Brief.model_validate(
-            {"level": level, "targets": targets, "topic": topic.strip(), "notes": notes.strip()}
+            {
+                "level": level,
+                "targets": targets,
+                "topic": topic.strip(),
+                "notes": notes.strip(),
+                "characters": characters,
+            }
         )
 
 

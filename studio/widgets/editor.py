@@ -6,11 +6,12 @@ from typing import Any
 import streamlit as st
 
 from studio import literal
+from studio.widgets import world_editor
 from studio.widgets.picker import skill_name
 from tutor_core.errors import RehearseError
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue
-from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.schema import Character, Scenario, Stance
 
 FIELD_NAMES = {
     "title": "Title",
@@ -63,16 +64,27 @@ def essentials(start: Mapping[str, Any], key: str) -> dict[str, Any]:
 
 def everything(scenario: Scenario, key: str) -> dict[str, Any]:
     fields = essentials(scenario.as_file(), key)
+    with st.expander("Cast"):
+        size = st.number_input("Characters", 1, 8, len(scenario.cast), key=f"{key}/size", width=160)
+        fields["cast"] = [
+            _character(
+                scenario.cast[place] if place < len(scenario.cast) else None,
+                fields["cast"][0] if place == 0 else None,
+                f"{key}/cast/{place}",
+            )
+            for place in range(size)
+        ]
+    names = [one["name"] for one in fields["cast"]]
+    with st.expander("World"):
+        fields["world"] = world_editor.draw(scenario.world, key)
     with st.expander("Cues and example lines"):
-        fields["objective_guides"] = _objective_guides(scenario, fields["objectives"], key)
+        seated = [goal for one in fields["cast"] for goal in one["objectives"]]
+        fields["objective_guides"] = _objective_guides(scenario, [*fields["objectives"], *seated], names, key)
     with st.expander("How challenges come in"):
         fields["challenge_guides"] = _challenge_guides(
             scenario, fields["challenges"], fields["objectives"], key
         )
-    with st.expander("Glossary, translations and secrets"):
-        fields["cast"][0]["secrets"] = _lines(
-            "Secrets, one on each line", scenario.partner.secrets, f"{key}/secrets"
-        )
+    with st.expander("Glossary and translations"):
         glossary = _pair_lines("Glossary", "word = meaning", scenario.glossary, f"{key}/glossary")
         chinese = _pair_lines("Chinese", "English = 中文", scenario.glosses.get("zh", {}), f"{key}/zh")
     glosses = scenario.glosses | {"zh": _pairs(chinese)}
@@ -82,17 +94,64 @@ def everything(scenario: Scenario, key: str) -> dict[str, Any]:
     }
 
 
-def _objective_guides(scenario: Scenario, objectives: Sequence[str], key: str) -> dict[str, Any]:
+def _character(start: Character | None, partner: Mapping[str, Any] | None, key: str) -> dict[str, Any]:
+    """`partner` holds the first character's fields, which are at the top of the form."""
+    was = start.model_dump() if start else {}
+
+    def line(field: str, label: str) -> str:
+        return (st.text_input(label, was.get(field) or "", key=f"{key}/{field}") or "").strip()
+
+    def lines(field: str, label: str) -> list[str]:
+        return _lines(f"{label}, one on each line", was.get(field, ()), f"{key}/{field}")
+
+    with st.container(border=True):
+        if partner:
+            literal.labelled(partner["name"], "")
+            fields = {"objectives": [], **partner}
+        else:
+            fields = {
+                "name": line("name", "Their name"),
+                "role": line("role", "Their role"),
+                "goal": line("goal", "Their goal"),
+            }
+            fields["facts"] = lines("facts", "Their facts")
+            fields["objectives"] = lines("objectives", "Goals for a classmate who takes this part")
+            fields["offstage"] = st.checkbox(
+                "Off stage: acts only through rumours", was.get("offstage", False), f"{key}/offstage"
+            )
+        fields |= {
+            "personality": line("personality", "Personality") or None,
+            "secrets": lines("secrets", "Secrets"),
+        }
+        fields["present"] = lines("present", "Conditions for being in the room")
+        fields["model"] = line("model", "A model of their own, by its name in rehearse.toml") or None
+        st.caption("Stances: the first whose condition holds gives their mood, and a question to ask in it.")
+        return fields | {
+            "stances": world_editor.table(Stance, start.stances if start else (), f"{key}/stances")
+        }
+
+
+def _objective_guides(
+    scenario: Scenario, objectives: Sequence[str], names: Sequence[str], key: str
+) -> dict[str, Any]:
     guides = {}
-    for objective, was in _origins(objectives, scenario.objectives).items():
+    for objective, was in _origins(objectives, scenario.all_objectives).items():
         guide = scenario.guide(was)
         literal.labelled(objective, "")
-        edited = {
+        edited: dict[str, object] = {
             "cue": st.text_input("The partner's question", guide.cue or "", key=f"{key}/cue/{was}") or None,
             "choice": st.text_input("An easier either-or question", guide.choice or "", key=f"{key}/or/{was}")
             or None,
             "examples": _lines("Lines that meet it", guide.examples, f"{key}/examples/{was}"),
         }
+        if len(names) > 1 or not scenario.is_simple:
+            asker = names.index(guide.by) if guide.by in names else None
+            edited["by"] = st.selectbox("Who asks for it", names, asker, key=f"{key}/by/{was}")
+            edited["action"] = (
+                st.text_input("The action that meets it", guide.action or "", key=f"{key}/action/{was}")
+                or None
+            )
+            edited["when"] = _lines("Conditions that meet it", guide.when, f"{key}/when/{was}")
         if any(edited.values()):
             guides[objective] = edited
     return guides
@@ -123,6 +182,7 @@ def _challenge_guides(
             guides[challenge] = {
                 "line": line,
                 "after": renamed.get(after),
+                "by": guide.by if guide else None,
                 "branch": "advanced" if advanced else "basic",
             }
     return guides

@@ -59,7 +59,10 @@ def screen(workspace: Workspace, current: Draft, by: str) -> None:
     with preview:
         _preview(scenario)
     with play, literal.errors_shown():
-        trial.panel(workspace, scenario)
+        if reference := trial.panel(workspace, scenario):
+            forget(reviewing.edit(workspace, seen, scenario.edited(reference=reference)))
+            st.toast("It is the reference run.")
+            st.rerun()
     with past:
         if published := workspace.library.published().get(seen.id):
             st.markdown("**Changes from the approved version**")
@@ -88,10 +91,19 @@ def _preview(scenario: Scenario) -> None:
         if scenario.vocabulary:
             literal.labelled("Useful words:", ", ".join(scenario.vocabulary))
     with st.container(border=True, gap="xsmall"):
-        st.caption("What only the partner knows")
-        for title, items in (("Facts", scenario.partner.facts), ("Challenges", scenario.challenges)):
-            st.markdown(f"**{title}**")
-            literal.bullets(items or ["None"])
+        st.caption("What the learner does not see")
+        for one in scenario.cast:
+            literal.labelled(f"{one.name} knows", "")
+            literal.bullets(
+                [*one.facts, *(f"A secret: {secret}" for secret in one.secrets)] or ["Nothing special"]
+            )
+        endings = [
+            f"{ending.outcome.capitalize()}: {ending.text}" for ending in scenario.world.endings.values()
+        ]
+        for title, items in (("Challenges", scenario.challenges), ("Endings", endings)):
+            if items:
+                st.markdown(f"**{title}**")
+                literal.bullets(items)
 
 
 def _findings(findings: Sequence[Finding]) -> None:

@@ -6,12 +6,15 @@ from studio import literal
 from studio.widgets import bubbles, chat, composer
 from tutor_core import lessons, reviewing
 from tutor_core.jobs import Job
+from tutor_core.practice.debrief import reference_of
 from tutor_core.practice.scene import Scene, replay
 from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.world import Reference
 from tutor_core.workspace import Workspace
 
 
-def panel(workspace: Workspace, scenario: Scenario) -> None:
+def panel(workspace: Workspace, scenario: Scenario) -> Reference | None:
+    """The test play, if the author keeps it as the reference run."""
     st.caption("A test play counts toward nobody's progress.")
     with st.container(horizontal=True):
         myself, simulated = st.button("Play it myself"), st.button("Watch a simulated learner")
@@ -21,17 +24,20 @@ def panel(workspace: Workspace, scenario: Scenario) -> None:
         st.query_params["trial"] = started.id
         (reviewing.simulate if simulated else lessons.warm_up)(workspace, started)
     if "trial" not in st.query_params:
-        return
+        return None
     attempt = reviewing.trial(workspace, st.query_params["trial"])
     job = workspace.jobs.get(f"simulate/{attempt.id}")
     if job and job.running:
         _watch(workspace, attempt.id, job)
-        return
+        return None
     if job and job.error:
         literal.notice(job.error, "error")
     _reached(replay(attempt))
     chat.conversation(workspace, attempt)
     composer.draw(workspace, attempt)
+    if replay(attempt).ended and not scenario.is_simple and st.button("Keep this as the reference run"):
+        return reference_of(attempt)
+    return None
 
 
 @st.fragment(run_every=1.5)

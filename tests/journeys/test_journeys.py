@@ -36,7 +36,7 @@ def say(page, text):
 
 
 def start_the_shop(page, studio):
-    page.goto(studio.url)
+    page.goto(f"{studio.url}/practice")
     page.locator(".st-key-card_wet_coat").get_by_role("button").click()
     expect(page.get_by_text("Your goals")).to_be_visible()
 
@@ -63,7 +63,7 @@ def test_the_whole_loop_from_a_draft_to_the_draft_for_its_weak_point(page, studi
     expect(page.get_by_text("You have said enough for a level.")).to_be_visible()
     press(page, "Finish and see my report")
     expect(page.locator("del")).to_have_text("has")
-    expect(page.get_by_text("Your five scores")).to_be_visible()
+    expect(page.get_by_text("The five scores")).to_be_visible()
 
     press(page, "See my progress")
     point = page.locator(".scatterlayer .point")
@@ -147,7 +147,7 @@ def test_text_is_shown_as_typed_and_pinyin_enter_sends_nothing(page, studio, sho
     say(page, TRICKY)
     expect(page.locator(".bubble.own")).to_have_count(1)
     press(page, "Finish and see my report")
-    expect(page.get_by_text("Your lines", exact=True)).to_be_visible()
+    expect(page.get_by_text("Lines", exact=True)).to_be_visible()
     expect(page.get_by_role("heading", level=1)).to_have_text(TRICKY)
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from tests.samples import shop
 from tutor_core.errors import RehearseError
 from tutor_core.practice import engine
-from tutor_core.practice.events import Attempt, Help, Line, ObjectiveMet, Undone
+from tutor_core.practice.events import Answered, Attempt, Help, Line, ObjectiveMet, Undone
 from tutor_core.practice.scene import replay
 
 
@@ -28,6 +28,7 @@ def test_any_order_of_events_keeps_each_reply_with_its_line(steps, text):
                 events = [
                     ObjectiveMet(objective="Say what happened", line=line),
                     Line(speaker="Noor", text="Hm.", reply_to=line),
+                    Answered(line=line),
                 ]
                 attempt = engine.with_answer(attempt, events)
         elif step == "undo" and scene.learner_lines:

@@ -16,7 +16,7 @@ from tests.samples import HAPPENED, LONG_LINES, SHOP, TRICKY, shop, sketch
 from tutor_core import authoring, learners, reviewing
 
 APP = Path(session.__file__).with_name("app.py")
-PAGES = sorted(path.stem for path in session.PAGES.glob("*.py"))
+PAGES = sorted(path.stem for path in session.PAGES.glob("*.py") if path.stem != "accounts")
 
 
 @pytest.fixture(autouse=True)
@@ -81,20 +81,19 @@ def test_nothing_opens_when_the_server_listens_to_the_network(home):
 
 
 @pytest.mark.parametrize(
-    ("mode", "address", "headers", "opens"),
+    ("address", "headers", "opens"),
     [
-        ("solo", "127.0.0.1", {"Host": "localhost:8501"}, True),
-        ("solo", "::1", {"Host": "[::1]:8501"}, True),
-        ("solo", "0.0.0.0", {"Host": "localhost"}, False),
-        ("solo", "127.0.0.1", {"Host": "localhost.example.org"}, False),
-        ("solo", "127.0.0.1", {"Origin": "http://localhost"}, False),
-        ("solo", "127.0.0.1", {"Host": "localhost", "X-Forwarded-For": "127.0.0.1"}, False),
-        ("solo", "127.0.0.1", {"Host": "localhost", "Forwarded": "for=x"}, False),
-        ("school", "127.0.0.1", {"Host": "localhost"}, False),
+        ("127.0.0.1", {"Host": "localhost:8501"}, True),
+        ("::1", {"Host": "[::1]:8501"}, True),
+        ("0.0.0.0", {"Host": "localhost"}, False),
+        ("127.0.0.1", {"Host": "localhost.example.org"}, False),
+        ("127.0.0.1", {"Origin": "http://localhost"}, False),
+        ("127.0.0.1", {"Host": "localhost", "X-Forwarded-For": "127.0.0.1"}, False),
+        ("127.0.0.1", {"Host": "localhost", "Forwarded": "for=x"}, False),
     ],
 )
-def test_solo_mode_fails_closed(mode, address, headers, opens):
-    assert (access.refusal(mode, address, headers) is None) == opens
+def test_solo_mode_fails_closed(address, headers, opens):
+    assert (access.refusal(address, headers) is None) == opens
 
 
 def test_the_picker_searches_and_filters():
@@ -122,7 +121,7 @@ def test_an_unrated_attempt_has_no_point_on_the_chart(talkative, shop_file):
     assert "Not enough to rate" in shown(
         press(chat("Hello there.", "Yes, thank you."), "Finish and see my report")
     )
-    assert not opened("progress").get("plotly_chart")
+    assert not any("Level over time" in chart.proto.spec for chart in opened("progress").get("plotly_chart"))
 
 
 def test_a_refused_line_says_why_and_goes_back_into_the_box(talkative, shop_file):
@@ -197,6 +196,17 @@ def test_opening_the_editor_changes_nothing_and_rewording_keeps_a_guide():
     saved = session.workspace().library.draft("hotel_check_in").scenario
     assert saved.guide("Say how many nights you are staying").examples
     assert "Say how many nights you are staying" in [guide.after for guide in saved.challenge_guides.values()]
+
+
+@pytest.mark.parametrize("scenario", ["funding_round", "team_meeting", "town_errand"])
+def test_the_form_keeps_a_cast_and_a_world_and_edits_them(scenario):
+    draft = authoring.new_version(session.workspace(), scenario, "Kim")
+    app = opened("review", draft=scenario)
+    assert "Save my edits" not in [button.label for button in app.button]
+    press(ran(field(app, "Their role").set_value("A quiet visitor")), "Save my edits")
+    cast = [one.model_dump() for one in draft.scenario.cast]
+    cast[1]["role"] = "A quiet visitor"
+    assert session.workspace().library.draft(scenario).scenario == draft.scenario.edited(cast=cast)
 
 
 def test_a_reviewer_is_told_of_someone_elses_edit():

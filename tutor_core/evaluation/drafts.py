@@ -81,5 +81,5 @@ def summary(outcomes: Sequence[Outcome]) -> Yield:
         drafts=len(outcomes),
         passed=mean([bool(outcome.written and not outcome.written.findings) for outcome in outcomes]),
         near_duplicates=sum(bool(near_duplicate(scenario, made[:n])) for n, scenario in enumerate(made)),
-        median_seconds=statistics.median(outcome.seconds for outcome in outcomes),
+        median_seconds=round(statistics.median(outcome.seconds for outcome in outcomes), 1),
     )

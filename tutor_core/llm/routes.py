@@ -100,8 +100,8 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
     unpriced = [one.name for one in known.values() if one and one.host and not any(one.prices)]
     if settings.daily_cost and unpriced:
         raise RehearseError(
-            f"REHEARSE_DAILY_COST needs the prices of {unpriced[0]}. Set REHEARSE_INPUT_PRICE and REHEARSE_OUTPUT_PRICE, "
-            "or input_price and output_price in rehearse.toml."
+            f"REHEARSE_DAILY_COST needs the prices of {unpriced[0]}. Set REHEARSE_INPUT_PRICE and "
+            "REHEARSE_OUTPUT_PRICE, or input_price and output_price in rehearse.toml."
         )
     return routes
 

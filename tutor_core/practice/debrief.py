@@ -1,9 +1,12 @@
 """A finished scene, turn by turn, as one learner may look back on it."""
 
+from tutor_core.errors import explained
 from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import replay, state_of
 from tutor_core.records import Frozen
 from tutor_core.scenario.logic import Value, filled
+from tutor_core.scenario.schema import BOARD
+from tutor_core.scenario.world import Reference
 
 
 class Moment(Frozen):
@@ -65,3 +68,15 @@ def debrief(attempt: Attempt) -> Debrief:
         ),
         still_playing=not over,
     )
+
+
+def reference_of(attempt: Attempt) -> Reference:
+    scene = replay(attempt)
+    steps = []
+    for line in scene.learner_lines:
+        to = {"private": (line.audience or ("",))[-1], "board": BOARD}.get(line.channel)
+        steps.append(
+            {"line": f"@{to} {line.text}" if to else line.text, "actions": scene.actions.get(line.id, ())}
+        )
+    with explained("This run cannot be kept. "):
+        return Reference.model_validate({"steps": steps, "ending": scene.ended and scene.ended.ending})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tutor_core import attempts, lessons
 from tutor_core.practice.events import Attempt
@@ -38,7 +38,7 @@ class Timed(NamedTuple):
 
 
 @contextmanager
-def scratch(**settings: object) -> Iterator[Workspace]:
+def scratch(**settings: Any) -> Iterator[Workspace]:
     """With these settings alone: nothing is read from the environment."""
     with (
         TemporaryDirectory() as folder,

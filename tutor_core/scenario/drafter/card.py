@@ -7,7 +7,6 @@ the learner's questions become facts.
 import re
 import zlib
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from tutor_core.language import details
@@ -15,30 +14,25 @@ from tutor_core.language.embeddings import similarity
 from tutor_core.language.facts import asked_facts
 from tutor_core.language.indirect import reported
 from tutor_core.language.instructions import read
-from tutor_core.language.intents import negates
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import new_words, topic_words
 from tutor_core.language.words import WORD, frequency, lemmas, word_level
 from tutor_core.llm.gateway import Gateway
 from tutor_core.scenario.drafter.dialogue import Dialogue, labels
-from tutor_core.scenario.drafter.job import Commission
-from tutor_core.scenario.drafter.situations import situation_for, stems
+from tutor_core.scenario.drafter.job import NAMES, Commission
+from tutor_core.scenario.drafter.people import people_for
+from tutor_core.scenario.drafter.situations import setbacks, situation_for, stems
 from tutor_core.scenario.schema import Scenario
-from tutor_core.scenario.validator import draws_out, fact_problem, hard_words, learner_side, objective_problem
+from tutor_core.scenario.validator import draws_out, fact_problem, hard_words, objective_problem
 
-_NAMES = ("Maya", "Omar", "Lena", "Ravi", "Sofia", "Ken", "Ines", "Daniel", "Mei", "Jonas", "Aisha", "Leo")
-_TOLD, _TERMS, _MOST_TERMS, _SAME = 3, 5, 10, 0.75
+_TOLD, _PROBLEMS, _TERMS, _MOST_TERMS, _SAME = 3, 2, 5, 10, 0.75
 _TO_LEARNER = {"i am": "you are", "i was": "you were", "i": "you", "me": "you", "my": "your", "mine": "yours"}
 _OF_PARTNER = {"you": "they", "your": "their"}
 _PERSONAL = re.compile(r"\b(?:name|address|e-?mail|(?:phone|card) number|live|password)\b")
-_TWISTS = {
-    "basic": ("I'm sorry, but we don't have", "I'm sorry, but we can't"),
-    "advanced": ("I'm afraid the", "I'm afraid you can't"),
-}
-_SORRY = re.compile(r"^(?:I'm sorry, but|I'm afraid) ")
-_TROUBLE = re.compile(
-    r"\b(?:only|out of|full\w*|closed|broken|late|busy|sold|booked|extra|too|delay\w*|more)\b"
+_SERVES = re.compile(
+    r"\b(?:customer|client|guest|patient|passenger|visitor|tourist|travell?er|owner|shopper)\b"
 )
+_PEOPLE = {"setting": "Place", "role": "Partner", "learner_role": "Learner"}
 
 
 def write(gateway: Gateway, job: Commission) -> Scenario:
@@ -66,14 +60,14 @@ class _Card:
         self._fields |= self._situation.card if self._situation else {}
 
     def people(self) -> None:
-        for field, label, starts in (
-            ("setting", "Place", ["A", "The"]),
-            ("role", "Partner", ["A", "A"]),
-            ("learner_role", "Learner", ["A", "A customer who"]),
-        ):
-            if self._wanted(field):
-                line = self._talk.propose(label, starts, partial(self._names, field))
-                self._fields[field] = (line or "").rstrip(".") + "." * (field == "setting")
+        if wanted := [field for field in _PEOPLE if self._wanted(field)]:
+            brief, orders = self._job.brief, [self._job.orders.get(field, "") for field in wanted]
+            found = people_for(
+                self._talk.gateway,
+                " ".join(filter(None, (brief.topic, brief.notes[:400], *dict.fromkeys(orders)))),
+            )
+            self._fields |= {field: found[field] for field in wanted}
+        for field, label in _PEOPLE.items():
             self._talk.add(label, self._fields[field])
         self._learner, self._partner = labels(self._fields["learner_role"], self._fields["role"])
 
@@ -90,11 +84,11 @@ class _Card:
             return
         asks = [objective for objective in fields["objectives"] if read(objective).mode == "ask"]
         fields["objectives"] = []
-        if not {"past_simple", "passive", "relative_clauses", "polite_requests"} & {*targets}:
-            self._question(["What kind of", "What would you like"])
+        if "past_simple" not in targets:
+            self._reason_for_coming()
         for skill in targets:
             self._question([*stems(skill), *stems(skill)][:3], skill)
-        spare = [stem for skill in targets for stem in stems(skill)[1:]] + ["When do you", "Why do you"]
+        spare = [stem for skill in targets for stem in stems(skill)[1:]] + ["Why do you", "When do you"]
         for stem in spare:
             if len(fields["objectives"]) < _TOLD:
                 self._question([stem])
@@ -133,27 +127,13 @@ class _Card:
 
     def twists(self) -> None:
         fields = self._fields
-        if not self._wanted("challenges"):
+        if not (self._wanted("challenges") and fields["objectives"]):
             return
+        found = [(*self._situation.problem, fields["objectives"][:2][-1])] if self._situation else []
         guides: dict[str, dict[str, str]] = {}
-
-        def is_trouble(line: str) -> bool:
-            trouble = negates(line) or _TROUBLE.search(line)
-            return (
-                bool(trouble)
-                and line.endswith(".")
-                and self._fits(line)
-                and not _repeats(_SORRY.sub("", line), guides)
-            )
-
-        for branch, starts in _TWISTS.items():
-            if line := self._talk.propose(self._partner, starts, is_trouble):
-                said, problem = f"{line} What would you like to do?", _SORRY.sub("", line).rstrip(".")
-                self._talk.add(self._partner, line)
-                self._talk.add(self._learner, "That's all right.")
-                after = fields["objectives"][: 2 + len(guides)][-1:]
-                guide = {"line": said, "branch": branch if guides else "basic"}
-                guides[problem[0].upper() + problem[1:]] = guide | ({"after": after[0]} if after else {})
+        for problem, line, after in [*found, *setbacks(fields["objectives"])]:
+            if len(guides) < _PROBLEMS and all(after != guide["after"] for guide in guides.values()):
+                guides[problem] = {"line": line, "after": after, "branch": "advanced" if guides else "basic"}
         fields |= {"challenges": [*guides], "challenge_guides": guides}
 
     def finish(self) -> None:
@@ -161,7 +141,7 @@ class _Card:
         if self._wanted("title"):
             title = self._talk.propose("Title", [""], lambda line: 1 < len(line.split()) < 7)
             fields["title"] = (title or brief.topic or fields["setting"]).rstrip(".")
-        fields.setdefault("name", _NAMES[zlib.crc32(self._talk.text.encode()) % len(_NAMES)])
+        fields.setdefault("name", NAMES[zlib.crc32(self._talk.text.encode()) % len(NAMES)])
         if self._wanted("vocabulary"):
             # Words above the level are taught rather than hidden; then come the least common ones.
             text = re.sub(r"(?m)^\w+: ", "", self._talk.text) + fields["title"]
@@ -201,12 +181,17 @@ class _Card:
             self._talk.add(self._learner, answer or "I am not sure.")
             self._keep_objective(_objective("Say", question), question, answer)
 
-    def _names(self, field: str, line: str) -> bool:
-        """Whether it is a plain phrase for a place, or for a person who is not in the scene yet."""
-        phrase = re.fullmatch(r"(?:An?|The) [^?]{3,90}", line)
-        return bool(phrase) and (
-            field != "learner_role" or learner_side(line, self._fields["role"]) == "client"
+    def _reason_for_coming(self) -> None:
+        """It sets the subject for the rest of the dialogue, which otherwise wanders."""
+        served = _SERVES.search(self._fields["learner_role"].lower())
+        cue = "How can I help you?" if served else "What would you like to talk about?"
+        self._talk.add(self._partner, f"Hello! {cue}")
+        line = self._talk.propose(
+            self._learner, ["I would like to", "I need to"], lambda line: self._is_new(_wish(line))
         )
+        self._talk.add(self._learner, line or "I need some help.")
+        if line:
+            self._keep_objective(_wish(line), cue, line)
 
     def _is_askable(self, question: str) -> bool:
         return self._is_new(_objective("Ask", question)) and bool(
@@ -265,6 +250,12 @@ def _objective(verb: str, question: str) -> str:
     if clause is None:
         return ""
     return f"{verb} {_swap(str(clause), _TO_LEARNER | _OF_PARTNER) if verb == 'Ask' else clause}"
+
+
+def _wish(line: str) -> str:
+    """ "I would like to rent a car, please." gives "Say that you would like to rent a car"."""
+    wish = re.sub(r",? please\b|[.!]$", "", line)
+    return "" if "?" in line else f"Say that {_swap(wish, _TO_LEARNER | _OF_PARTNER)}"
 
 
 def _swap(text: str, table: dict[str, str]) -> str:

@@ -86,5 +86,4 @@ def _written_out(example: Scenario) -> str:
                 lines += [(partner, sentences(guide.cue)[-1]), (learner, said)]
             elif answer := asked_facts(said, example.partner.facts):
                 lines += [(learner, said), (partner, answer[0])]
-    lines += [(partner, twist.line) for twist in [*example.challenge_guides.values()][:1]]
     return "\n".join(f"{label}: {line}" for label, line in [*lines, ("Title", example.title)])

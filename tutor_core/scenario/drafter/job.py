@@ -27,6 +27,7 @@ FIELDS = (
     "challenges",
     "vocabulary",
 )
+NAMES = ("Maya", "Omar", "Lena", "Ravi", "Sofia", "Ken", "Ines", "Daniel", "Mei", "Jonas", "Aisha", "Leo")
 _OF_PARTNER = ("name", "role", "goal", "facts")
 _TOO_NEAR = 0.55
 

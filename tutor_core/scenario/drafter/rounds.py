@@ -7,7 +7,7 @@ from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.records import Frozen
 from tutor_core.scenario.draft import Brief, Finding
-from tutor_core.scenario.drafter import card, whole
+from tutor_core.scenario.drafter import card, cast, whole
 from tutor_core.scenario.drafter.job import FIELDS, Commission, OnStep
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
@@ -46,6 +46,9 @@ def write(
         findings = validate(scenario, library)
         if len(findings) <= len(best.findings):
             best = Written(scenario=scenario, findings=findings, repairs=repairs)
+    if start is None and brief.characters > 1:
+        scenario = cast.grown(gateway, best.scenario, brief.characters, on_step)
+        return Written(scenario=scenario, findings=validate(scenario, library), repairs=best.repairs)
     return best
 
 

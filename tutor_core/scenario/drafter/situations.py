@@ -1,8 +1,9 @@
 """Guidance for drafting: situations that need each skill, and ways to start its questions."""
 
 import random
+import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -22,12 +23,14 @@ class Situation(Frozen):
     skills: tuple[SkillId, ...]
     card: dict[str, str]
     asks: tuple[str, ...]
+    problem: tuple[str, str]
 
 
 class _Guidance(Frozen):
     situations: tuple[Situation, ...]
     heard: dict[SkillId, tuple[str, ...]]
     asked: dict[SkillId, tuple[str, ...]]
+    setbacks: dict[str, tuple[str, str]]
 
 
 def fresh_topic(brief: Brief, known: Sequence[Scenario]) -> str:
@@ -52,6 +55,13 @@ def situation_for(topic: str) -> Situation | None:
 def stems(skill: str, by_learner: bool = False) -> tuple[str, ...]:
     """First words that lead a small model to a question which makes the learner need the skill."""
     return (_guidance().asked if by_learner else _guidance().heard).get(skill, ())
+
+
+def setbacks(objectives: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    """Each is a problem, its line, and the objective that it follows. A small model's own rarely make sense."""
+    for pattern, (problem, line) in _guidance().setbacks.items():
+        for objective in [one for one in objectives if re.search(pattern, one)][:1]:
+            yield problem, line, objective
 
 
 @cache

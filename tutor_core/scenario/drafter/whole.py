@@ -61,7 +61,9 @@ class Sketch(BaseModel):
 
 
 def write(gateway: Gateway, job: Commission) -> Scenario:
-    ask: dict[str, object] = job.brief.model_dump(exclude={"targets"}) | {"the learner has to": job.needs}
+    ask: dict[str, object] = job.brief.model_dump(exclude={"targets", "characters"}) | {
+        "the learner has to": job.needs
+    }
     if job.start:
         ask |= {"the scenario so far": _essentials(job.start), "change only these fields": dict(job.orders)}
     elif example := job.example():
