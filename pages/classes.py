@@ -33,9 +33,9 @@ def show(chosen: SchoolClass) -> None:
                 session.go("classes")
     profiles = teaching.profiles(workspace, chosen.id)
     parts = {"Overview": class_overview.draw, "Assignments": assignments.draw, "Learners": roster.draw}
-    tabs = st.tabs(
-        [*parts], default=None if profiles else "Learners", key=f"tab/{chosen.id}", on_change="rerun"
-    )
+    # Not `default`: when the first learners changed it, the tabs would start afresh and hide their codes.
+    st.session_state.setdefault(f"tab/{chosen.id}", "Overview" if profiles else "Learners")
+    tabs = st.tabs([*parts], key=f"tab/{chosen.id}", on_change="rerun")
     for tab, draw in zip(tabs, parts.values(), strict=True):
         if tab.open:
             with tab, literal.errors_shown():
@@ -49,7 +49,7 @@ if wanted := st.query_params.get("class") or next(iter(classes), None):
     opened = teaching.get(workspace, wanted)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         picked = st.selectbox(
-            "Class", classes, [*classes].index(opened.id), lambda one: classes[one].name, width=280
+            "Class", classes, [*classes].index(opened.id), lambda one: classes[one].name, width=210
         )
         with (
             st.popover("New class", icon=":material/add:", key=f"new/{len(classes)}"),

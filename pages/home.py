@@ -25,8 +25,8 @@ def start(scenario_id: str) -> None:
 
 
 def find_level() -> None:
+    st.subheader("What is your level?", anchor=False)
     with st.container(border=True):
-        st.subheader("What is your level?", anchor=False)
         said = st.radio(
             "Choose what fits you best", BANDS, None, lambda band: f"**{band}** {CAN[BANDS.index(band)]}"
         )
@@ -62,8 +62,8 @@ def today() -> None:
 
 def week() -> None:
     done, goal, profile = plan.done_this_week, learner.weekly_goal, plan.profile
+    st.subheader("This week", anchor=False)
     with st.container(border=True, gap="xsmall"):
-        st.markdown("**This week**")
         st.progress(
             min(done / goal, 1.0), f"{done} of {goal} conversations" + ". Well done!" * (done >= goal)
         )
@@ -79,7 +79,9 @@ def week() -> None:
 st.title("Home", anchor=False)
 steps, side = st.columns([2, 1], gap="medium")
 with steps:
-    today()
+    if plan.unfinished or plan.assignments or plan.due_cards or plan.picks:
+        st.subheader("What to do today", anchor=False)
+        today()
     if not plan.profile.working_level:
         find_level()
     st.page_link(session.PAGES / "practice.py", label="See all scenarios", icon=":material/arrow_forward:")

@@ -12,11 +12,11 @@ cards = studying.notebook(workspace, learner)
 RECALLS: dict[Recall, str] = {"again": "I forgot", "hard": "Hard", "good": "I knew it", "easy": "Easy"}
 
 
-def answer(card: Card) -> None:
+def answer(card: Card, label: str) -> None:
     if card.kind == "sentence":
-        literal.difference("", card.front, card.back)
+        literal.difference(label, card.front, card.back)
     else:
-        literal.text(card.back)
+        literal.labelled(f"{label}:", card.back)
     if card.note:
         literal.text(card.note, "quiet")
 
@@ -37,7 +37,7 @@ def review() -> None:
                 args=({"turned": card.id},),
             )
             return
-        answer(card)
+        answer(card, "Answer")
         with st.container(horizontal=True, gap="xsmall"):
             for recall, label in RECALLS.items():
                 if st.button(label, type="primary" if recall == "good" else "secondary"):
@@ -54,14 +54,12 @@ def everything() -> None:
     for card in newest if len(cards) <= 20 or st.toggle("Show all") else newest[:20]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap="xxsmall"):
-                if card.kind == "word":
-                    literal.labelled(card.front, "")
-                answer(card)
+                answer(card, card.front if card.kind == "word" else session.day(card.added))
             st.button("Remove", key=card.id, on_click=studying.discard, args=(workspace, card))
 
 
 def add() -> None:
-    with st.form("word", clear_on_submit=True, width=640):
+    with st.form(f"word/{len(cards)}", width=640):
         word, meaning = st.text_input("Word", max_chars=100), st.text_input("What it means", max_chars=400)
         if st.form_submit_button("Save the word"):
             studying.save_word(workspace, learner, word, meaning)

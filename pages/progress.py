@@ -52,7 +52,7 @@ def weak_points() -> None:
     if spelt := learners.misspelt(workspace, profile):
         literal.labelled("Words to spell:", ", ".join(dict.fromkeys(spelt.values())))
     if not profile.weak_points:
-        st.write("No weak points so far. Try a harder scenario.")
+        st.write("No weak points so far." + " Try a harder scenario." * bool(profile.band))
     elif workspace.viewer.is_staff and st.button(
         "Draft a scenario for these", type="primary", icon=":material/edit_note:"
     ):
@@ -68,8 +68,11 @@ def more_charts() -> None:
     ]
     errors, scores, activity = st.tabs(["Errors", "Scores", "Practice"])
     with errors:
-        if skill := st.selectbox("Skill", skills, format_func=skill_name, width=300, disabled=not skills):
+        if skills:
+            skill = st.selectbox("Skill", skills, format_func=skill_name, width=300)
             chart(charts.errors(results, skill, zone))
+        else:
+            st.write("No errors have been found so far.")
     with scores:
         chart(charts.scores(results, zone))
     activity.plotly_chart(
@@ -82,7 +85,10 @@ def history() -> None:
     shown = profile.results if len(profile.results) <= 8 or st.toggle("Show all") else profile.results[-8:]
     for result in reversed(shown):
         band = result.estimate.band if result.estimate else "Not rated"
-        if literal.row(result.id, result.title, f"{session.when(result.at)} · {band}", "Report"):
+        facts = [session.when(result.at), band, f"{result.goals_met} of {result.goals} goals"]
+        if (played := profile.scenarios.get(result.scenario)) and played.count > 1 and played.best == result:
+            facts.append(f"Best of {played.count} tries")
+        if literal.row(result.id, result.title, " · ".join(facts), "Report"):
             open_report(result.id)
 
 
@@ -98,7 +104,8 @@ else:
     literal.heading(learner.name, 1)
 if profile.results:
     level()
-    weak_points()
+    with literal.errors_shown():
+        weak_points()
     if results:
         more_charts()
     history()

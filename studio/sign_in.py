@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from studio import literal
+from studio import literal, session
 from tutor_core import signing_in
 from tutor_core.records import new_id
 from tutor_core.workspace import Workspace
@@ -34,14 +34,12 @@ def screen(workspace: Workspace) -> None:
 def sidebar(workspace: Workspace) -> None:
     with st.sidebar:
         literal.labelled(workspace.viewer.name, "", workspace.viewer.role.capitalize())
-        st.button("Sign out", icon=":material/logout:", on_click=_sign_out, args=(workspace,))
-
-
-def _sign_out(workspace: Workspace) -> None:
-    signing_in.sign_out(workspace, st.session_state["token"])
-    st.session_state.clear()
-    st.query_params.clear()
-    st.session_state["token"] = ""
+        leaving = st.button("Sign out", icon=":material/logout:")
+    if leaving:
+        signing_in.sign_out(workspace, st.session_state["token"])
+        st.session_state.clear()
+        st.session_state["token"] = ""
+        session.go("home")  # The next person at this computer starts there.
 
 
 def _first_admin(workspace: Workspace) -> str | None:

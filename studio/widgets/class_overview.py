@@ -13,9 +13,9 @@ from tutor_core.school.classes import SchoolClass, groups
 from tutor_core.workspace import Workspace
 
 _NEEDS: dict[Need, str] = {
-    "worry": "A worrying message",
-    "dispute": "Disputes a correction",
-    "doubt": "The examiners disagree about the level",
+    "worry": "a worrying message",
+    "dispute": "disputes a correction",
+    "doubt": "the examiners disagree about the level",
 }
 
 
@@ -48,7 +48,7 @@ def _queue(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[str
     st.subheader("Needs you", anchor=False)
     waiting = moderating.queue(workspace, profiles)
     for item in waiting[:6]:
-        title = f"{names[item.learner.id]}: {'. '.join(_NEEDS[need] for need in item.needs)}"
+        title = f"{names[item.learner.id]}: {'; '.join(_NEEDS[need] for need in item.needs)}"
         if literal.row(
             f"needs/{item.attempt}/{item.learner.id}",
             title,
@@ -67,9 +67,11 @@ def _groups(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[st
     st.subheader("Shared weak points", anchor=False)
     grid = st.grid(min_column_width=250)
     for skill, members in [*shared.items()][:6]:
-        with grid.container(border=True, height="stretch", gap="xsmall"):
-            who = ", ".join(names[one.learner.id] for one in members)
-            literal.labelled(skill_name(skill), f"({len(members)})", who)
+        with grid.container(border=True, height="stretch", gap="xsmall"), literal.errors_shown():
+            bands = sorted({band for one in members if (band := one.working_level)})
+            span = " to ".join(dict.fromkeys(bands[:1] + bands[-1:]))
+            literal.labelled(skill_name(skill), "", f"{len(members)} learners" + f", {span}" * bool(span))
+            literal.text(", ".join(names[one.learner.id] for one in members))
             st.space("stretch")
             if st.button("Draft a scenario", key=f"group/{skill}", icon=":material/edit_note:"):
                 order = authoring.order_for(workspace, [one.learner for one in members], targets=[skill])
@@ -84,11 +86,11 @@ def _levels(profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
         [
             {
                 "Learner": names[profile.learner.id],
-                "Level": profile.band or "Not rated",
+                "Level": profile.band or (f"{said} (stated)" if (said := profile.working_level) else None),
                 "Trend": [result.estimate.level for result in profile.results[-12:] if result.estimate],
                 "Conversations": sum(played.count for played in profile.scenarios.values()),
                 "Last practised": session.local(profile.results[-1].at).date() if profile.results else None,
-                "Weakest": ", ".join(skill_name(point.skill) for point in profile.weak_points[:2]),
+                "Weakest": " · ".join(skill_name(point.skill) for point in profile.weak_points[:2]),
             }
             for profile in profiles
         ],
@@ -97,6 +99,7 @@ def _levels(profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
             "Last practised": st.column_config.DateColumn(format="D MMM"),
         },
         height="content",
+        placeholder="–",
         on_select="rerun",
         selection_mode="single-cell",
     )

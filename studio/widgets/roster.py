@@ -16,7 +16,7 @@ from tutor_core.workspace import Workspace
 def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Profile]) -> None:
     members = {profile.learner.id: profile.learner for profile in profiles}
     names, fresh = labels([*members.values()]), st.session_state.setdefault(f"codes/{school_class.id}", {})
-    literal.labelled("Class code:", school_class.code, f"{len(members)} learners")
+    literal.labelled("Class code:", school_class.code, f"Learners: {len(members)}")
     if workspace.settings.mode == "solo":
         st.info("Learners can sign in once Rehearse is started with `REHEARSE_MODE=school`.")
     with st.container():

@@ -142,6 +142,13 @@ def test_the_curator_keeps_evidence_and_spellings_and_the_next_attempt_revisits_
     assert lessons.start(workspace, me(workspace), PLACEMENT).unaided
 
 
+def test_evidence_is_one_sentence_that_shows_no_other_mistake(workspace):
+    reported(workspace, ["Hello there. I buyed a bag, but she have it. Thanks."])
+    (slip,) = learners.slips(workspace, profile(workspace), "agreement")
+    assert slip.line == "I bought a bag, but she have it."
+    assert slip.line[slip.correction.start : slip.correction.end] == "have"
+
+
 def test_lost_figures_are_made_again_from_the_reports(workspace):
     reported(workspace)
     before = profile(workspace)

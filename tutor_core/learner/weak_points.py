@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from tutor_core.assessment.corrections import Correction
+from tutor_core.assessment.corrections import Correction, corrected
+from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
+from tutor_core.language.words import sentences
 from tutor_core.learner.results import Result
 from tutor_core.records import Frozen
 
@@ -26,6 +28,7 @@ class WeakPoint(Frozen):
 class Slip(Frozen):
     report: str
     line: str
+    """The sentence that holds it, with every other mistake put right."""
     correction: Correction
 
 
@@ -38,12 +41,27 @@ def weak_points(results: Sequence[Result]) -> list[WeakPoint]:
 
 def slips(reports: Sequence[Report], skill: str) -> list[Slip]:
     return [
-        Slip(report=report.id, line=line.text, correction=correction)
+        _slip(report.id, line, correction)
         for report in reports
         for line in report.assessment.evidence.lines
         for correction in line.corrections
         if correction.skill == skill
     ]
+
+
+def _slip(report: str, line: MarkedLine, correction: Correction) -> Slip:
+    others = [one for one in line.corrections if one != correction]
+    text = corrected(line.text, others)
+    start = correction.start + sum(len(o.fix) - len(o.quote) for o in others if o.start < correction.start)
+    cursor = 0
+    for sentence in sentences(text):
+        cursor = text.index(sentence, cursor)
+        if cursor <= start <= cursor + len(sentence) - len(correction.quote):
+            text, start = sentence, start - cursor
+            break
+        cursor += len(sentence)
+    moved = correction.model_copy(update={"start": start, "end": start + len(correction.quote)})
+    return Slip(report=report, line=text, correction=moved)
 
 
 def _weigh(skill: str, results: Sequence[Result]) -> WeakPoint:

@@ -27,7 +27,7 @@ def gradebook(profiles: Sequence[Profile], homework: Sequence[Homework], zone: t
             profile.band,
             profile.level,
             sum(result.counts for result in profile.results),
-            ", ".join(catalogue()[point.skill].name for point in profile.weak_points[:3]),
+            "; ".join(catalogue()[point.skill].name for point in profile.weak_points[:3]),
             *(one.statuses.get(profile.learner.id) for one in homework),
         ]
         for profile in profiles

@@ -1,0 +1,218 @@
+"""The learner's and the class's pages in process, through the entry script."""
+
+import html
+import re
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from studio import server, session
+from tests.samples import TRICKY
+from tests.school.world import PASSWORD, SLIP, School, first_correction, me, profile, reported
+from tutor_core import learners, lessons, moderating, privacy, signing_in, studying, teaching
+from tutor_core.records import now
+
+APP = Path(session.__file__).with_name("app.py")
+
+
+@pytest.fixture(autouse=True)
+def on_loopback(monkeypatch):
+    monkeypatch.setattr(server, "keep_house", lambda settings: None)  # Its thread would outlive the test.
+    st.cache_resource.clear()
+    st.config.set_option("server.address", "127.0.0.1")
+    yield
+    st.cache_resource.clear()
+
+
+@pytest.fixture
+def school(monkeypatch, workspace):
+    monkeypatch.setenv("REHEARSE_MODE", "school")
+    return School(workspace)
+
+
+def opened(page, school=None, name=None, tab=None, **params):
+    app = AppTest.from_file(APP, default_timeout=60)
+    if name in ("Amira", "Bo"):
+        app.session_state["token"] = signing_in.as_learner(
+            school.visitor, school.class_a.code, school.codes[name], ""
+        )
+    elif name:
+        app.session_state["token"] = signing_in.as_staff(school.visitor, name, PASSWORD, "")
+    ran(app).query_params.update(params)
+    if tab:
+        app.session_state[f"tab/{school.class_a.id}"] = tab
+    return ran(app.switch_page(f"../pages/{page}.py"))
+
+
+def ran(action):
+    app = action.run()
+    assert not app.exception
+    return app
+
+
+def shown(app):
+    literal = [html.unescape(re.sub(r"<[^>]+>", "", element.proto.body)) for element in app.main.get("html")]
+    kinds = (app.title, app.subheader, app.markdown, app.info, app.caption, app.success, app.warning)
+    return "\n".join([*literal, *(element.value for kind in kinds for element in kind)])
+
+
+def find(app, label):
+    widgets = (*app.button, *app.text_input, *app.text_area, *app.selectbox, *app.number_input)
+    return next(one for one in widgets if one.label == label)
+
+
+def press(app, label, **typed):
+    for field, value in typed.items():
+        find(app, field).set_value(value)
+    return ran(find(app, label).click())
+
+
+def test_a_new_learner_states_a_level_and_gets_scenarios_for_it(workspace):
+    app = opened("home")
+    app = ran(app.radio[0].set_value("B1"))
+    assert shown(app).count("It is at your level, B1.") == 3
+    assert "deleted after" not in shown(app)
+
+
+def test_or_plays_the_placement_scene_which_has_no_hints(workspace):
+    app = press(opened("home"), "Not sure? Find my level in a short chat")
+    assert app.chat_input and "Hint" not in [button.label for button in app.button]
+
+
+def test_home_lists_the_day_in_order_and_says_how_long_words_are_kept(school):
+    moderating.comment(school.tess, reported(school.amira), "Well done.")
+    for scenario in ("cafe_order", "wet_coat"):
+        teaching.assign(school.tess, school.class_a.id, scenario, now() + timedelta(3))
+    lessons.say(school.amira, lessons.start(school.amira, me(school.amira), "wet_coat"), "Hello.")
+    app = opened("home", school, "Amira")
+    assert [button.key.split("/")[0] for button in app.main.button] == [
+        *("resume", "task", "cards", "pick", "pick", "pick", "answered")
+    ]
+    assert "not finish this. From your teacher" in shown(app) and "deleted after 30 days" in shown(app)
+    assert "From Tess" in shown(press(app, "See"))
+
+
+def test_the_notebook_reviews_adds_and_removes_cards(workspace):
+    reported(workspace)
+    app = opened("notebook")
+    assert "1 left. Can you fix this?" in shown(app)
+    app = press(press(app, "Show the answer"), "I knew it")
+    assert "All done" in shown(app)
+    app = press(app, "Save the word", **{"Word": "fee", "What it means": TRICKY})
+    assert TRICKY in shown(app)
+    press(app, "Remove")
+    assert [card.front for card in studying.notebook(workspace, me(workspace))] == [SLIP]
+
+
+def test_progress_has_four_charts_and_the_best_try_and_outlasts_expiry(workspace):
+    reported(workspace, days_ago=40)
+    reported(workspace, days_ago=39)
+    app = opened("progress")
+    assert len(app.get("plotly_chart")) == 4
+    assert "Best of 2 tries" in shown(app) and "appointment" in shown(app)
+    privacy.expire(workspace, days=30)
+    app = opened("progress")
+    assert len(app.get("plotly_chart")) == 4 and "appointment" not in shown(app)
+    assert "have been deleted" in shown(press(app, "Report"))
+
+
+def test_too_little_english_gives_no_level_chart(workspace):
+    reported(workspace, ["Yes.", "不知道"])
+    app = opened("progress")
+    assert "Not enough to rate" in shown(app)
+    assert not any("Level over time" in chart.proto.spec for chart in app.get("plotly_chart"))
+
+
+def test_the_sample_class_comes_and_goes_with_one_click_each():
+    app = press(opened("classes"), "Load the sample class")
+    assert "Sample data" in shown(app) and len(app.dataframe[0].value) == 8
+    assert "needs a chat model" in shown(app := press(app, "Draft a scenario")) and app.dataframe
+    assert find(press(app, "Remove the sample class"), "Load the sample class")
+
+
+def test_a_visitor_gets_the_sign_in_and_then_the_page_that_they_asked_for(school):
+    reported(school.amira)
+    app = opened("progress", learner=school.amira.viewer.id)
+    assert [title.value for title in app.title] == ["Sign in"] and "Amira" not in shown(app)
+    assert "is wrong" in shown(press(app, "Sign in", Name="Tess", Password="not the password"))
+    assert "What to work on" in shown(app := press(app, "Sign in", Password=PASSWORD))
+    assert [title.value for title in press(app, "Sign out").title] == ["Sign in"]
+
+
+@pytest.mark.parametrize("name", ["Bo", "Omar"])
+def test_a_link_to_someone_elses_work_shows_none_of_it(school, name):
+    report = reported(school.amira)
+    for page, params in (
+        ("report", {"learner": report.owner, "attempt": report.id}),
+        ("report", {"attempt": report.id}),
+        ("practice", {"attempt": report.id}),
+        ("progress", {"learner": report.owner}),
+        ("classes", {"class": school.class_a.id}),
+        ("accounts", {}),
+    ):
+        text = shown(opened(page, school, name, **params))
+        assert not re.search("Amira|appointment|Tess", text), page
+        assert "learner" not in params or "You cannot open this" in text
+
+
+def test_a_roster_gives_codes_that_sign_in_and_a_bad_one_adds_nobody(school):
+    app, box = opened("classes", school, "Tess", "Learners"), "Paste names, one on each line"
+    assert "Which column" in shown(press(app, "Add them", **{box: "Lee,Ann"}))
+    app = press(app, "Add them", **{box: f"Name\nAmira\n{TRICKY}"})
+    (code,) = re.findall(r"\w{4}-\w{4}", shown(app))
+    token = signing_in.as_learner(school.visitor, school.class_a.code, code, "")
+    assert signing_in.viewer_for(school.visitor, token).name == TRICKY and TRICKY in shown(app)
+    codes = re.findall(r"\w{4}-\w{4}", shown(press(app, "Yes, replace all codes")))
+    assert len(codes) == 3 and code not in codes
+
+
+def test_a_teacher_renames_and_erases(school):
+    app = press(opened("classes", school, "Tess", "Learners"), "Save", **{"New name": "Mira"})
+    assert me(school.amira).name == "Mira"
+    app = press(app, "Yes, erase all data")
+    assert [one.name for one in learners.everyone(school.tess)] == ["Bo"]
+    press(app, "Yes, erase this class")
+    assert teaching.classes(school.tess) == []
+
+
+def test_work_is_assigned_to_a_group_and_withdrawn(school):
+    for seen in (school.amira, school.bo):
+        reported(seen)
+    school.enrolled("Dev", school.class_a)
+    app = opened("classes", school, "Tess", "Assignments")
+    app = press(ran(find(app, "Scenario").set_value("wet_coat")), "Assign", For=find(app, "For").options[1])
+    assert "To do (2): Amira, Bo" in shown(app) and find(app, "Assign").disabled
+    assert "To do" not in shown(press(app, "Withdraw"))
+
+
+def test_a_teacher_goes_from_the_queue_to_a_ruling_that_the_learner_sees(school):
+    report = reported(school.amira)
+    moderating.dispute(school.amira, report, first_correction(report), TRICKY)
+    assert "disagrees" in shown(press(opened("classes", school, "Tess"), "Look"))
+    app = opened("report", school, "Tess", learner=report.owner, attempt=report.id)
+    assert TRICKY in shown(app)
+    press(press(app, "Strike"), "Save", **{"Level": "C1", "Fluency": 12, "Comment for the learner": TRICKY})
+    assert (profile(school.amira).band, profile(school.amira).weak_points) == ("C1", ())
+    text = shown(opened("report", school, "Amira", attempt=report.id))
+    assert f"set to C1 by Tess. It was {report.assessment.estimate.band}." in text
+    assert "fluency score was set to 12" in text and TRICKY in text
+    assert "Nothing is waiting" in shown(opened("classes", school, "Tess"))
+
+
+def test_a_worrying_message_is_shown_to_the_teacher_before_the_scene_ends(school):
+    attempt = lessons.say(school.bo, lessons.start(school.bo, me(school.bo), "wet_coat"), "I hate my life.")
+    assert "Bo: a worrying message" in shown(opened("classes", school, "Tess"))
+    app = opened("report", school, "Tess", learner=attempt.owner, attempt=attempt.id)
+    assert "attention: “I hate my life.”" in shown(app)
+    assert "attention" not in shown(press(app, "I have looked at this"))
+
+
+def test_an_admin_adds_a_teacher_and_hands_over_a_class(school):
+    app = press(opened("accounts", school, "Ada"), "Add the account", Name="Ines", Password=PASSWORD)
+    ines = next(one for one in signing_in.accounts(school.ada) if one.name == "Ines")
+    app = ran(app.multiselect(school.class_a.id).set_value([ines.id]))
+    assert "one admin" in shown(press(app, "Yes, remove"))
+    assert find(opened("classes", school, "Ines"), "Class").options == ["7A"]
