@@ -31,7 +31,7 @@ def play(attempt: Attempt) -> None:
             "See my report" if ended else "Finish and see my report", type="primary" if ended else "tertiary"
         ):
             session.go("report", attempt=lessons.end(workspace, attempt).id)
-    composer.draw(workspace, attempt)
+    composer.draw(workspace, attempt, learner)
     if learner.class_id or attempt.is_shared:
         chat.follow(workspace, attempt)
 

@@ -33,6 +33,7 @@ _GLANCE = 0.02
 class Hearing:
     """One recording on its way to being a line."""
 
+    id: str = field(default_factory=new_id)
     job: Job = field(default_factory=Job)
     heard: Heard | None = None
     """A transcript that waits for the learner to confirm it."""
@@ -50,6 +51,8 @@ class Reading:
     problem: str | None = None
     lines: set[str] = field(default_factory=set)
     """The ids of the lines that need no more reading."""
+    turns: int = 0
+    """How often it has been started."""
 
     @property
     def busy(self) -> bool:
@@ -76,7 +79,7 @@ def hear_in_background(
     wav: bytes,
     confirm: bool,
     to: str = "",
-    then: Callable[[], object] = lambda: None,
+    then: Callable[[], object] | None = None,
 ) -> Hearing:
     """Unless the learner wants to confirm it, a good transcript is sent at once, and `then` is called."""
     require(is_self(workspace, attempt.learner))
@@ -92,11 +95,12 @@ def hear_in_background(
             if not confirm:
                 send(workspace, attempt, heard, heard.text, to)
                 hearing.heard = None
-                then()
+                if then:
+                    then()
         except RehearseError as error:
             hearing.problem = str(error)
 
-    hearing.job = workspace.jobs.start(f"hear/{attempt.learner}/{attempt.id}/{new_id()}", work)
+    hearing.job = workspace.jobs.start(f"hear/{attempt.learner}/{attempt.id}/{hearing.id}", work)
     return hearing
 
 
@@ -158,7 +162,7 @@ def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, readi
             _add(workspace, reading, job, fresh, _voice(now, learner, speaker), _private(workspace, now))
 
         while True:
-            reply = workspace.jobs.get(f"reply/{attempt.learner}/{attempt.id}")
+            reply = replying(workspace, attempt)
             arriving = _arriving(reply)  # Before the stored lines, so that none falls between the two.
             now = attempts.latest(workspace, attempt)
             for line in unread(now, reading):
@@ -172,6 +176,11 @@ def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, readi
                 time.sleep(_GLANCE)
 
     _start(workspace, learner, reading, work)
+
+
+def replying(workspace: Workspace, attempt: Attempt) -> Job | None:
+    job = workspace.jobs.get(f"reply/{attempt.learner}/{attempt.id}")
+    return job if job and job.running else None
 
 
 def unread(attempt: Attempt, reading: Reading) -> list[Line]:
@@ -214,6 +223,7 @@ def _start(workspace: Workspace, learner: Learner, reading: Reading, read: Calla
         except RehearseError as error:
             reading.problem = str(error)
 
+    reading.turns += 1
     reading.job = workspace.jobs.start(f"read/{learner.id}/{reading.id}", work)
 
 

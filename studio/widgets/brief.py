@@ -1,6 +1,8 @@
 """A scenario as the learner reads it."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
+
+import streamlit as st
 
 from studio import literal
 from tutor_core.scenario.schema import Scenario
@@ -20,6 +22,9 @@ def goals(scenario: Scenario, met: Container[str] = (), language: str | None = N
     literal.goals((goal, goal in met, scenario.gloss(goal, language)) for goal in scenario.objectives)
 
 
-def glossary(scenario: Scenario, language: str | None = None) -> None:
-    for term in scenario.vocabulary:
-        literal.labelled(term, scenario.glossary.get(term, ""), scenario.gloss(term, language))
+def glossary(scenario: Scenario, language: str | None, button: Callable[[str, str], None]) -> None:
+    """`button` draws what goes beside a term. It is given a key and the term."""
+    for place, term in enumerate(scenario.vocabulary):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+            literal.labelled(term, scenario.glossary.get(term, ""), scenario.gloss(term, language))
+            button(f"term/{place}", term)

@@ -5,10 +5,13 @@ from contextlib import suppress
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from studio import literal
-from studio.widgets import brief, bubbles, composer, status, world
+from studio.widgets import brief, bubbles, composer, status, voice, voice_clarity, voice_input, world
 from tutor_core import attempts, helping, lessons, reporting, studying
+from tutor_core.assessment.corrections import corrected
+from tutor_core.assessment.evidence import fairly_heard
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.learner.profile import Learner
@@ -35,7 +38,9 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
             st.caption(f"Turns left: {scene.turns_left}")
     if scene.scenario.vocabulary and not attempt.unaided:
         with st.expander("Useful words"):
-            brief.glossary(scene.scenario, language)
+            brief.glossary(
+                scene.scenario, language, partial(voice.hear_button, workspace, learner, attempt.id)
+            )
             if scene.scenario.glossary and st.button("Save to my notebook", icon=":material/bookmark:"):
                 for term, meaning in scene.scenario.glossary.items():
                     studying.save_word(
@@ -43,12 +48,12 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
                     )
                 st.toast("They are in your notebook.")
     if learner.coach_notes == "panel" and not attempt.unaided:
-        _coach(workspace, attempt, scene, language)
+        _coach(workspace, attempt, scene, learner)
 
 
 def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None = None) -> None:
     scene = replay(attempt)
-    bubbles.transcript(scene)
+    voice.transcript(workspace, attempt, scene, learner) if learner else bubbles.transcript(scene)
     if scene.unanswered:
         job = lessons.answer_in_background(workspace, attempt)
         if job.error:
@@ -57,7 +62,11 @@ def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None
                 lessons.answer_in_background(workspace, attempt, retry=True)
                 st.rerun()
         else:
-            _arriving(workspace, scene.scenario.partner.name if scene.scenario.is_simple else "", job)
+            speaker = scene.scenario.partner.name if scene.scenario.is_simple else ""
+            _arriving(workspace, speaker, job, voice.hides_text(workspace, attempt, learner))
+    if learner:
+        voice.follow(workspace, attempt, scene, learner, voice_input.listening(attempt))
+        voice_input.draw(workspace, attempt)
     if scene.ended:
         return
     if scene.paused:
@@ -73,8 +82,11 @@ def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None
     world.state(attempt, scene)
     composer.channel(scene)
     world.actions(scene, partial(_take, workspace, attempt))
+    tools = st.container(horizontal=True, gap="xsmall")
     if not attempt.unaided:
-        _help(workspace, attempt, scene, learner.first_language if learner else None)
+        _help(workspace, attempt, scene, learner.first_language if learner else None, tools)
+    if learner:
+        _voice_tools(workspace, attempt, scene, learner, tools)
 
 
 def follow(workspace: Workspace, attempt: Attempt) -> None:
@@ -92,21 +104,23 @@ def _watch(workspace: Workspace, attempt: Attempt) -> None:
 
 
 @st.fragment(run_every=0.4)
-def _arriving(workspace: Workspace, speaker: str, job: Job) -> None:
+def _arriving(workspace: Workspace, speaker: str, job: Job, hidden: bool) -> None:
     if not job.running:
         st.rerun()
     ahead = 0 if job.text else workspace.gateway.queue_length("actor")
     wait = f"The model is busy: {ahead} in the queue. Your line is saved." if ahead else None
-    literal.bubble(job.label or speaker, job.text, "waiting", wait)
+    literal.bubble(job.label or speaker, "" if hidden else job.text, "waiting", wait)
 
 
 def _take(workspace: Workspace, attempt: Attempt, action: str, amount: float | None) -> None:
     composer.send(workspace, partial(lessons.act, workspace, attempt, action, amount))
 
 
-def _help(workspace: Workspace, attempt: Attempt, scene: Scene, language: str | None) -> None:
+def _help(
+    workspace: Workspace, attempt: Attempt, scene: Scene, language: str | None, tools: DeltaGenerator
+) -> None:
     wanted: Callable[[], object] | None = None
-    with st.container(horizontal=True, gap="xsmall"):
+    with tools:
         if st.button("Hint", icon=":material/lightbulb:"):
             wanted = partial(helping.hint, workspace, attempt)
         if st.button("Say it more simply", icon=":material/hearing:"):
@@ -130,22 +144,40 @@ def _help(workspace: Workspace, attempt: Attempt, scene: Scene, language: str | 
             st.rerun()
 
 
+def _voice_tools(
+    workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner, tools: DeltaGenerator
+) -> None:
+    last = scene.partner_lines[-1:]
+    with tools:
+        voice.settings(workspace, learner)
+        if attempt.unaided or not last:
+            return
+        voice_clarity.opener(workspace, last[0].id)
+    voice_clarity.panel(workspace, learner, attempt.id, last[0].id, last[0].text)
+
+
 def _asked(label: str, action: str) -> str:
     with st.form(action, border=False):
         typed = st.text_input(label)
         return typed if st.form_submit_button(action) else ""
 
 
-def _coach(workspace: Workspace, attempt: Attempt, scene: Scene, language: str | None) -> None:
+def _coach(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner) -> None:
     notes = reporting.coach_notes(workspace, attempt)
-    flagged = [line for line in scene.learner_lines if line.id in notes and notes[line.id].corrections]
+    flagged = [
+        (line, found)
+        for line in scene.learner_lines
+        if line.id in notes and (found := fairly_heard(notes[line.id].corrections, line.speech))
+    ]
     with st.container(border=True, gap="xsmall"):
         st.markdown("**Coach notes**")
-        for line in flagged[-2:]:
-            literal.corrected(line.text, notes[line.id].corrections)
-            for correction in notes[line.id].corrections:
+        for line, found in flagged[-2:]:
+            literal.corrected(line.text, found)
+            voice.hear_button(workspace, learner, attempt.id, line.id, corrected(line.text, found), "Hear it")
+            for correction in found:
                 literal.text(
-                    correction.explanation_zh if language == "zh" else correction.explanation, "quiet"
+                    correction.explanation_zh if learner.first_language == "zh" else correction.explanation,
+                    "quiet",
                 )
         if not flagged:
             st.caption("Nothing so far.")

@@ -1,4 +1,4 @@
-"""The box in which the learner writes a line."""
+"""The box in which the learner writes or records a line."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,24 +6,40 @@ from functools import partial
 import streamlit as st
 
 from studio import literal
+from studio.widgets import voice, voice_input
 from tutor_core import lessons
 from tutor_core.errors import RehearseError
+from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, name_of, replay
 from tutor_core.scenario.schema import BOARD
 from tutor_core.workspace import Workspace
 
 
-def draw(workspace: Workspace, attempt: Attempt) -> None:
-    def typed() -> None:
-        text, to = st.session_state["line"], st.session_state.get("channel")
-        if not send(workspace, partial(lessons.say, workspace, attempt, _addressed(text, to))):
+def draw(workspace: Workspace, attempt: Attempt, learner: Learner | None = None) -> None:
+    """Only a learner gets the microphone."""
+
+    def given() -> None:
+        value, to = st.session_state["line"], st.session_state.get("channel")
+        text, recording = (value, None) if isinstance(value, str) else (value.text, value.audio)
+        if learner and recording:
+            voice_input.take(workspace, attempt, learner, recording.getvalue(), to or "")
+            st.session_state["refused"] = text
+        elif send(workspace, partial(lessons.say, workspace, attempt, _addressed(text, to))):
+            voice_input.line_typed(attempt)
+        else:
             st.session_state["refused"] = text
 
     if refused := st.session_state.pop("refused", None):
         st.session_state["line"] = refused  # Back in the box, so that nothing typed is lost.
     if not (scene := replay(attempt)).ended:
-        st.chat_input("Write your reply in English", key="line", on_submit=typed, disabled=scene.paused)
+        st.chat_input(
+            "Write your reply in English",
+            key="line",
+            on_submit=given,
+            disabled=scene.paused,
+            accept_audio=learner is not None and voice.can_record(workspace),
+        )
 
 
 def channel(scene: Scene) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from studio import literal, session
+from studio.widgets import voice, voice_clarity, voice_player
 from studio.widgets.picker import skill_name
 from tutor_core import moderating, studying
-from tutor_core.assessment.corrections import Correction
+from tutor_core.assessment.corrections import Correction, corrected
 from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
 from tutor_core.learner.profile import Learner
@@ -26,10 +27,18 @@ def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequ
     count = sum(len(_standing(line, ruled)) for line in lines)
     found = f"{count} thing{'' if count == 1 else 's'} to fix." if count else "We found nothing to fix."
     st.caption(f"{found} We mark only what we are fairly sure of, so we miss some mistakes.")
+    if any(line.speech for line in lines):
+        st.caption(
+            "In spoken lines we do not mark spelling, punctuation, or words that were hard to recognise. "
+            "The recogniser can also fix or change a word by itself."
+        )
+    if voice.can_speak(workspace):
+        voice_player.draw(original.id)
     for line in lines:
         with st.container(border=True, gap="xsmall"), literal.errors_shown():
             literal.text(line.prompt, "quiet")
             literal.corrected(line.text, _standing(line, ruled))
+            voice_clarity.doubted(line.speech)
             for correction in line.corrections:
                 key = key_of(line, correction)
                 with st.container(horizontal=True, vertical_alignment="center"):
@@ -39,7 +48,10 @@ def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequ
                 literal.text(f"Style idea (not a mistake): {line.style}", "quiet")
             if not line.checked:
                 st.badge("Not fully checked yet", color="orange")
-            if own and (standing := _standing(line, ruled)):
+            standing = _standing(line, ruled)
+            if own and (standing or (line.speech and line.speech.doubted)):
+                _aloud(workspace, learner, original.id, line.turn, corrected(line.text, standing))
+            if own and standing:
                 _retry(workspace, original, line.model_copy(update={"corrections": standing}))
 
 
@@ -78,6 +90,14 @@ def _rule(workspace: Workspace, report: Report, key: str, verdict: Remark | None
         if shown and st.button(label, key=f"{label}/{key}"):
             moderating.rule_on(workspace, report, key, strike)
             st.rerun()
+
+
+def _aloud(workspace: Workspace, learner: Learner, attempt_id: str, turn: int, model: str) -> None:
+    key = f"{attempt_id}/{turn}"
+    with st.container(horizontal=True):
+        voice.hear_button(workspace, learner, attempt_id, key, model, "Hear it")
+        voice_clarity.opener(workspace, key, quiet=True)
+    voice_clarity.panel(workspace, learner, attempt_id, key, model)
 
 
 def _retry(workspace: Workspace, report: Report, line: MarkedLine) -> None:

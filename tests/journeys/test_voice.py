@@ -1,0 +1,96 @@
+"""Voice in a real browser, with a WAV file as Chromium's microphone."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.journeys.conftest import BROWSERS, QUIET
+from tests.journeys.test_journeys import press, replies, start_the_shop
+from tests.samples import SHOP
+from tests.speech.sound import COAT, WHISPER, recording
+
+# Notes how long each clip lasts that the page really plays.
+LISTENER = """
+window.played = []
+const play = HTMLMediaElement.prototype.play
+HTMLMediaElement.prototype.play = function () {
+  return play.call(this).then(() => window.played.push(this.duration))
+}"""
+
+
+@pytest.fixture
+def page(browser, studio, tmp_path, monkeypatch):
+    monkeypatch.setenv("REHEARSE_WHISPER_MODEL", WHISPER)
+    (tmp_path / "line.wav").write_bytes(recording(0.5, COAT))
+    microphone = [
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-audio-capture={tmp_path / 'line.wav'}%noloop",
+    ]
+    path = next(filter(None, map(shutil.which, BROWSERS)))
+    own, outside = browser.browser_type.launch(executable_path=path, args=[*QUIET, *microphone]), []
+    page = own.new_page(viewport={"width": 1280, "height": 900})
+    page.set_default_timeout(45_000)
+    page.add_init_script(LISTENER)
+    page.route(
+        lambda url: not url.startswith((studio.url, "blob:", "data:")),
+        lambda route: outside.append(route.request.url) or route.abort(),
+    )
+    yield page
+    own.close()
+    assert outside == []
+
+
+def record(page):
+    page.get_by_test_id("stChatInputMicButton").click()
+    expect(page.get_by_test_id("stChatInputApproveButton")).to_be_visible()
+    page.wait_for_timeout(3500)  # The file plays in real time.
+    page.get_by_test_id("stChatInputApproveButton").click()
+
+
+def choose(page, label):
+    press(page, "Voice")
+    page.get_by_text(label, exact=True).click()
+    page.keyboard.press("Escape")
+
+
+def hears(page, clips):
+    page.wait_for_function("count => window.played.length >= count", arg=clips)
+
+
+def test_a_recording_gets_a_transcript_a_reply_and_audio(page, studio, shop_file):
+    studio.start()
+    start_the_shop(page, studio)
+    choose(page, "Listen only")
+    hears(page, 3)  # The opener's three sentences.
+    expect(page.get_by_text(SHOP["opener"])).to_have_count(0)
+
+    record(page)
+    expect(page.get_by_label("We heard this")).to_have_value(re.compile("long and blue"))
+    expect(page.locator(".bubble.own")).to_have_count(0)
+    page.get_by_label("We heard this").fill("My coat is long and green.")
+    page.get_by_test_id("stForm").get_by_role("button", name="Send").click()
+    expect(page.locator(".bubble.own")).to_contain_text("My coat is long and green.")
+    expect(replies(page)).to_have_text([re.compile("Listen, then answer")] * 2)
+    hears(page, 4)
+    assert min(page.evaluate("window.played")) > 0.3
+
+    choose(page, "Let me check my words before they are sent")
+    record(page)
+    expect(replies(page)).to_have_count(3)
+    # Changing another control must not send the recording again.
+    choose(page, "Read")
+    expect(replies(page).first).to_contain_text(SHOP["opener"])
+    expect(page.locator(".bubble.own")).to_have_text([re.compile("green"), re.compile("long and blue")])
+
+    press(page, "Listen and repeat")
+    page.get_by_role("button", name="Record", exact=True).click()
+    page.wait_for_timeout(3500)
+    press(page, "Stop recording")
+    expect(page.get_by_text(re.compile("We heard: .*long and blue"))).to_be_visible()
+    expect(page.locator(".tag.missed").first).to_be_visible()
+
+    press(page, "Finish and see my report")
+    expect(page.get_by_text("In spoken lines we do not mark spelling")).to_be_visible()
