@@ -18,6 +18,9 @@ VERBS = {"Say", "Ask", "Order", "Describe", "Explain", "Tell", "Choose", "Sugges
 MOST_WORDS = {"A1": 18, "A2": 24, "B1": 32, "B2": 40, "C1": 40}
 
 every_scenario = pytest.mark.parametrize("scenario", LIBRARY, ids=lambda scenario: scenario.id)
+every_simple_scenario = pytest.mark.parametrize(
+    "scenario", [one for one in LIBRARY if one.is_simple], ids=lambda scenario: scenario.id
+)
 
 
 def questions(scenario):
@@ -56,9 +59,8 @@ def test_file_is_named_by_its_id_and_easy_to_edit(path):
     assert text == json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
 
 
-@every_scenario
+@every_simple_scenario
 def test_scene_fits_one_short_practice(scenario):
-    assert len(scenario.cast) == 1
     assert 3 <= len(scenario.objectives) <= 5
     assert 3 <= len(scenario.challenges) <= 5
     assert 2 <= len(scenario.targets) <= 3
@@ -74,8 +76,8 @@ def test_brief_addresses_nobody(scenario):
 @every_scenario
 def test_facts_can_be_said_as_they_stand(scenario):
     assert 4 <= len(scenario.partner.facts) <= 6
-    assert not scenario.partner.secrets
-    for fact in scenario.partner.facts:
+    assert not (scenario.is_simple and scenario.partner.secrets)
+    for fact in (fact for character in scenario.cast for fact in character.facts):
         assert len(sentences(fact)) == 1 and fact.endswith("."), fact
         assert len(fact.split()) <= 14, fact
 
@@ -84,13 +86,13 @@ def test_facts_can_be_said_as_they_stand(scenario):
 def test_every_objective_has_help_for_a_stuck_learner(scenario):
     for objective in scenario.objectives:
         guide = scenario.guide(objective)
-        assert objective.split()[0] in VERBS, objective
+        assert objective.split()[0] in VERBS or not scenario.is_simple, objective
         assert "or" in words(guide.choice), objective
         assert len(set(guide.examples)) == 4, objective
         assert len(words(guide.examples[0])) >= 5, objective
 
 
-@every_scenario
+@every_simple_scenario
 def test_challenges_come_before_the_end_on_both_branches(scenario):
     guides = [scenario.challenge_guides[challenge] for challenge in scenario.challenges]
     assert guides[0].branch == "basic"
@@ -125,6 +127,6 @@ def test_vocabulary_is_explained(scenario):
 @every_scenario
 def test_brief_and_vocabulary_have_chinese_glosses(scenario):
     glosses = scenario.glosses["zh"]
-    brief = {scenario.title, scenario.setting, scenario.learner_role, *scenario.objectives}
+    brief = {scenario.title, scenario.setting, scenario.learner_role, *scenario.all_objectives}
     assert set(glosses) == brief | set(scenario.vocabulary)
     assert all(re.search(r"[\u4e00-\u9fff]", gloss) for gloss in glosses.values())

@@ -64,6 +64,7 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> lis
         return [Answered(line=line.id)]
     taken = {} if is_withheld(line.text) else actions.taken_by(scene, line)
     turn.take(taken)
+    heeded = bool(turn.spoken)
     met = [goal for goal, by in objectives_met(scene).items() if by == line] + met_in_the_world(
         turn.scene, taken
     )
@@ -78,7 +79,8 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> lis
     scene = scene.model_copy(
         update={"actions": {key: did for key, did in scene.actions.items() if key != done.line}}
     )
-    replies = [] if turn.silent or ended else _perform(gateway, floor.parts(scene, line, turn.spoken), show)
+    parts = [] if turn.silent or ended else floor.parts(scene, line, turn.spoken, heeded=heeded)
+    replies = _perform(gateway, parts, show)
     if replies and _lost_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
         direction = floor.parts(scene, line, turn.spoken, challenges=False)[-1].direction

@@ -8,14 +8,18 @@ from tutor_core.errors import RehearseError
 from tutor_core.language.facts import asked_facts
 from tutor_core.language.intents import asks, plain
 from tutor_core.language.transcript import LEARNER
+from tutor_core.practice.actions import available
 from tutor_core.practice.director import Direction, direct
 from tutor_core.practice.events import Beat, Line
+from tutor_core.practice.reading import kind_of
 from tutor_core.practice.rules import MOST_SPEAKERS, audience
 from tutor_core.practice.scene import Scene, name_of
+from tutor_core.scenario.logic import filled
 from tutor_core.scenario.schema import BOARD, Character
 
 _ONLY = re.compile(r"\b(?:only|just) you\b|\byou only\b")
 _NEEDS_THE_ASKER = ("choice", "simplify", "offer_phrase")
+_ENOUGH_ASKING = 2
 
 
 class Part(NamedTuple):
@@ -49,24 +53,33 @@ def addressed_line(scene: Scene, text: str) -> Line:
     return line
 
 
-def parts(scene: Scene, line: Line, spoken: Sequence[Line] = (), challenges: bool = True) -> list[Part]:
-    """`spoken` holds what the world's rules have already had characters say in this turn."""
+def parts(
+    scene: Scene, line: Line, spoken: Sequence[Line] = (), challenges: bool = True, heeded: bool = True
+) -> list[Part]:
+    """`spoken` is what rules have had characters say in this turn, and `heeded` whether it answers the line."""
     listeners = [one for one in scene.on_stage if line.reaches(one.name)]
     named, private = addressee(scene, line), line.channel == "private"
-    if not listeners or line.channel == "board" or named in scene.classmates or len(spoken) >= MOST_SPEAKERS:
+    if not listeners or line.channel == "board" or named in scene.classmates:
         return []
     called = next((one for one in listeners if one.name == named), None)
     first = called or _knows_or_asked(scene, line, listeners)
     whole = _part(scene, first, line, challenges)
+    if whole.direction.beat.response == "care":
+        return [whole]
+    if len(spoken) >= MOST_SPEAKERS:
+        return []
     asker = _asker(scene, whole.direction.beat, first)
     alone = private or bool(called and (asks(line.text) or _ONLY.search(plain(line.text))))
     steers = (
-        asker in listeners and not (alone and asker != first) and not any("?" in one.text for one in spoken)
+        asker in listeners
+        and not (alone and asker != first)
+        and not any(one.text.endswith("?") for one in spoken)
     )
     if spoken:
-        if called and all(one.speaker != called.name for one in spoken):
+        owed = not heeded and whole.direction.beat.response in ("answer", "define")
+        if owed or (called and all(one.speaker != called.name for one in spoken)):
             return [_responding(whole)]
-        return [_steering(scene, asker, whole)] if steers and whole.direction.cue else []
+        return [_steering(scene, asker, whole)] if steers and whole.direction.cue and not private else []
     if asker == first or whole.direction.beat.aim in ("close", "listen"):
         return [whole]
     if steers and not called and whole.direction.beat.response in _NEEDS_THE_ASKER:
@@ -119,8 +132,27 @@ def _asker(scene: Scene, beat: Beat, speaking: Character) -> Character:
 
 def _part(scene: Scene, speaker: Character, line: Line, challenges: bool) -> Part:
     view = scene.heard_by(speaker, line.channel == "private")
-    cues = [stance.cue for one in scene.on_stage if (stance := scene.stance(one)) and stance.cue]
-    return Part(view, direct(view, line, challenges, cues[:1]))
+    stances = [stance for one in scene.on_stage if (stance := scene.stance(one))]
+    cues = [filled(stance.cue, scene.state) for stance in stances if stance.cue][:1]
+    if scene.scenario.world.endings:
+        lets_go = bool(cues) and kind_of(view, line) in ("ordinary", "lost", "goodbye")
+        timely = tuple(goal for goal in scene.scenario.objectives if _is_timely(scene, goal, lets_go))
+        view = view.model_copy(update={"scenario": view.scenario.model_copy(update={"objectives": timely})})
+    direction = direct(view, line, challenges, cues)
+    if cues and direction.beat.aim == "wrap_up" and direction.beat.response == "simplify":
+        direction = direction.model_copy(update={"cue": cues[0], "max_words": len(cues[0].split())})
+    return Part(view, direction)
+
+
+def _is_timely(scene: Scene, objective: str, lets_go: bool) -> bool:
+    """Nobody asks for what cannot be done here and now, or nags when the scene has somewhere else to go."""
+    guide = scene.scenario.guide(objective)
+    asked = sum(beat.subject == objective and beat.response not in _NEEDS_THE_ASKER for beat in scene.beats)
+    return objective in scene.met or (
+        scene.scenario.character(guide.by) in scene.on_stage
+        and guide.action in (None, *available(scene))
+        and not (lets_go and asked >= _ENOUGH_ASKING)
+    )
 
 
 def _responding(whole: Part) -> Part:

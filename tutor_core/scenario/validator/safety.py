@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tutor_core.language.intents import plain
 from tutor_core.language.safety import unfit
 from tutor_core.scenario.draft import Finding
-from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.schema import BOARD, Scenario
 from tutor_core.scenario.validator.passages import passages, quoted
 from tutor_core.scenario.validator.rules import pattern, table
 
@@ -25,9 +25,12 @@ _ASKED_OF_LEARNER = ("opener", "objectives", "objective_guides", "challenge_guid
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    # "@Anna" is how a learner writes to a character in private.
+    names = [BOARD, scenario.learner_name, *(part for one in scenario.cast for part in one.name.split())]
+    address = re.compile(rf"(?<![\w.])@(?:{'|'.join(map(re.escape, names))})\b(?!\.\w)")
     for field, texts in passages(scenario).items():
         for text in texts:
-            yield from _personal(field, text)
+            yield from _personal(field, address.sub("", text))
             yield from _for_adults(field, text)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.logic import COUNTERS, Term, Value, condition, effect, placeholders
-from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.schema import BOARD, Scenario
 from tutor_core.scenario.validator.passages import quoted
 from tutor_core.scenario.world import Variable
 
@@ -46,9 +46,11 @@ def world_problems(scenario: Scenario) -> list[str]:
     effects = [text for parts in (world.rules, world.events.values()) for part in parts for text in part.do]
     texts = [rule.say or "" for rule in world.rules] + [action.line for action in world.actions.values()]
     texts += [part.text for parts in (world.events.values(), world.endings.values()) for part in parts]
+    texts += [stance.cue or "" for stance in stances]
     people = [
         part.by for parts in (world.rules, guides, scenario.challenge_guides.values()) for part in parts
     ]
+    people += [action.private_to for action in world.actions.values() if action.private_to != BOARD]
     named: dict[str, tuple[Sequence[str | None], Container[str]]] = {
         "variable": ([name for text in texts for name in placeholders(text)], variables),
         "number variable": (
@@ -56,7 +58,7 @@ def world_problems(scenario: Scenario) -> list[str]:
             [n for n, v in world.state.items() if v.type == "number"],
         ),
         "action": ([*(rule.on for rule in world.rules), *(guide.action for guide in guides)], world.actions),
-        "character": ([*people, *(action.private_to for action in world.actions.values())], cast),
+        "character": (people, cast),
     }
     found = [
         f"There is no {kind} called {quoted(name)}."
