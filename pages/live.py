@@ -28,7 +28,7 @@ def board(class_id: str) -> None:
                 literal.labelled(names[one.learner.id], "", one.attempt.scenario.title)
                 st.progress(met / goals, f"{met} of {goals} goals, turn {len(one.scene.learner_lines)}")
                 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                    if st.button("Open", key=f"open/{key}"):
+                    if st.button("Follow", key=f"open/{key}"):
                         session.go("live", learner=one.learner.id, attempt=one.attempt.id)
                     for sign in one.signs:
                         st.badge(SIGNS[sign], color="red" if sign == "flagged" else "orange")

@@ -72,7 +72,7 @@ def _cells(part: BaseModel) -> Row:
 
 def _fields(row: Row) -> Row:
     """An empty cell leaves its field at the default."""
-    fields = {
+    fields: Row = {
         field: cell for field, cell in row.items() if cell is True or (isinstance(cell, str) and cell.strip())
     }
     for field in fields.keys() & _LISTS:

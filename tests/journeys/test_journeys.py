@@ -66,7 +66,7 @@ def test_the_whole_loop_from_a_draft_to_the_draft_for_its_weak_point(page, studi
     expect(page.get_by_text("The five scores")).to_be_visible()
 
     press(page, "See my progress")
-    point = page.locator(".scatterlayer .point")
+    point = page.get_by_test_id("stPlotlyChart").first.locator(".scatterlayer .point")
     expect(point).to_have_count(1)
     point.click(force=True)
     expect(page).to_have_url(re.compile(r"/report\?attempt="))

@@ -1,21 +1,32 @@
-"""Drafting line by line, as a small model on llama.cpp does."""
+"""Drafting as a small model on llama.cpp does: a dialogue, line by line."""
+
+import json
 
 import pytest
 
+from tutor_core.practice import engine
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import replay
 from tutor_core.scenario import drafter
 from tutor_core.scenario.draft import Brief
 
+PEOPLE = {
+    "place": "The counter of a dry cleaner",
+    "wants": "A customer with the wrong coat",
+    "asked": "A clerk",
+}
+COLLEAGUE = {"job": "A driver", "personality": "Kind and quiet", "secret": "The van is empty after lunch."}
 LINES = {
-    "Learner: A": [" customer who got the wrong coat"],
-    "Partner: A": [" patient clerk"],
-    "Place:": [" The counter of a dry cleaner.\nThe learner"],
-    "must: Say": [" which coat is yours"],
-    "must: Say what happened": [" to practise the past tense", " yesterday"],
-    "must: Say what you did": [" with your ticket"],
-    "must: Ask": [" about the cost of delivery"],
-    "knows:": [" Delivery costs $5.", " The shop closes at 7.", " Cleaning a coat takes 2 days."],
-    "problem:": [" Another customer took the coat home", " The computer is not working"],
-    "first: Hello": ['! What is wrong with the coat? I can help."', ", sir. Is the coat all right?"],
+    "Clerk: What happened": [" to my shop?", " to your coat?"],
+    "Clerk: When did you": [" bring it here?"],
+    "Clerk: Why do you": [" need it today?"],
+    "Customer: I": [" got the wrong one yesterday.", " came here last week.", " have a party tonight."],
+    "Customer: How much does": [" delivery cost?"],
+    "Delivery costs $": ["5."],
+    "Customer: When can I": [" collect the coat?"],
+    "You can collect the coat": [" at 7 tomorrow."],
+    "Clerk: You can": [" pay by card or in cash."],
+    "Clerk: Hello! What": [" is wrong with the coat, sir?"],
     "Title:": [" The wrong coat"],
 }
 BRIEF = Brief(level="A2", targets=("past_simple",), topic="A dry cleaner")
@@ -27,6 +38,8 @@ def small(endpoint, gateway_with, monkeypatch):
     left = {start: list(lines) for start, lines in LINES.items()}
 
     def go_on(body):
+        if shape := body.get("response_format"):
+            return json.dumps({"People": PEOPLE, "Colleague": COLLEAGUE}[shape["json_schema"]["name"]])
         lines = next(
             lines for start, lines in left.items() if body["messages"][-1]["content"].endswith(start)
         )
@@ -36,19 +49,34 @@ def small(endpoint, gateway_with, monkeypatch):
     return gateway_with()
 
 
-def test_each_line_is_checked_as_it_comes_and_the_prompt_only_grows(small, endpoint):
-    written = drafter.write(small, BRIEF, [], lambda step, share: None)
+def write(gateway, brief=BRIEF):
+    return drafter.write(gateway, brief, [], lambda step, share: None)
+
+
+def test_questions_become_objectives_and_answers_become_facts(small, endpoint):
+    written = write(small)
     scenario = written.scenario
-    assert (written.findings, scenario.id, scenario.partner.role) == ((), "the_wrong_coat", "A patient clerk")
-    assert "Say what happened yesterday" in scenario.objectives
+    assert (written.findings, scenario.id, scenario.partner.role) == ((), "the_wrong_coat", "A clerk")
+    assert scenario.opener == "Hello! What happened to your coat?"
+    assert scenario.guide("Say what happened to your coat").examples == ("I got the wrong one yesterday.",)
+    assert "Ask how much delivery costs" in scenario.objectives
     assert scenario.partner.facts[0] == "Delivery costs $5."
-    assert scenario.opener == "Hello! What is wrong with the coat?"
-    assert "delivery" in scenario.vocabulary
-    assert len({str(body["messages"][:-1]) for body in endpoint.requests}) == 1
+    assert scenario.challenge_guides["The card machine is not working"].after == "Ask how much delivery costs"
+    assert len({str(body["messages"][:-1]) for body in endpoint.requests[1:]}) == 1
 
 
 def test_one_field_is_written_again_with_its_instruction(small, endpoint):
-    first = drafter.write(small, BRIEF, [], lambda step, share: None).scenario
+    first = write(small).scenario
     again = drafter.rewrite(small, BRIEF, [], lambda step, share: None, first, {"opener": "More formal."})
-    assert again == first.edited(opener="Hello, sir. Is the coat all right?")
+    assert again == first.edited(opener="Hello! What is wrong with the coat, sir?")
     assert "More formal." in endpoint.requests[-1]["messages"][-2]["content"]
+
+
+def test_a_cast_scene_has_people_with_parts_and_a_world_that_runs(small):
+    written = write(small, BRIEF.model_copy(update={"characters": 2}))
+    clerk, driver = written.scenario.cast
+    assert (written.findings, driver.role) == ((), "A driver")
+    assert clerk.facts and driver.facts
+    attempt = engine.with_action(Attempt.open(written.scenario, "ana"), f"ask_{driver.name.lower()}")
+    scene = replay(engine.with_answer(attempt, engine.answer(small, attempt)))
+    assert ([*scene.told], scene.state["goodwill"]) == ([COLLEAGUE["secret"]], 1)

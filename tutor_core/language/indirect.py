@@ -67,9 +67,10 @@ def reported(question: str) -> Clause | None:
     if not (found := _QUESTION.fullmatch(text)):
         return None
     wh, aux, rest = (found["wh"] or "if").lower(), found["aux"].lower(), found["rest"].split()
-    if rest[0].lower() not in _PRONOUNS | _DETERMINERS:
+    bare = rest[0].lower() not in _PRONOUNS | _DETERMINERS
+    if bare and not (aux[0] == "d" and _LIKELY_VERBS.intersection(rest[1:2])):  # As in "does delivery cost".
         return Clause(wh, f"{aux} {found['rest']}") if wh != "if" and aux[0] != "d" else None
-    size = _subject_size(aux, rest)
+    size = 1 if bare else _subject_size(aux, rest)
     subject, after = rest[:size], rest[size:]
     if aux not in ("do", "does", "did"):
         return Clause(wh, " ".join([*subject, aux, *after]))

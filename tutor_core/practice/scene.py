@@ -155,9 +155,7 @@ def replay(attempt: Attempt) -> Scene:
         elif isinstance(event, Help) and event.seat == seat:
             help[None] = (*help.get(None, ()), event)
     if seat != LEARNER:
-        part = scenario.character(seat)
-        role = f"{part.name}: {part.role}"
-        scenario = scenario.model_copy(update={"learner_role": role, "objectives": part.objectives})
+        scenario = _for_seat(scenario, seat)
     ends, heard = [event for event in events if isinstance(event, Ended)], {line.id for line in lines}
     # With no known level, a learner is taken to be at the level of the scenario they chose.
     ahead = level_of(attempt.learner_level or scenario.level) - level_of(scenario.level)
@@ -219,6 +217,18 @@ def public(scenario: Scenario, state: State) -> dict[str, str]:
 
 def name_of(scenario: Scenario, who: str) -> str:
     return scenario.learner_name if who == LEARNER else who
+
+
+def _for_seat(scenario: Scenario, seat: str) -> Scenario:
+    part = scenario.character(seat)
+    own = {
+        "learner_role": f"{part.name}: {part.role}",
+        "objectives": part.objectives,
+        "objective_guides": {goal: scenario.guide(goal) for goal in part.objectives},
+        "challenges": (),  # They are written for the first learner's part.
+        "challenge_guides": {},
+    }
+    return scenario.model_copy(update=own)
 
 
 def _as_seen(line: Line, scenario: Scenario, own: dict[str, Line]) -> Line:
