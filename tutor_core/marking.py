@@ -2,20 +2,36 @@
 
 from collections.abc import Sequence
 
-from tutor_core.assessment.corrections import Checked, check_line
+from tutor_core.assessment.corrections import Checked, check_by_rules, check_line
 from tutor_core.assessment.evidence import Evidence, mark, partner_line, tick
 from tutor_core.assessment.examiner import examine
 from tutor_core.assessment.level import estimate_level, own_english
 from tutor_core.assessment.report import Assessment, assess
-from tutor_core.language.transcript import Turn
+from tutor_core.language.transcript import LEARNER, Turn, refuse_long
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
+
+
+def turn(speaker: str, text: str) -> Turn:
+    return Turn(speaker=LEARNER if speaker.strip().lower() == LEARNER else speaker, text=text)
+
+
+def check(gateway: Gateway, text: str) -> Checked:
+    """With no chat model, by the rules alone."""
+    refuse_long(text)
+    return (
+        check_line(gateway, text)
+        if gateway.routes["coach"].model
+        else Checked(corrections=check_by_rules(text))
+    )
 
 
 def assess_transcript(
     gateway: Gateway, turns: Sequence[Turn], objectives: Sequence[str]
 ) -> tuple[Assessment, ModelOutage | None]:
     """An outage leaves the remaining lines marked as unchecked, and comes back beside the assessment."""
+    for said in turns:
+        refuse_long(said.text if said.by_learner else "")
     checks: dict[int, Checked] = {}
     outage = None
     try:

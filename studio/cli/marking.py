@@ -17,11 +17,10 @@ from studio.cli.terminal import (
     refuse_long_line,
     say,
 )
-from tutor_core.assessment.corrections import Checked, check_by_rules, check_line
+from tutor_core import marking
 from tutor_core.assessment.evidence import tick
 from tutor_core.assessment.level import MIN_WORDS, count_words, estimate_level, own_english
-from tutor_core.language.transcript import LEARNER, Turn
-from tutor_core.marking import assess_transcript
+from tutor_core.language.transcript import Turn
 
 
 class _Line(BaseModel):
@@ -40,10 +39,7 @@ class _Transcript(BaseModel):
     objectives: list[str] | None = None
 
     def as_turns(self) -> list[Turn]:
-        return [
-            Turn(speaker=LEARNER if turn.speaker.strip().lower() == LEARNER else turn.speaker, text=turn.text)
-            for turn in self.turns
-        ]
+        return [marking.turn(turn.speaker, turn.text) for turn in self.turns]
 
 
 @click.command()
@@ -61,15 +57,10 @@ def check(file: Path, as_json: bool) -> None:
     for number, row in rows.items():
         refuse_long_line(file, number, row.text)
     with opened("coach") as workspace, workspace.forgetful() as scratch:
-        has_model = scratch.gateway.routes["coach"].model is not None
-        if not has_model:
+        if not scratch.routes["coach"].model:
             note("There is no chat model, so only the rules were used.")
         for number, row in rows.items():
-            found = (
-                check_line(scratch.gateway, row.text)
-                if has_model
-                else Checked(corrections=check_by_rules(row.text))
-            )
+            found = marking.check(scratch.gateway, row.text)
             if as_json:
                 errors = [correction.model_dump() for correction in found.corrections]
                 emit({"id": number if row.id is None else row.id, "errors": errors, "style": found.style})
@@ -105,7 +96,7 @@ def assess(file: Path, only: str | None, as_json: bool) -> None:
                     ticked
                 )
             else:
-                found, outage = assess_transcript(scratch.gateway, turns, row.objectives or [])
+                found, outage = marking.assess_transcript(scratch.gateway, turns, row.objectives or [])
                 if outage:
                     note(f"{name} is not fully checked. {outage}")
                 emit({"id": name} | reports.assessment_json(found)) if as_json else reports.print_assessment(
