@@ -5,11 +5,13 @@ import sys
 import click
 
 from studio.cli.terminal import emit, json_option, note, say
+from tutor_core import speaking
+from tutor_core.evaluation import voice_delay
 from tutor_core.evaluation.bench import local, school
 from tutor_core.evaluation.bench.script import scratch
 from tutor_core.settings import load_settings
 
-PARTS = ("class", "data", "local")
+PARTS = ("class", "data", "local", "voice")
 
 
 @click.command()
@@ -24,12 +26,17 @@ def bench(parts: tuple[str, ...], as_json: bool) -> None:
     if "data" in parts:
         note("1,000 stored attempts, and 10,000…")
         measured.append(school.more_data())
-    if "local" in parts:
-        note("The local model, which is downloaded first if need be…")
-        with scratch(local_model=load_settings().local_model) as workspace:
+    with scratch(**load_settings().model_dump(include={"local_model", "whisper_model"})) as workspace:
+        if "local" in parts:
+            note("The local model, which is downloaded first if need be…")
             measured.append(local.measure(workspace))
+        if "voice" in parts and all(part.works for part in speaking.status(workspace)):
+            note("A spoken turn…")
+            measured.append({"first_sound_vs_bare": voice_delay.measure(workspace).first_sound_vs_bare})
+        elif "voice" in parts:
+            note("Voice is not installed, so it was not measured.")
     figures = {name: round(value, 3) for part in measured for name, value in part.items()}
-    figures["turns_lost"] = sum(part["turns_lost"] for part in measured)
+    figures["turns_lost"] = sum(part.get("turns_lost", 0) for part in measured)
     figures |= _peak_memory()
     emit(figures) if as_json else say("\n".join(f"{name:28}{value:>10}" for name, value in figures.items()))
 
