@@ -41,6 +41,9 @@ def body(original: Report, attempt: Attempt | None) -> None:
             rulings.alerts(workspace, learner, attempt, assessment.doubtful)
         rulings.said(remarks)
     parts.summary(assessment, by_teacher=any(remark.kind == "level" for remark in remarks))
+    if attempt and not attempt.scenario.is_simple:
+        debrief.draw(workspace, attempt, "You" if own else learner.name, own)
+    debrief.skills(assessment)
     marked, goals = st.columns([2, 1], gap="medium")
     with marked:
         marked_lines.draw(workspace, learner, original, remarks)
@@ -52,9 +55,6 @@ def body(original: Report, attempt: Attempt | None) -> None:
             rulings.form(workspace, ruled(original, remarks))
     parts.dimensions(assessment)
     parts.examination(assessment)
-    debrief.skills(assessment)
-    if attempt and not attempt.scenario.is_simple:
-        debrief.draw(workspace, attempt, "You" if own else learner.name, own)
     if attempt:
         with st.expander("The whole conversation"):
             bubbles.transcript(replay(attempt), "You" if own else learner.name)

@@ -23,7 +23,7 @@ _SHAPES = ("circle", "square", "diamond", "x", "star")
 def skills(assessment: Assessment) -> None:
     if assessment.scene_skills:
         st.subheader("How you handled it", anchor=False)
-        grid = st.grid(min_column_width=220)
+        grid = st.grid(min_column_width=200)
         for skill in assessment.scene_skills:
             with grid.container(border=True, height="stretch", gap="xsmall"):
                 score(skill)

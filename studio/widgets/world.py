@@ -25,10 +25,11 @@ def actions(scene: Scene, take: Callable[[str, float | None], None]) -> None:
     busy = scene.paused or bool(scene.unanswered)
     if not (offered := available(scene)):
         return
-    st.caption(
+    box = st.expander("What you can do", key=f"actions/{len(scene.learner_lines)}")
+    box.caption(
         "Use your own words if you can. A button says it for you, and does not count toward your level."
     )
-    with st.container(horizontal=True, gap="xsmall"):
+    with box.container(horizontal=True, gap="xsmall"):
         for name, action in offered.items():
             label, key = literal.label(action.label), f"action/{name}"
             if not action.sets:

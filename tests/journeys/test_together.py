@@ -84,6 +84,7 @@ def test_a_teacher_pauses_hints_injects_and_resumes_two_learners(tab, studio, wo
     for page, hidden in ((amira, ["Name a price.", SECRETS["Cleo"]]), (bo, ["any advice", SECRETS["Ben"]])):
         assert not any(text in page.content() for text in [*hidden, SECRETS["Anna"], SECRETS["Dov"]])
 
+    bo.get_by_text("What you can do").click()
     bo.get_by_role("button", name="Sign", exact=True).click()
     see(amira, "Cleo gets the stall.")
     for page in (amira, bo):

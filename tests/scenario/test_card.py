@@ -61,7 +61,7 @@ def test_questions_become_objectives_and_answers_become_facts(small, endpoint):
     assert scenario.guide("Say what happened to your coat").examples == ("I got the wrong one yesterday.",)
     assert "Ask how much delivery costs" in scenario.objectives
     assert scenario.partner.facts[0] == "Delivery costs $5."
-    assert scenario.challenge_guides["The card machine is not working"].after == "Ask how much delivery costs"
+    assert scenario.challenge_guides[scenario.challenges[0]].after == "Say what happened to your coat"
     assert len({str(body["messages"][:-1]) for body in endpoint.requests[1:]}) == 1
 
 

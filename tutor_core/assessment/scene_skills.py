@@ -17,6 +17,7 @@ _REASON = re.compile(
     r"|\w,? (?:so|since) (?:i|we|you|it|the|our|they)\b"
     r"|\bif\b.*(?:'ll|\bwill|\bwould|\bcan|\bcould)\b|(?:'ll|\bwill|\bwould|\bcan|\bcould)\b.* if\b"
 )
+_GIVES_IN = re.compile(r"\b(?:(?:i|we)(?:'ll| will| can)? (?:accept|agree|take it)|it's a deal|you win)\b")
 _OUTCOME = {"good": 30, "mixed": 15, "bad": 0}
 
 
@@ -84,6 +85,7 @@ def _reasoning(scene: Scene, own: Sequence[Line]) -> SceneSkill:
 
 
 def _persuasion(scene: Scene, own: Sequence[Line]) -> SceneSkill:
+    own = [line for line in own if not _GIVES_IN.search(plain(line.text))]
     moves = {line.id: {reply.move for reply in _replies(scene, line)} for line in own}
     tries = [
         line

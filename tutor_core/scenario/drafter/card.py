@@ -14,6 +14,7 @@ from tutor_core.language.embeddings import similarity
 from tutor_core.language.facts import asked_facts
 from tutor_core.language.indirect import reported
 from tutor_core.language.instructions import read
+from tutor_core.language.intents import stalls
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import new_words, topic_words
 from tutor_core.language.words import WORD, frequency, lemmas, word_level
@@ -28,10 +29,10 @@ from tutor_core.scenario.validator import draws_out, fact_problem, hard_words, o
 _TOLD, _PROBLEMS, _TERMS, _MOST_TERMS, _SAME = 3, 2, 5, 10, 0.75
 _TO_LEARNER = {"i am": "you are", "i was": "you were", "i": "you", "me": "you", "my": "your", "mine": "yours"}
 _OF_PARTNER = {"you": "they", "your": "their"}
-_PERSONAL = re.compile(r"\b(?:name|address|e-?mail|(?:phone|card) number|live|password)\b")
-_SERVES = re.compile(
-    r"\b(?:customer|client|guest|patient|passenger|visitor|tourist|travell?er|owner|shopper)\b"
+_PERSONAL = re.compile(
+    r"\b(?:name|address|e-?mail|(?:phone|card) number|live|located|password|wife|husband)\b"
 )
+_EMPTY = re.compile(r"\b(?:you (?:ask|think (?:that|so)|say that)|in terms of.*)$")
 _PEOPLE = {"setting": "Place", "role": "Partner", "learner_role": "Learner"}
 
 
@@ -118,7 +119,9 @@ class _Card:
                 self._own_question(self._talk.propose(self._learner, tries, self._is_askable))
         if self._wanted("facts") and len(fields["facts"]) < 3:
             self._talk.add(self._learner, "Is there anything else that I should know?")
-            if fact := self._talk.propose(self._partner, ["You can", "We"], self._is_fact):
+            if fact := self._talk.propose(
+                self._partner, ["You can", "We"], lambda line: self._is_fact(line) and " ask " not in line
+            ):
                 self._keep_fact(fact)
         for skill in self._job.brief.targets if self._wanted("objectives") else ():
             if not any(draws_out(skill, objective) for objective in fields["objectives"]):
@@ -176,15 +179,16 @@ class _Card:
         if question := self._talk.propose(self._partner, starts, good):
             self._talk.add(self._partner, question)
             answer = self._talk.propose(
-                self._learner, ["I", ""], lambda line: len(line.split()) > 3 and "?" not in line
+                self._learner,
+                ["I", ""],
+                lambda line: len(line.split()) > 2 and "?" not in line and not stalls(line),
             )
             self._talk.add(self._learner, answer or "I am not sure.")
             self._keep_objective(_objective("Say", question), question, answer)
 
     def _reason_for_coming(self) -> None:
         """It sets the subject for the rest of the dialogue, which otherwise wanders."""
-        served = _SERVES.search(self._fields["learner_role"].lower())
-        cue = "How can I help you?" if served else "What would you like to talk about?"
+        cue = "How can I help you?"
         self._talk.add(self._partner, f"Hello! {cue}")
         line = self._talk.propose(
             self._learner, ["I would like to", "I need to"], lambda line: self._is_new(_wish(line))
@@ -207,6 +211,7 @@ class _Card:
         before, clause, kinds = self._talk.text, reported(question), details.wanted(question)
         self._talk.add(self._learner, question)
         start = _swap(clause.words, _TO_LEARNER | {"you": "we", "your": "our"}) if clause else ""
+        start = re.sub(r"^(it (?:costs|takes)) (?:to|for) .*", r"\1", start)
         start = "" if re.match(r"(?:is|are|was|were|has|will|can)\b", start) else start
         start = (
             start[:1].upper()
@@ -224,7 +229,12 @@ class _Card:
         return bool(fact)
 
     def _is_new(self, objective: str) -> bool:
-        if not objective or objective_problem(objective) or _PERSONAL.search(objective):
+        if (
+            not objective
+            or objective_problem(objective)
+            or _PERSONAL.search(objective)
+            or _EMPTY.search(objective)
+        ):
             return False
         return self._fits(objective) and not _repeats(objective, self._fields["objectives"])
 
