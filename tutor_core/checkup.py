@@ -114,7 +114,7 @@ def everything(workspace: Workspace) -> list[Check]:
                 if part.works
                 else part.detail,
             )
-            for part in speaking.status(workspace)
+            for part in speaking.try_out(workspace)
         ),
     ]
 

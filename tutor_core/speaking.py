@@ -12,7 +12,7 @@ from tutor_core.jobs import Job
 from tutor_core.language.transcript import NARRATOR, refuse_long
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.mask import CONTACT
-from tutor_core.permissions import is_self, may_read, require
+from tutor_core.permissions import is_self, may_read, require, require_admin
 from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import all_lines, replay
 from tutor_core.records import new_id
@@ -45,6 +45,7 @@ class Reading:
     """What one listener is being read. A page plays `clips` in order, as they come."""
 
     id: str = field(default_factory=new_id)
+    begun: float = field(default_factory=time.time)
     job: Job | None = None
     clips: list[bytes] = field(default_factory=list)
     """A WAV for each sentence."""
@@ -66,6 +67,12 @@ class Reading:
 def status(workspace: Workspace) -> list[Part]:
     """Speech to text, then text to speech: what serves each, what is missing, and what leaves the machine."""
     return engines.describe(workspace.settings)
+
+
+def try_out(workspace: Workspace) -> list[Part]:
+    """As `status`, after asking each endpoint for a word and importing each package. It starts no download."""
+    require_admin(workspace)
+    return engines.describe(workspace.settings, probe=True)
 
 
 def transcribe(workspace: Workspace, wav: bytes, on_step: OnStep = no_progress) -> Heard:
@@ -222,6 +229,9 @@ def _start(workspace: Workspace, learner: Learner, reading: Reading, read: Calla
             read(job)
         except RehearseError as error:
             reading.problem = str(error)
+        except Exception:  # Any problem stops a page from starting the reading over and over.
+            reading.problem = "Something went wrong."
+            raise
 
     reading.turns += 1
     reading.job = workspace.jobs.start(f"read/{learner.id}/{reading.id}", work)

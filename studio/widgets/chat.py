@@ -53,7 +53,11 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
 
 def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None = None) -> None:
     scene = replay(attempt)
-    voice.transcript(workspace, attempt, scene, learner) if learner else bubbles.transcript(scene)
+    if learner:
+        voice.follow(workspace, attempt, scene, learner, voice_input.listening(attempt))
+        voice.transcript(workspace, attempt, scene, learner)
+    else:
+        bubbles.transcript(scene)
     if scene.unanswered:
         job = lessons.answer_in_background(workspace, attempt)
         if job.error:
@@ -65,7 +69,8 @@ def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None
             speaker = scene.scenario.partner.name if scene.scenario.is_simple else ""
             _arriving(workspace, speaker, job, voice.hides_text(workspace, attempt, learner))
     if learner:
-        voice.follow(workspace, attempt, scene, learner, voice_input.listening(attempt))
+        if scene.learner_lines and not learner.confirm_transcript:
+            voice_clarity.doubted(scene.learner_lines[-1].speech)
         voice_input.draw(workspace, attempt)
     if scene.ended:
         return

@@ -22,7 +22,7 @@ INSECURE = (
     "You can still write. Ask your teacher for an https:// address."
 )
 _REPLIES = {"text": "Read", "spoken": "Read and listen", "listening": "Listen only"}
-_HIDDEN = "Listen, then answer."
+_HIDDEN = "(The words are hidden. Listen.)"
 
 
 def can_speak(workspace: Workspace) -> bool:
@@ -139,4 +139,6 @@ def hear_button(
 
 
 def _icon(name: str, icon: str, key: str, press: Callable[[], None]) -> None:
-    st.button("", key=key, help=name, on_click=press, icon=f":material/{icon}:", type="tertiary")
+    st.button(
+        name, key=f"icon_only/{key}", help=name, on_click=press, icon=f":material/{icon}:", type="tertiary"
+    )

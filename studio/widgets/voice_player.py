@@ -7,25 +7,27 @@ from base64 import b64encode
 
 import streamlit as st
 
-from studio import literal
 from tutor_core.speaking import Reading
 
 _POLL, _KEPT = 0.15, 12
+# It floats, so that it is seen from whichever line or word was pressed.
 _CSS = """
 button { font: inherit; color: var(--st-text-color); background: var(--st-secondary-background-color);
-  border: 1px solid var(--st-primary-color); border-radius: 2rem; padding: .4rem 1rem; cursor: pointer;
-  position: fixed; top: 4rem; right: 1rem; z-index: 1000; }
+  border: 1px solid var(--st-primary-color); border-radius: 1.2rem; padding: .4rem 1rem; cursor: pointer;
+  position: fixed; top: 4rem; right: 1rem; z-index: 1000; max-width: min(28rem, 90vw); text-align: left; }
 """
+# Small buttons show only an icon, and keep their label for screen readers.
+_ICON_ONLY = '<style>[class*="st-key-icon_only"] button p { font-size: 0; }</style>'
 # The queue lives on the window, since Streamlit may mount a component again at any rerun.
 _SCRIPT = """
 const player = window.rehearsePlayer ??= (() => {
-  const audio = new Audio()
-  const self = {seen: new Set(), queue: [], state: "idle"}
-  self.show = state => {
+  const audio = new Audio(), labels = {playing: "■ Stop the sound", blocked: "▶ Tap to listen"}
+  const self = {reading: 0, seen: new Set(), queue: [], state: "idle"}
+  self.show = (state = self.state) => {
     self.state = state
     if (!self.button) return
-    self.button.hidden = state === "idle"
-    self.button.textContent = state === "blocked" ? "▶ Tap to listen" : "■ Stop the sound"
+    self.button.textContent = labels[state] ?? self.note
+    self.button.hidden = !self.button.textContent
   }
   self.play = () => {
     self.show("playing")
@@ -37,7 +39,11 @@ const player = window.rehearsePlayer ??= (() => {
     audio.src = `data:audio/wav;base64,${clip.wav}`
     self.play()
   }
-  self.stop = () => { self.muted = true; self.queue = []; audio.pause(); self.show("idle") }
+  self.stop = () => {
+    Object.assign(self, {muted: true, queue: [], note: ""})
+    audio.pause()
+    self.show("idle")
+  }
   audio.onended = audio.onerror = self.next
   // Or the microphone would record the reply.
   const microphones = "[data-testid=stChatInputMicButton], [data-testid=stAudioInputActionButton]"
@@ -46,22 +52,22 @@ const player = window.rehearsePlayer ??= (() => {
 })()
 
 export default ({data, parentElement}) => {
-  if (data.reading !== player.reading) {
+  if (data.reading < player.reading) return
+  if (data.reading > player.reading) {
     player.stop()
-    Object.assign(player, {reading: data.reading, muted: false})
+    Object.assign(player, {reading: data.reading, seen: new Set(), muted: false})
   }
   if (data.wav) {
-    const id = `${data.reading}/${data.place}`
-    if (!player.seen.has(id) && !player.muted) player.queue.push(data)
-    player.seen.add(id)
-    setTimeout(() => player.state === "idle" && player.next(), 10)
+    if (!player.seen.has(data.place) && !player.muted) player.queue.push(data)
+    player.seen.add(data.place)
+    setTimeout(() => player.state === "idle" && player.next(), 10)  // Clips that came together get in line first.
     return
   }
   // Stopping skips the rest of a turn, but not a classmate's next one.
   if (data.turn !== player.turn) Object.assign(player, {turn: data.turn, muted: false})
-  player.button = parentElement.querySelector("button")
+  Object.assign(player, {button: parentElement.querySelector("button"), note: data.note})
   player.button.onclick = () => player.state === "blocked" ? player.play() : player.stop()
-  player.show(player.state)
+  player.show()
   return () => setTimeout(() => player.button.isConnected || player.stop(), 1500)
 }
 """
@@ -86,28 +92,27 @@ def restart(place: str) -> Reading:
 
 
 def draw(place: str, expecting: bool = False) -> None:
-    """Once on a page. With `expecting`, it also watches for a reading that a background job will start."""
+    """Once on a page, above whatever grows. With `expecting`, a background job is about to start the reading."""
     current = reading(place)
     waiting = expecting or current.busy
-    with st.container(gap=None):
+    st.html(_ICON_ONLY)
+    with st.container(gap=None, height=1, border=False):
         st.fragment(_play, run_every=_POLL if waiting else None)(current, waiting and not expecting)
 
 
 def _play(current: Reading, was_busy: bool) -> None:
-    busy, clips = current.busy, [*enumerate(current.clips)]
-    about = {"reading": current.id, "turn": current.turns}
-    controls = st.components.v2.component(
-        "voice_controls", html="<button hidden></button>", css=_CSS, js=_SCRIPT
-    )
-    controls(data=about, key="voice_controls")
+    busy, clips, note = current.busy, [*enumerate(current.clips)], ""
+    if current.problem:
+        note = f"There is no sound. {current.problem} ✕"
+    elif busy and current.job and current.job.text:
+        note = f"{current.job.text}: {current.job.share:.0%}. This happens only once."
+    button = '<div role="status"><button hidden></button></div>'
+    controls = st.components.v2.component("voice_controls", html=button, css=_CSS, js=_SCRIPT)
+    controls(data={"reading": current.begun, "turn": current.turns, "note": note}, key="voice_controls")
     # One element for each clip, so that Streamlit's message cache sends each only once.
     carrier = st.components.v2.component("voice_clip", js=_SCRIPT)
     for place, wav in clips[-_KEPT:]:
-        data = {"reading": current.id, "place": place, "wav": b64encode(wav).decode()}
+        data = {"reading": current.begun, "place": place, "wav": b64encode(wav).decode()}
         carrier(data=data, key=f"clip/{current.id}/{place}")
-    if current.problem:
-        literal.notice(f"There is no sound. {current.problem}", "warning")
-    elif busy and current.job and current.job.text:
-        st.progress(min(current.job.share, 1.0), f"{current.job.text}. This happens only once.")
     if was_busy and not busy:
         st.rerun()  # The only way to stop polling.

@@ -10,6 +10,11 @@ from tests.journeys.conftest import BROWSERS, QUIET
 from tests.journeys.test_journeys import press, replies, start_the_shop
 from tests.samples import SHOP
 from tests.speech.sound import COAT, WHISPER, recording
+from tutor_core.language.words import sentences
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import all_lines
+from tutor_core.settings import load_settings
+from tutor_core.workspace import Workspace
 
 # Notes how long each clip lasts that the page really plays.
 LISTENER = """
@@ -56,6 +61,11 @@ def choose(page, label):
     page.keyboard.press("Escape")
 
 
+def stored_lines():
+    with Workspace(load_settings()) as workspace:
+        return all_lines(*workspace.store.find(Attempt))
+
+
 def hears(page, clips):
     page.wait_for_function("count => window.played.length >= count", arg=clips)
 
@@ -73,8 +83,9 @@ def test_a_recording_gets_a_transcript_a_reply_and_audio(page, studio, shop_file
     page.get_by_label("We heard this").fill("My coat is long and green.")
     page.get_by_test_id("stForm").get_by_role("button", name="Send").click()
     expect(page.locator(".bubble.own")).to_contain_text("My coat is long and green.")
-    expect(replies(page)).to_have_text([re.compile("Listen, then answer")] * 2)
-    hears(page, 4)
+    expect(replies(page)).to_have_text([re.compile("The words are hidden")] * 2)
+    hears(page, 3 + len(sentences(reply := stored_lines()[-1].text)))
+    expect(page.get_by_text(reply)).to_have_count(0)
     assert min(page.evaluate("window.played")) > 0.3
 
     choose(page, "Let me check my words before they are sent")

@@ -84,6 +84,13 @@ def test_the_chat_key_goes_only_to_the_chat_server(audio, endpoint, monkeypatch)
     assert audio.keys == ["Bearer none", f"Bearer {KEY}"]
 
 
+def test_the_checkup_tries_the_endpoint(audio):
+    audio.script.append((404, {}))
+    with Workspace(load_settings()) as workspace:
+        checks = {check.name: check.ok for check in checkup.everything(workspace)}
+    assert (checks["Speech to text"], checks["Text to speech"]) == (False, True)
+
+
 def test_the_status_says_what_leaves_the_machine(monkeypatch):
     with Workspace(load_settings()) as workspace:
         assert [(part.works, part.sends) for part in speaking.status(workspace)] == [(True, "")] * 2

@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from studio.cli import main
+from tests.samples import LONG_LINES
 from tests.speech.sound import COAT, WHISPER, noise, quiet, recording, said
 from tutor_core.downloads import DownloadFailed
 from tutor_core.errors import RehearseError
@@ -52,6 +53,8 @@ def test_silence_and_noise_hold_no_speech_and_a_pause_splits_it(extra, remove_ex
     [
         (Recognised(text=COAT, confidence=-0.4), None),
         (Recognised(text=COAT, confidence=-1.4), "unclear"),
+        (Recognised(text="Xiaoming.", confidence=-0.4), None),
+        (Recognised(text=" ".join(LONG_LINES * 4)), None),
         (Recognised(text="Thank you. " * 20), "unclear"),
         (Recognised(text="我的外套是蓝色的"), "unclear"),
         (Recognised(text=" [Music] (coughs) ♪ ..."), "silence"),

@@ -33,11 +33,11 @@ T = TypeVar("T")
 SCENARIO = "lost_bag"
 SECONDS = 5
 _LINES = (
-    "I left my bag on the train this morning, and I am very worried about it.",
-    "I came here by train an hour ago, and I forgot my bag under the seat.",
-    "My bag is still on the train, because I was asleep and got off very quickly.",
-    "I was talking to my friend on the train, and I left my bag near the door.",
-    "I got off the train in a hurry today, and my bag stayed on the shelf.",
+    "I left my bag on the bus this morning, and I am very worried about it.",
+    "I came here by bus an hour ago, and I forgot my bag under the seat.",
+    "My bag is still on the bus, because I was asleep and got off very quickly.",
+    "I was talking to my friend on the bus, and I left my bag near the door.",
+    "I got off the bus in a hurry today, and my bag stayed on the seat.",
 )
 
 

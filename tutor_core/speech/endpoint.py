@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx2
 import openai
-from pydantic import BaseModel, ValidationError
+from pydantic import AnyHttpUrl, BaseModel, SecretStr, ValidationError
 
 from tutor_core.errors import RehearseError
 from tutor_core.llm.endpoint import is_loopback
@@ -46,16 +46,8 @@ class _Transcript(BaseModel):
 
 
 class AudioEndpoint:
-    def __init__(self, settings: Settings) -> None:
-        url, chat = settings.audio_base_url or settings.base_url, settings.base_url
-        # The chat endpoint's key must not go to another server.
-        shares = not settings.audio_api_key and (url.scheme, url.host, url.port) == (
-            chat.scheme,
-            chat.host,
-            chat.port,
-        )
-        key = settings.api_key if shares else settings.audio_api_key
-        self._key_name = "OPENAI_API_KEY" if shares else "REHEARSE_AUDIO_API_KEY"
+    def __init__(self, url: AnyHttpUrl, key: SecretStr | None, key_name: str) -> None:
+        self._key_name = key_name
         self._key = key.get_secret_value().strip() if key else ""
         if not (self._key.isascii() and self._key.isprintable()):
             raise RehearseError(f"The key in {self._key_name} has characters that no key has. Copy it again.")
@@ -129,10 +121,15 @@ class AudioEndpoint:
             ) from None
 
 
-@lru_cache(maxsize=4)
+_kept = lru_cache(maxsize=4)(AudioEndpoint)  # Or each sentence would open a connection of its own.
+
+
 def endpoint_for(settings: Settings) -> AudioEndpoint:
-    """Kept, so that each sentence does not open a connection of its own."""
-    return AudioEndpoint(settings)
+    url, chat = settings.audio_base_url or settings.base_url, settings.base_url
+    # The chat endpoint's key must not go to another server.
+    if not settings.audio_api_key and (url.scheme, url.host, url.port) == (chat.scheme, chat.host, chat.port):
+        return _kept(url, settings.api_key, "OPENAI_API_KEY")
+    return _kept(url, settings.audio_api_key, "REHEARSE_AUDIO_API_KEY")
 
 
 def _recognised(found: _Transcript) -> Recognised:

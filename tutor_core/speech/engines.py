@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+
 from tutor_core.errors import RehearseError
 from tutor_core.records import Frozen
 from tutor_core.settings import Settings
 from tutor_core.speech import recogniser, synthesiser, voices, weights
-from tutor_core.speech.audio import samples_of
+from tutor_core.speech.audio import RATE, samples_of
 from tutor_core.speech.endpoint import endpoint_for
-from tutor_core.speech.extra import INSTALL, OnStep, installed, no_progress
+from tutor_core.speech.extra import INSTALL, OnStep, installed, no_progress, require_package
 from tutor_core.speech.hearing import Heard, hear
 from tutor_core.speech.voices import Voice
 from tutor_core.speech.wording import without
@@ -70,31 +72,37 @@ def warm_up(settings: Settings, wanted: Sequence[Voice]) -> None:
         recogniser.load(settings.whisper_model)
 
 
-def describe(settings: Settings) -> list[Part]:
+def describe(settings: Settings, probe: bool = False) -> list[Part]:
     parts = []
     for name, works, how in (
         ("Speech to text", can_hear(settings), _hearing),
         ("Text to speech", can_speak(settings), _speaking),
     ):
         try:
-            detail, sends = how(settings) if works else (_NO_EXTRA, "")
+            detail, sends = how(settings, probe) if works else (_NO_EXTRA, "")
             parts.append(Part(name=name, works=works, detail=detail, sends=sends))
         except RehearseError as error:
             parts.append(Part(name=name, works=False, detail=str(error), wrong=True))
     return parts
 
 
-def _hearing(settings: Settings) -> tuple[str, str]:
+def _hearing(settings: Settings, probe: bool) -> tuple[str, str]:
     if model := settings.transcription_model:
+        if probe:
+            endpoint_for(settings).recognise(model, np.zeros(RATE, np.float32))
         host = endpoint_for(settings).host
         sends = f"Recordings go to {host}, with everything that is said in them, names too." if host else ""
         return f"{model} at {host or 'an endpoint on this computer'}.", sends
+    if probe:
+        require_package("faster_whisper")
     state = "It is downloaded." if weights.on_disk(settings.whisper_model) else "It downloads on first use."
     return f"{settings.whisper_model}, on this computer. {state}", ""
 
 
-def _speaking(settings: Settings) -> tuple[str, str]:
+def _speaking(settings: Settings, probe: bool) -> tuple[str, str]:
     if model := settings.voice_model:
+        if probe:
+            endpoint_for(settings).speak(model, "Hello.", voices.teacher("american"))
         host = endpoint_for(settings).host
         sends = (
             f"Text to be read aloud goes to {host}, without learners' names or contact details."
@@ -102,6 +110,8 @@ def _speaking(settings: Settings) -> tuple[str, str]:
             else ""
         )
         return f"{model} at {host or 'an endpoint on this computer'}.", sends
+    if probe:
+        require_package("piper.espeakbridge")
     models = (voices.LJSPEECH, voices.JOHN, voices.CORI)
     here = sum(map(synthesiser.on_disk, models))
     state = "Its voices are downloaded." if here == len(models) else "Each voice downloads on first use."

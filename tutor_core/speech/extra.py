@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from importlib.util import find_spec
 
 from tutor_core.errors import RehearseError
@@ -33,6 +34,11 @@ def importing() -> Iterator[None]:
         yield
     except (ImportError, OSError) as error:  # OSError: a native library that does not load.
         raise RehearseError(f"Voice needs the voice extra ({error}). {INSTALL}") from None
+
+
+def require_package(module: str) -> None:
+    with importing():
+        import_module(module)
 
 
 def runtime_lock() -> threading.Lock:

@@ -55,9 +55,10 @@ def hear(samples: Samples, recognise: Callable[[Samples], Recognised]) -> Heard:
         doubted=_still_in(text, doubted),
     )
     unsure = found.confidence is not None and found.confidence < _LEAST_CONFIDENCE
-    loops = len(text.encode()) > _MOST_COMPRESSION * len(zlib.compress(text.encode()))
     return Heard(
-        text=text, speech=speech, trouble="unclear" if unsure or loops or not is_english(text) else None
+        text=text,
+        speech=speech,
+        trouble="unclear" if unsure or _loops(text.encode()) or not is_english(text) else None,
     )
 
 
@@ -70,6 +71,12 @@ def speech_for(heard: Heard, sent: str) -> Speech | None:
     if not heard.speech or len(after) - same > max(2, len(after) / 2):
         return None
     return heard.speech.model_copy(update={"doubted": _still_in(sent, [*heard.speech.doubted])})
+
+
+def _loops(text: bytes) -> bool:
+    """In parts of about half a minute's talk, since any long text compresses well."""
+    parts = (text[start : start + 400] for start in range(0, len(text), 400))
+    return any(len(part) > _MOST_COMPRESSION * len(zlib.compress(part)) for part in parts)
 
 
 def _count(text: str) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from tutor_core.errors import RehearseError
 from tutor_core.speech import weights
 from tutor_core.speech.audio import RATE, Samples
-from tutor_core.speech.extra import THREADS, OnStep, importing, no_progress, runtime_lock
+from tutor_core.speech.extra import THREADS, OnStep, no_progress, require_package, runtime_lock
 from tutor_core.speech.hearing import Recognised
 
 _RUNNING = runtime_lock()
@@ -16,9 +16,7 @@ _WINDOW, _TOKENS_A_SECOND = 30, 10
 
 
 def load(name: str, on_step: OnStep = no_progress) -> Any:
-    with importing():  # Before any download, which would be wasted.
-        import faster_whisper  # noqa: F401
-
+    require_package("faster_whisper")  # Before any download, which would be wasted.
     folder = weights.obtain(name, on_step)
     with _RUNNING:
         return _model(folder)
@@ -26,16 +24,18 @@ def load(name: str, on_step: OnStep = no_progress) -> Any:
 
 def recognise(name: str, samples: Samples, on_step: OnStep = no_progress) -> Recognised:
     model = load(name, on_step)
+    from faster_whisper import BatchedInferencePipeline
+
     with _RUNNING:
-        # No prompt: Whisper would hear the scene's words where they were not said.
-        found, _ = model.transcribe(
+        # This pipeline reads each stretch once. The plain one reads the sound after the last word again,
+        # which doubles the wait and invents words. No prompt: it would hear the scene's words unsaid.
+        found, _ = BatchedInferencePipeline(model).transcribe(
             samples,
             language="en",
             vad_filter=True,
-            word_timestamps=True,
-            condition_on_previous_text=False,
-            # Sampling again after a failure costs seconds and invents words. The learner can say it again.
-            temperature=0.0,
+            vad_parameters={"min_silence_duration_ms": 2000},  # Learners pause inside a sentence.
+            word_timestamps=True,  # For each word's probability.
+            batch_size=1,
             max_new_tokens=round(24 + _TOKENS_A_SECOND * min(len(samples) / RATE, _WINDOW)),
         )
         segments = [*found]

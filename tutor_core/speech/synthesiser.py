@@ -11,7 +11,7 @@ import onnxruntime
 from tutor_core.downloads import cached, fetch
 from tutor_core.errors import RehearseError
 from tutor_core.speech.audio import wav_of
-from tutor_core.speech.extra import THREADS, OnStep, importing, no_progress, runtime_lock
+from tutor_core.speech.extra import THREADS, OnStep, no_progress, require_package, runtime_lock
 from tutor_core.speech.voices import Voice
 
 if TYPE_CHECKING:
@@ -27,9 +27,7 @@ def on_disk(model: str) -> bool:
 
 
 def load(model: str, on_step: OnStep = no_progress) -> "PiperVoice":
-    with importing():  # Before any download, which would be wasted.
-        import piper.espeakbridge  # noqa: F401
-
+    require_package("piper.espeakbridge")  # Before any download, which would be wasted.
     config = fetch(REPO, f"{model}.onnx.json")
     weights = fetch(
         REPO, f"{model}.onnx", lambda done, total: on_step("Downloading a voice", done / (total or 1))

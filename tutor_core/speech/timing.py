@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 
 from tutor_core.speech.audio import RATE, Samples
-from tutor_core.speech.extra import importing, installed, runtime_lock
+from tutor_core.speech.extra import runtime_lock
 
 Stretch = tuple[float, float]
 """Its start and its end, in seconds."""
@@ -21,13 +21,15 @@ def stretches(samples: Samples) -> list[Stretch]:
     """Speech, split at each pause. Silence and steady noise have none."""
     if len(samples) < RATE * _SHORTEST_SOUND:
         return []
-    return _by_voice_filter(samples) if installed("faster_whisper") else _by_loudness(samples)
+    try:
+        return _by_voice_filter(samples)
+    except (ImportError, OSError):  # An endpoint can serve without the extra.
+        return _by_loudness(samples)
 
 
 def _by_voice_filter(samples: Samples) -> list[Stretch]:
     with _RUNNING:
-        with importing():
-            from faster_whisper.vad import VadOptions, get_speech_timestamps
+        from faster_whisper.vad import VadOptions, get_speech_timestamps
 
         onnxruntime.disable_telemetry_events()
         options = VadOptions(
