@@ -11,13 +11,15 @@ from tutor_core.learner.profile import Profile, labels
 from tutor_core.school.classes import SchoolClass
 
 _STYLE = """
-body { font: 11pt/1.4 system-ui, sans-serif; margin: 1.5cm auto; max-width: 18cm }
+body { font: 10pt/1.4 system-ui, sans-serif; margin: .5cm auto; max-width: 18cm }
 section + section { break-before: page }
-table { border-collapse: collapse; width: 100% }
+table { border-collapse: collapse; width: 100%; font-size: 8.5pt }
 td, th { border-bottom: 1px solid #ccc; padding: 3px 6px; text-align: left }
-.slip { display: inline-block; box-sizing: border-box; width: 50%; padding: .6cm; border: 1px dashed #888 }
+td:first-child { white-space: nowrap }
+.slips { display: grid; grid-template-columns: 1fr 1fr }
+.slip { padding: .6cm; border: 1px dashed #888; break-inside: avoid; overflow-wrap: anywhere }
 code { font-size: 15pt; letter-spacing: .1em }"""
-_SHOWN = 15
+_SHOWN = 12  # So that a sheet fits one page.
 
 
 def slips(school_class: SchoolClass, codes: Mapping[str, str], address: str) -> str:
@@ -27,7 +29,7 @@ def slips(school_class: SchoolClass, codes: Mapping[str, str], address: str) -> 
         f"Class code <code>{school_class.code}</code><br>Your code <code>{code}</code></div>"
         for name, code in codes.items()
     )
-    return _page("Sign-in codes", body)
+    return _page("Sign-in codes", f'<div class="slips">{body}</div>')
 
 
 def sheets(profiles: Sequence[Profile], zone: tzinfo) -> str:
@@ -40,7 +42,7 @@ def _sheet(profile: Profile, name: str, zone: tzinfo) -> str:
         f"about {profile.band}. This is an estimate, not an exam result" if profile.band else "not rated yet"
     )
     weak = "".join(
-        f"<li><b>{skill.name}</b> ({point.errors} in {point.chances} chances). {escape(skill.explanation)}"
+        f"<li><b>{skill.name}</b> (wrong {point.errors} of {point.chances} times). {escape(skill.explanation)}"
         for point in profile.weak_points[:4]
         for skill in [catalogue()[point.skill]]
     )

@@ -26,9 +26,7 @@ def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Pro
     names, zone = labels([profile.learner for profile in profiles]), session.zone()
     _queue(workspace, profiles, names)
     _groups(workspace, profiles, names)
-    _levels(profiles, names)
-    if any(profile.weak_points for profile in profiles):
-        st.plotly_chart(charts.heat_map(profiles, names), config=charts.CONFIG)
+    st.subheader("Levels", anchor=False)
     with st.container(horizontal=True):
         st.download_button(
             "Gradebook",
@@ -42,6 +40,9 @@ def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Pro
             "progress.html",
             icon=":material/print:",
         )
+    _levels(profiles, names)
+    if any(profile.weak_points for profile in profiles):
+        st.plotly_chart(charts.heat_map(profiles, names), config=charts.CONFIG)
 
 
 def _queue(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
@@ -70,8 +71,8 @@ def _groups(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[st
         with grid.container(border=True, height="stretch", gap="xsmall"), literal.errors_shown():
             bands = sorted({band for one in members if (band := one.working_level)})
             span = " to ".join(dict.fromkeys(bands[:1] + bands[-1:]))
-            literal.labelled(skill_name(skill), "", f"{len(members)} learners" + f", {span}" * bool(span))
-            literal.text(", ".join(names[one.learner.id] for one in members))
+            literal.labelled(skill_name(skill), f"\n{len(members)} learners" + f", {span}" * bool(span))
+            literal.text(", ".join(names[one.learner.id] for one in members), "quiet")
             st.space("stretch")
             if st.button("Draft a scenario", key=f"group/{skill}", icon=":material/edit_note:"):
                 order = authoring.order_for(workspace, [one.learner for one in members], targets=[skill])
@@ -80,8 +81,9 @@ def _groups(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[st
 
 
 def _levels(profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
-    st.subheader("Levels", anchor=False)
     st.caption("Choose a row to see that learner's progress.")
+    # The table's own download is CSV, in which a spreadsheet would run a name such as =1+1.
+    st.html('<style>.st-key-levels [data-testid="stElementToolbar"] { display: none }</style>')
     table = st.dataframe(
         [
             {
@@ -98,6 +100,7 @@ def _levels(profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
             "Trend": st.column_config.LineChartColumn(y_min=1, y_max=5, color=charts.TEAL),
             "Last practised": st.column_config.DateColumn(format="D MMM"),
         },
+        key="levels",
         height="content",
         placeholder="–",
         on_select="rerun",

@@ -66,7 +66,9 @@ def _codes(school_class: SchoolClass, codes: dict[str, str]) -> None:
         st.warning("Print these codes now. They cannot be shown again, though you can make new ones.")
         slips = printouts.slips(school_class, codes, (st.context.url or "").removesuffix("classes"))
         st.download_button("Codes to print", slips, "codes.html", type="primary", icon=":material/print:")
-        literal.bullets(f"{code}  {name}" for name, code in codes.items())
+        # Folded, since a teacher's screen is often on the wall.
+        with st.expander("Show them here", expanded=len(codes) == 1):
+            literal.bullets(f"{code}  {name}" for name, code in codes.items())
 
 
 def _add(workspace: Workspace, school_class: SchoolClass, fresh: dict[str, str]) -> None:
