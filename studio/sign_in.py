@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from studio import literal, session
+from studio import literal, navigation, session
 from tutor_core import signing_in
 from tutor_core.records import new_id
+from tutor_core.school.accounts import VISITOR
 from tutor_core.workspace import Workspace
 
 _KEEPER = """export default ({data, setStateValue}) => {
@@ -17,6 +18,8 @@ def keep_token() -> bool:
     """False for the moment before the browser has said whether it holds one."""
     keeper = st.components.v2.component("token_keeper", js=_KEEPER)
     held = st.session_state.get("token")
+    if held is None:
+        navigation.choose(VISITOR)  # If the browser answers before it knows its page, a link opens Home.
     with st.container(key="unseen"):
         kept = keeper(data={"token": held}, key="keeper", on_token_change=lambda: None).get("token")
     if held is None and isinstance(kept, str):
