@@ -21,9 +21,9 @@ _HOUR = 3600
 @st.cache_resource(show_spinner=False, on_release=lambda opened: opened.close())
 def shared() -> Workspace:
     """It allows everything, so pages get it only through `session.workspace`."""
-    opened = Workspace(load_settings())
+    keep_house(settings := load_settings())
+    opened = Workspace(settings)
     opened.prepare()
-    keep_house(opened.settings)
     return opened
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from tutor_core import attempts, learners, teaching
+from tutor_core import attempts, learners, reporting, teaching
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import refuse_long
 from tutor_core.learner.profile import Learner
@@ -95,7 +95,9 @@ def _act(workspace: Workspace, attempt: Attempt, act: Callable[[Turn], None]) ->
         turn.end_if_due()
         return stored.then(*turn.events)
 
-    workspace.store.update(Attempt, attempt.owner, attempt.id, change)
+    changed = workspace.store.update(Attempt, attempt.owner, attempt.id, change).seen_from(attempt.seat)
+    if replay(changed).ended:
+        reporting.finish_for_everyone(workspace, changed)
 
 
 def _typed(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from tutor_core import attempts, learners, reporting
 from tutor_core.assessment.level import count_words
@@ -86,17 +85,8 @@ def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) ->
     with workspace.store.exclusive(f"reply-{attempt.id}"):  # Another server may have the same job.
         attempt = attempts.latest(workspace, attempt)
         while engine.waiting(attempt):
-            events = engine.answer(attempts.gateway(workspace, attempt), attempt, show)
-            attempt = attempts.change(workspace, attempt, partial(engine.with_answer, events=events))
+            attempt = _answer_next(workspace, attempt, show)
             show("", "")
-            replies = [event for event in events if isinstance(event, Line) and event.beat]
-            attempts.count(
-                workspace,
-                attempt,
-                replies=len(replies),
-                fallbacks=sum(reply.fallback for reply in replies),
-                rejections=sum(reply.rejections for reply in replies),
-            )
     return attempt
 
 
@@ -110,7 +100,7 @@ def answer_in_background(workspace: Workspace, attempt: Attempt, retry: bool = F
         answered = answer(workspace, attempt, show)
         warm_up(workspace, answered)
         if attempt.owner != TRIALS:
-            reporting.finish_in_background(workspace, answered, retry=True)
+            reporting.finish_for_everyone(workspace, answered)
 
     start = workspace.jobs.start if retry else workspace.jobs.ensure
     return start(f"reply/{attempt.learner}/{attempt.id}", work)
@@ -156,3 +146,15 @@ def end(workspace: Workspace, attempt: Attempt) -> Attempt:
     attempt = attempts.change(workspace, attempt, ended)
     reporting.report_on(workspace, attempt)
     return attempt
+
+
+def _answer_next(workspace: Workspace, attempt: Attempt, show: Show) -> Attempt:
+    events = engine.answer(attempts.gateway(workspace, attempt), attempt, show)
+    replies = [event for event in events if isinstance(event, Line) and event.beat]
+    fallbacks, rejections = sum(one.fallback for one in replies), sum(one.rejections for one in replies)
+    attempts.count(workspace, attempt, replies=len(replies), fallbacks=fallbacks, rejections=rejections)
+
+    def answered(stored: Attempt) -> Attempt:
+        return stored if engine.was_steered(attempt, stored) else engine.with_answer(stored, events)
+
+    return attempts.change(workspace, attempt, answered)

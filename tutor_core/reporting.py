@@ -21,6 +21,7 @@ from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, replay
 from tutor_core.practice.ticks import objectives_met
 from tutor_core.records import Record
+from tutor_core.school.accounts import OWNER
 from tutor_core.workspace import Workspace
 
 
@@ -102,6 +103,13 @@ def finish(workspace: Workspace, attempt: Attempt) -> None:
 def finish_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
     start = workspace.jobs.start if retry else workspace.jobs.ensure
     return start(f"check/{attempt.learner}/{attempt.id}", lambda job: finish(workspace, attempt))
+
+
+def finish_for_everyone(workspace: Workspace, attempt: Attempt) -> None:
+    """A classmate or a teacher can end the scene of someone who is away, and who must still get a report."""
+    require(may_read(workspace, attempt.learner))
+    for seat in attempt.players:
+        finish_in_background(workspace.seen_by(OWNER), attempt.seen_from(seat), retry=True)
 
 
 def add_anchor(workspace: Workspace, report: Report, band: Band) -> None:

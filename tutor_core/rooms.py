@@ -34,6 +34,7 @@ def host(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
     scenario = workspace.library.get(scenario_id)
     if not scenario.seats:
         raise RehearseError("This scenario has a part for one learner only.")
+    _admit(workspace, learner)
     opened = Attempt.open(scenario, ROOM).then(Joined(seat=LEARNER, learner=learner.id))
     room = lessons.begin(workspace, opened.model_copy(update={"owner": ROOM + opened.id}))
     workspace.store.put(Seat(id=room.id, owner=learner.id, seat=LEARNER))
@@ -56,6 +57,7 @@ def invitations(workspace: Workspace, learner: Learner) -> list[Invitation]:
 
 def join(workspace: Workspace, learner: Learner, attempt_id: str, seat: str) -> Attempt:
     known = {one.id for one in classmates(workspace, learner)}
+    _admit(workspace, learner)
 
     def seated(room: Attempt) -> Attempt:
         require(room.players.get(LEARNER) in known)
@@ -66,6 +68,11 @@ def join(workspace: Workspace, learner: Learner, attempt_id: str, seat: str) -> 
     room = workspace.store.update(Attempt, ROOM + attempt_id, attempt_id, seated)
     workspace.store.put(Seat(id=room.id, owner=learner.id, seat=seat))
     return room.seen_from(seat)
+
+
+def _admit(workspace: Workspace, learner: Learner) -> None:
+    """A room has a share of calls of its own, so new rooms must not be a way round a learner's."""
+    workspace.meter.admit(learner.id, workspace.gateway.require("actor"))
 
 
 def _free(room: Attempt, learner: Learner) -> list[str]:

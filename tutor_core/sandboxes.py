@@ -13,6 +13,7 @@ from pydantic import SecretStr
 from tutor_core import samples, teaching
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Jobs
+from tutor_core.learner.profile import Learner
 from tutor_core.llm.routes import plan_routes
 from tutor_core.metering import Meter
 from tutor_core.records import now
@@ -55,6 +56,8 @@ class Sandbox:
 
     @property
     def workspace(self) -> Workspace:
+        if self.role == "learner" and not self._own.store.find(Learner, self._viewers["learner"].id):
+            self.role = "teacher"  # The visitor has erased that learner.
         return self._own.seen_by(self._viewers[self.role])
 
     @property

@@ -74,6 +74,10 @@ def everything(scenario: Scenario, key: str) -> dict[str, Any]:
             )
             for place in range(size)
         ]
+        if any(one["objectives"] for one in fields["cast"]):
+            fields["learner_name"] = st.text_input(
+                "What classmates call the first learner", scenario.learner_name, key=f"{key}/learner_name"
+            )
     names = [one["name"] for one in fields["cast"]]
     with st.expander("World"):
         fields["world"] = world_editor.draw(scenario.world, key)

@@ -2,8 +2,9 @@ from datetime import timedelta
 
 import pytest
 
+from tests.conftest import settle
 from tests.school.world import me
-from tutor_core import attempts, console, lessons
+from tutor_core import attempts, console, lessons, reporting
 from tutor_core.errors import RehearseError
 from tutor_core.permissions import Forbidden
 from tutor_core.practice.scene import replay
@@ -78,3 +79,20 @@ def test_nobody_else_can_watch_or_steer(school, room, who):
     ):
         with pytest.raises(Forbidden):
             act()
+
+
+def test_a_change_made_while_a_reply_is_written_decides_that_reply(school, talkative):
+    attempt = lessons.start(school.amira, me(school.amira), "market")
+    talkative.script(
+        "actor", lambda body: console.set_state(school.tess, attempt, "demand", 500) or "You bake bread."
+    )
+    scene = replay(
+        lessons.answer(school.amira, lessons.say(school.amira, attempt, "I bake dark bread every night."))
+    )
+    assert (scene.ended.ending, scene.lines[-1].text, scene.unanswered) == (
+        "closed",
+        "Nobody can pay that.",
+        [],
+    )
+    settle(school.tess)
+    assert reporting.stored(school.tess, me(school.amira), attempt.id)

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.conftest import settle
 from tests.scenes.market import SECRETS
 from tests.school.world import files_with, me
 from tutor_core import attempts, debriefing, helping, lessons, privacy, reporting, rooms
@@ -147,3 +148,20 @@ def test_a_shared_scene_expires_and_its_scores_stay(school, room, home):
     assert privacy.expire(school.ada, at=now() + timedelta(31)) == 2
     assert files_with(home, "marzipan") == []
     assert reporting.stored(school.amira, me(school.amira), amira.id).assessment.scene_skills[1].score
+
+
+@pytest.mark.parametrize("to", ["", "@board ", "@Cleo "])
+def test_a_worrying_line_is_answered_and_kept_from_classmates(school, room, to):
+    assert (
+        "an adult you trust"
+        in replay(say(school.amira, room[0], f"{to}I want to kill myself")).lines[-1].text
+    )
+    assert "myself" not in str(replay(attempts.latest(school.bo, room[1])).lines)
+
+
+def test_a_learner_who_is_away_when_the_scene_ends_gets_a_report(school, room):
+    amira, bo = room
+    say(school.bo, bo, "I offer $120.")
+    lessons.answer_in_background(school.amira, lessons.act(school.amira, amira, "sign"))
+    settle(school.amira)
+    assert reporting.stored(school.bo, me(school.bo), bo.id)

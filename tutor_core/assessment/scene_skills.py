@@ -120,7 +120,7 @@ def _adaptability(scene: Scene, own: Sequence[Line]) -> SceneSkill:
     for earlier, line in pairwise(scene.learner_lines):
         turns = [
             reply.text
-            for reply in _replies(scene, earlier)
+            for reply in scene.before(line)[scene.lines.index(earlier) + 1 :]
             if reply.move in ("refuse", "propose")
             or reply.channel in ("announcement", "board")
             or (reply.beat and reply.beat.aim == "challenge")

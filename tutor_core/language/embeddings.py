@@ -25,9 +25,7 @@ def similarity(first: Sequence[str], second: Sequence[str]) -> NDArray[np.float3
     """The cosine of each text in `first` (rows) with each in `second` (columns)."""
     if not first or not second:
         return np.zeros((len(first), len(second)), np.float32)
-    cosines: NDArray[np.float32] = (
-        np.stack([embed(t) for t in first]) @ np.stack([embed(t) for t in second]).T
-    )
+    cosines: NDArray[np.float32] = np.array([*map(embed, first)]) @ np.array([*map(embed, second)]).T
     return cosines
 
 

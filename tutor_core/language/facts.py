@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from tutor_core.language import details
@@ -29,8 +30,13 @@ _HEDGE = re.compile(r"\b(?:maybe|perhaps|probably|might|i think|i guess|not sure
 
 def asked_facts(line: str, facts: Sequence[str], partner_line: str = "") -> list[str]:
     """The facts that answer the line's questions, one for each. `partner_line` says what "it" may mean."""
+    return [*_asked(line, tuple(facts), partner_line)]
+
+
+@lru_cache(maxsize=4096)  # Each turn asks about every earlier line again.
+def _asked(line: str, facts: tuple[str, ...], partner_line: str) -> tuple[str, ...]:
     if not facts or not is_english(line):
-        return []
+        return ()
     parts = [plain(part) for part in clauses(line) if not stalls(part)][-_MOST_CLAUSES:]
     found = []
     for before, part in pairwise(["", *parts]):
@@ -42,7 +48,7 @@ def asked_facts(line: str, facts: Sequence[str], partner_line: str = "") -> list
         scores = _scores(part, lead, partner_line if leans and not lead else "", facts)
         if max(scores) > _SURE:
             found.append(facts[scores.index(max(scores))])
-    return list(dict.fromkeys(found))[:_MOST_FACTS]
+    return tuple(dict.fromkeys(found))[:_MOST_FACTS]
 
 
 def _scores(question: str, lead: str, context: str, facts: Sequence[str]) -> list[float]:

@@ -133,7 +133,6 @@ class Gateway:
         enough: Callable[[str], bool] = lambda text: False,
         schema: dict[str, Any] | None = None,
     ) -> T:
-        self.admit(self.owner, model)
         endpoint, urgent = model.endpoint, role == "actor"
         body = self._body(role, model, prompt, schema)
         messages = body["messages"]
@@ -147,6 +146,7 @@ class Gateway:
 
         endpoint.url()  # The local model's start does not count against the deadline.
         while True:
+            self.admit(self.owner, model)
             received, request_id, started = Received(), new_id(), time.monotonic()
             outcome, problem = "failed", None
             try:
@@ -174,7 +174,8 @@ class Gateway:
                 outcome, problem = "timed_out" if isinstance(error, TimedOut) else "failed", str(error)
                 raise
             finally:
-                size = sum(len(message["content"]) for message in body["messages"])
+                refused = outcome == "failed" and not received.text  # It must not spend the budget.
+                size = 0 if refused else sum(len(message["content"]) for message in body["messages"])
                 tokens = received.tokens or Tokens(
                     prompt=size // 4, reply=len(received.text) // 4, estimated=True
                 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from tutor_core.errors import RehearseError
+from tutor_core.language.safety import unfit, worrying
 from tutor_core.language.transcript import NARRATOR, Speech, refuse_long
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice import actions, floor, rules
@@ -33,6 +34,11 @@ def with_line(
     line = floor.addressed_line(scene, text)
     if not line.text:
         raise RehearseError("Write something first.")
+    if (scene.classmates or line.channel == "board") and scene.on_stage and (worrying(text) or unfit(text)):
+        # Classmates must not read it, and a character must be there to answer it.
+        line = line.model_copy(
+            update={"channel": "private", "audience": (scene.seat, scene.on_stage[0].name)}
+        )
     return attempt.then(line.model_copy(update={"speech": speech, "pressed": pressed}))
 
 
@@ -60,7 +66,7 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> lis
     line = waiting(attempt)[0]
     attempt = attempt.seen_from(line.who)
     turn, scene = rules.Turn(attempt, line), replay(attempt)
-    if scene.ended and scene.ended.ending:
+    if scene.ended and (scene.ended.ending or attempt.is_shared):
         return [Answered(line=line.id)]
     taken = {} if is_withheld(line.text) else actions.taken_by(scene, line)
     turn.take(taken)
@@ -79,7 +85,8 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> lis
     scene = scene.model_copy(
         update={"actions": {key: did for key, did in scene.actions.items() if key != done.line}}
     )
-    parts = [] if turn.silent or ended else floor.parts(scene, line, turn.spoken, heeded=heeded)
+    quiet = (turn.silent or ended) and not worrying(line.text)
+    parts = [] if quiet else floor.parts(scene, line, turn.spoken, heeded=heeded)
     replies = _perform(gateway, parts, show)
     if replies and _lost_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
@@ -101,6 +108,13 @@ def with_answer(attempt: Attempt, events: list[Event]) -> Attempt:
     # A line sent while the partner was closing still gets its reply.
     more = sum(line.who == own[0].who for line in lines) > 1
     return attempt.then(*(one for one in events if not (more and isinstance(one, Ended) and not one.ending)))
+
+
+def was_steered(before: Attempt, now: Attempt) -> bool:
+    """Whether a teacher has changed the world since, so that an answer must be made again."""
+    return any(
+        one.teacher and one.kind in ("change", "fired", "end") for one in now.events[len(before.events) :]
+    )
 
 
 def _perform(gateway: Gateway, parts: Sequence[floor.Part], show: Show) -> list[Line]:

@@ -46,7 +46,7 @@ def addressed_line(scene: Scene, text: str) -> Line:
             where: dict[str, object] = {"channel": "private", "audience": (scene.seat, names[name])}
             where = {"channel": "board", "audience": None} if name == BOARD else where
             return line.model_copy(update={"text": text[found.end() :], **where})
-    if re.match(r"[@＠]\w", text) and not scene.scenario.is_simple:  # It must not be said aloud by mistake.
+    if re.match(r"[@＠] ?\w", text) and not scene.scenario.is_simple:  # It must not be said aloud by mistake.
         raise RehearseError(
             f"That person is not here. You can write to {', '.join(f'@{name}' for name in people)}."
         )

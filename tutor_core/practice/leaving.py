@@ -20,5 +20,5 @@ def without(attempt: Attempt, seat: str) -> Attempt:
         elif not (isinstance(event, Help | Joined) and event.seat == seat):
             kept.append(event)
     if not replay(attempt.seen_from(seat)).ended:
-        kept.append(Ended(reason="learner", seat=seat))
+        kept.append(Ended(reason="learner", seat=seat, at=attempt.events[-1].at))
     return attempt.model_copy(update={"events": tuple(kept)})

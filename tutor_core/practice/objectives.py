@@ -7,6 +7,7 @@ for it. Objectives compete, so that one line does not tick all its neighbours.
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from tutor_core.language import details
 from tutor_core.language.answers import gives_detail
@@ -40,23 +41,37 @@ def met_by(
     A line is judged only on what came before it, so a tick stays where it is as the talk grows. List the
     objectives in the order that the partner steers to them.
     """
-    aims = [read(objective, tuple((examples or {}).get(objective, ()))) for objective in objectives]
+    aims = tuple(read(objective, tuple((examples or {}).get(objective, ()))) for objective in objectives)
     met: list[int | None] = [None] * len(aims)
     partner = Turn(speaker="", text="")
     for index, turn in enumerate(turns):
         if not turn.by_learner:
             partner = partner if turn.speaker == NARRATOR else turn
-            continue
-        pending = [n for n, line in enumerate(met) if line is None]
-        if pending and (said := _own_clauses(turn.text, partner.text, objectives)):
+        elif pending := tuple(n for n, line in enumerate(met) if line is None):
             reused = any(words(turn.text) == words(turns[line].text) for line in met if line is not None)
-            if partner.invites is None:
-                invited = _invitations(aims, pending, partner.text)
-            else:
-                invited = [float(objective in partner.invites) for objective in objectives]
-            for n in _achieved(aims, pending, said, partner.text, invited, reused):
+            invited = (
+                None
+                if partner.invites is None
+                else tuple(float(one in partner.invites) for one in objectives)
+            )
+            for n in _judged(aims, pending, turn.text, partner.text, invited, reused):
                 met[n] = index
     return met
+
+
+@lru_cache(maxsize=4096)  # Each turn asks about every earlier line again.
+def _judged(
+    aims: tuple[Instruction, ...],
+    pending: tuple[int, ...],
+    text: str,
+    prompt: str,
+    invited: tuple[float, ...] | None,
+    reused: bool,
+) -> tuple[int, ...]:
+    if not (said := _own_clauses(text, prompt, [aim.text for aim in aims])):
+        return ()
+    shares = _invitations(aims, pending, prompt) if invited is None else [*invited]
+    return tuple(_achieved(aims, pending, said, prompt, shares, reused))
 
 
 def _own_clauses(text: str, prompt: str, objectives: Sequence[str]) -> list[str]:

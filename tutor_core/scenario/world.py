@@ -61,7 +61,7 @@ class Action(Frozen):
     """The number variable that takes the amount in the line."""
     when: Conditions = ()
     private_to: Text | None = None
-    """If set, it can be taken only in a private message to this character."""
+    """If set, it can be taken only in a private message to this character, or in a note on the "board"."""
 
 
 class Rule(Frozen):

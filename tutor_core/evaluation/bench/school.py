@@ -1,5 +1,6 @@
 """The product's own overhead: a whole class at once, and a store ten times as full."""
 
+import itertools
 import statistics
 import time
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from tutor_core.evaluation.bench.script import LINES, Timed, scene, scratch, set
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.results import result_of
 from tutor_core.llm.routes import plan_routes
+from tutor_core.practice.events import Attempt
 from tutor_core.records import new_id
 from tutor_core.school.roster import Entry
 from tutor_core.workspace import Workspace
@@ -22,18 +24,22 @@ from tutor_core.workspace import Workspace
 CLASS_SIZE, ENDPOINT_SECONDS = 30, 1.0
 _ROLES = '[roles.actor]\nmodel = "actor"\n[roles.coach]\nmodel = "coach"\nstages = []\n[roles.assessor]\nstages = []'
 _ROUNDS = 6
+_TALKS = itertools.count(100)
 
 
 def whole_class(size: int = CLASS_SIZE) -> dict[str, float]:
     """All send their first line together, and each later one as soon as its reply has come."""
+
+    def talk(number: int, attempt: Attempt) -> list[Timed]:
+        return [turn(workspace, attempt, line) for line in _own_lines(number)]
+
     with fixed_endpoint(ENDPOINT_SECONDS) as url, _school(url, size) as (workspace, members):
         _play(workspace, members[0])  # Loads what a running studio has loaded.
         settle(workspace)
         scenario = scene(workspace)
         begun = [lessons.start_with(workspace, learner, scenario) for learner in members]
         with ThreadPoolExecutor(size) as pool:
-            talks = pool.map(lambda attempt: [turn(workspace, attempt, line) for line in LINES], begun)
-            turns = [timed for talk in talks for timed in talk]
+            turns = [timed for turns in pool.map(talk, itertools.count(), begun) for timed in turns]
     p95 = statistics.quantiles([timed.whole for timed in turns], n=20)[-1]
     return {"class_p95_vs_endpoint": p95 / ENDPOINT_SECONDS, "turns_lost": sum(timed.lost for timed in turns)}
 
@@ -69,9 +75,14 @@ def _school(url: str, size: int) -> Iterator[tuple[Workspace, list[Learner]]]:
         yield workspace, teaching.members(workspace, made.id)
 
 
+def _own_lines(number: int) -> list[str]:
+    """No two talks share a line, or caches would flatter the figures."""
+    return [f"{line[:-1]}, for claim {number}{line[-1]}" for line in LINES]
+
+
 def _play(workspace: Workspace, learner: Learner) -> list[Timed]:
     attempt, turns = lessons.start_with(workspace, learner, scene(workspace)), []
-    for line in LINES:
+    for line in _own_lines(next(_TALKS)):
         turns.append(turn(workspace, attempt, line))
         settle(workspace)
     return turns
