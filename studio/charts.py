@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta, tzinfo
 from html import escape
+from textwrap import wrap
 from typing import Any
 
 import plotly.graph_objects as go
@@ -136,28 +137,32 @@ def heat_map(profiles: Sequence[Profile], names: Mapping[str, str]) -> go.Figure
     totals = Counter[str]()
     for table in tables:
         totals.update({skill: round(100 * point.weight) for skill, point in table.items()})
-    skills, rows = (
-        [skill for skill, _ in totals.most_common(8)],
-        [_text(names[one.learner.id]) for one in profiles],
-    )
+    skills, learners = [skill for skill, _ in totals.most_common(8)], [names[p.learner.id] for p in profiles]
+    rows = [_text(name if len(name) <= 20 else f"{name[:13]}…{name[-6:]}") for name in learners]
     cells = [[table.get(skill) for skill in skills] for table in tables]
     heat = go.Heatmap(
-        x=[catalogue()[skill].name for skill in skills],
-        z=[[point and point.weight for point in row] for row in cells],
+        x=["<br>".join(wrap(catalogue()[skill].name, 13)) for skill in skills],
+        z=[[point.weight if point else 0 for point in row] for row in cells],
         text=[[f"{point.errors}/{point.chances}" if point else "" for point in row] for row in cells],
         texttemplate="%{text}",
-        hovertemplate="%{x}: %{text} chances went wrong<extra></extra>",
-        hoverongaps=False,
-        colorscale=[[0, "#fef3e2"], [1, "#c2410c"]],
+        hovertext=[
+            [
+                f"{_text(name)}: " + (f"wrong {p.errors} of {p.chances} times" if p else "not weak")
+                for p in row
+            ]
+            for name, row in zip(learners, cells, strict=True)
+        ],
+        hovertemplate="%{hovertext}<extra></extra>",
+        colorscale=[[0, "rgba(128, 128, 128, 0.1)"], [0.01, "#fef3e2"], [1, "#c2410c"]],
         zmin=0,
         zmax=0.6,
         showscale=False,
         xgap=3,
         ygap=3,
     )
-    figure = _laid_out(
-        go.Figure(heat), "Weak points: errors out of chances, darker if recent", 170 + 30 * len(rows)
-    )
+    figure = _laid_out(go.Figure(heat), "Weak points by learner", 125 + 30 * len(rows))
+    # The skills go on top, where they are seen with the first of thirty rows.
+    figure.update_layout(margin_t=120, title={"y": 1, "yanchor": "top", "pad_t": 8}, xaxis_side="top")
     return figure.update_yaxes(
         autorange="reversed", tickvals=[*range(len(rows))], ticktext=rows, showgrid=False, zeroline=False
     )

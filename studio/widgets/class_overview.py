@@ -43,6 +43,7 @@ def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Pro
     _levels(profiles, names)
     if any(profile.weak_points for profile in profiles):
         st.plotly_chart(charts.heat_map(profiles, names), config=charts.CONFIG)
+        st.caption("Errors out of chances. The stronger the colour, the more often it has gone wrong lately.")
 
 
 def _queue(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[str, str]) -> None:

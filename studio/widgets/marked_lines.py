@@ -15,7 +15,7 @@ from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark, key_of, verdicts
 from tutor_core.workspace import Workspace
 
-_SAID = {"dispute": "Sent to the teacher.", "uphold": "The teacher kept this correction."}
+_SAID = {"dispute": "Disputed. The teacher will decide.", "uphold": "The teacher kept this correction."}
 
 
 def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequence[Remark]) -> None:
@@ -65,8 +65,10 @@ def _explain(correction: Correction, verdict: Remark | None, language: str | Non
         literal.text(f"Struck out: “{correction.quote}” to “{correction.fix}”. It does not count.", "quiet")
     else:
         chinese = correction.explanation_zh if language == "zh" else None
-        aside = f"{_SAID[verdict.kind]} {verdict.text}" if verdict else chinese
+        aside = _SAID[verdict.kind] if verdict else chinese
         literal.labelled(f"{skill_name(correction.skill)}:", correction.explanation, aside)
+        if verdict and verdict.text:
+            literal.text(verdict.text, "quote")
 
 
 def _dispute(workspace: Workspace, report: Report, key: str, verdict: Remark | None) -> None:

@@ -99,7 +99,7 @@ def test_a_week_from_the_roster_to_the_gradebook(page, studio, talkative, shop_f
     do_the_homework(learner)
     press(learner, "I disagree")
     press(learner, "My line was right")
-    see(learner, "Sent to the teacher")
+    see(learner, "The teacher will decide")
 
     teacher.get_by_role("tab", name="Overview").click()
     press(teacher, "Look")
