@@ -241,3 +241,22 @@ def test_with_the_model_down_the_authored_lines_still_carry_a_scene_to_its_end(g
         assert len(sentences(reply.text)) <= 3
     assert stage.scene.ended.reason == "completed"
     assert stage.scene.aimed_at("challenge")
+
+
+def test_a_reply_that_goes_on_about_an_earlier_line_is_made_again(either, endpoint):
+    stage = Stage(either, shop(challenges=[]))
+    endpoint.script("actor", "Okay, so it is long.", "I will count the buttons.", "Ah, your sister paid.")
+    stage.say(DESCRIBED)
+    assert stage.say("My sister paid for the cleaning last week.").text.startswith("Ah, your sister paid.")
+
+
+def test_an_answer_to_a_challenge_is_never_off_topic(gateway, talkative):
+    guides = {
+        "Another customer took the coat home": {
+            "line": "Someone took it home. What now?",
+            "after": "Say what happened",
+        }
+    }
+    stage = Stage(gateway, shop(challenge_guides=guides))
+    assert stage.say(HAPPENED).beat.aim == "challenge"
+    assert stage.say("I will phone my uncle and borrow his umbrella.").beat.response == "react"

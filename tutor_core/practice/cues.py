@@ -9,7 +9,7 @@ _TELLING = re.compile(
     r"(?:say|state|tell (?:me|us)|explain|report)\b(?: to me)? (?=(?:wh\w+|how|if|about)\b)"
 )
 _OWN_STATE = re.compile(
-    r"(?:say|explain|tell me) (?:that )?you (are|can|will|want|need|like|have(?= an? ))(\b.*)"
+    r"(?:say|explain|tell me) (?:that )?you (are|can|will|would|want|need|like|have(?= an? ))(\b.*)"
 )
 _ASKING = re.compile(r"(?:ask|find out|check|[ei]nquire)(?: me)? (?=(?:wh\w+|how|if)\b)")
 _ASKING_THE = re.compile(r"(?:ask|find out)(?: me)? (?=the\b)")
@@ -27,7 +27,9 @@ def open_cues(scenario: Scenario, objective: str) -> list[str]:
     elif own := _OWN_STATE.match(task):
         verb, rest = own.groups()
         made = [
-            f"{verb.capitalize()} you{rest}?" if verb in ("are", "can", "will") else f"Do you {verb}{rest}?"
+            f"{verb.capitalize()} you{rest}?"
+            if verb in ("are", "can", "will", "would")
+            else f"Do you {verb}{rest}?"
         ]
         made += ["What would you like to tell me?"]
     elif _TELLING.match(task):
@@ -52,6 +54,9 @@ def choice_cues(scenario: Scenario, objective: str, others: list[str]) -> list[s
         if other != objective
     ]
     made = [*made[:1], f"Can you {task}, or do you need help?", *made[1:], f"Will you {task} now or later?"]
+    if _OWN_STATE.match(task):  # Nobody asks "Do you want to say that you want a room?".
+        question = open_cues(scenario, objective)[-2].removesuffix("?")
+        made = [f"{question}, or not?", f"{question}, yes or no?"]
     choice = scenario.guide(objective).choice
     return [choice, *made] if choice else made
 

@@ -8,7 +8,7 @@ from tutor_core.language.details import in_digits
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.intents import asks, plain
 from tutor_core.language.safety import unfit
-from tutor_core.language.topics import new_words
+from tutor_core.language.topics import new_words, topic_words
 from tutor_core.language.words import frequency, is_english, sentences, word_level, words
 from tutor_core.practice.cues import open_cues
 from tutor_core.practice.director import Direction
@@ -28,6 +28,7 @@ _PATTERNS = {
 _FAULTS = {fault: re.compile(pattern) for fault, pattern in _PATTERNS.items()}
 _DIRECTION = re.compile(r"(?:^|(?<=[.!?]))\s*(?:\*[^*\n]{1,80}\*(?!\*)|\([^)\n]{1,120}\)|\[[^]\n]{1,120}\])")
 _EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\ufe0f]")
+_UNRELATED = 0.2
 _TELLING = 0.6
 _DECIDES = re.compile(
     r"\b(?:(?:a|the) deal\W*$|(?:i|we)(?:'ll| will| can)? (?:accept|invest|hire|offer|give you|take (?:it|that|the))"
@@ -69,6 +70,8 @@ def _faults(sentence: str, scene: Scene, direction: Direction) -> Iterator[str]:
         yield "tells a secret"
     if _repeats(sentence, scene, direction):
         yield "repeats an earlier line"
+    if _lags(sentence, scene, direction):
+        yield "answers an earlier line"
     if _invents_amount(said, scene):
         yield "gives a price or time that the scene does not have"
     if scene.scenario.world.endings and _DECIDES.search(said):
@@ -104,6 +107,18 @@ def _repeats(sentence: str, scene: Scene, direction: Direction) -> bool:
         return False  # A fact asked for twice is told twice.
     earlier = (words(part) for line in scene.partner_lines for part in sentences(line.text))
     return len(heard) > 3 and heard in earlier
+
+
+def _lags(sentence: str, scene: Scene, direction: Direction) -> bool:
+    """Told "I have a card", a small model may go on about the cake that came before."""
+    beat, line, said = direction.beat, direction.line, topic_words(sentence)
+    if beat.response != "react" or beat.aim == "challenge" or sentence.endswith("?"):
+        return False
+    earlier = [word for old in scene.before(line) if old.by_learner for word in topic_words(old.text)]
+    elsewhere = new_words(said, earlier) != said and new_words(said, topic_words(line.text)) == said
+    return (
+        elsewhere and bool(topic_words(line.text)) and similarity([sentence], [line.text]).max() < _UNRELATED
+    )
 
 
 def _invents_amount(said: str, scene: Scene) -> bool:

@@ -13,6 +13,9 @@ from tutor_core.practice.scene import Scene
 
 Kind = Literal["ordinary", "short", "lost", "confused", "foreign", "off_topic", "order", "worry", "goodbye"]
 
+_DEALS_WITH_IT = re.compile(
+    r"\b(?:(?:i|we)(?:'ll|'d| will| can| would| could| want)|sorry|fine|no problem)\b"
+)
 _CONFUSED = re.compile(
     r"""(?:n'?t|not?|cannot)\ (?:\w+\ )?(?:understand|get\ it|follow) | what\ (?:do\ )?you\ mean
     | \bpardon\b | ^\W*(?:what|huh|sorry)?\s*\?+$ | (?:say|speak)\b.{0,12}\b(?:again|slow)
@@ -94,6 +97,8 @@ def _strays(scene: Scene, line: Line) -> bool:
     """Only clear cases count: to be told off for a fair line is worse than a wasted turn."""
     last = scene.beats[-1] if scene.beats else None
     if len(topic_words(line.text)) < 2 or (last and last.aim == "draw_out"):
+        return False
+    if last and last.aim == "challenge" and _DEALS_WITH_IT.search(plain(line.text)):
         return False
     scenario = scene.scenario
     subjects = [
