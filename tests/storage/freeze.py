@@ -101,6 +101,13 @@ def practise(workspace, ana, wei):
     debriefing.reflect(workspace, hosted, ["I asked about the price first.", "", ""], 4)
     debriefing.leave_note(workspace, joined, hosted.seat, "Your question was clear.")
 
+    errand = lessons.start(workspace, wei, "town_errand")
+    for event in errand.scenario.world.events:
+        console.inject(workspace, errand, event)
+    name = next(name for name, variable in errand.scenario.world.state.items() if variable.allows(3))
+    console.set_state(workspace, errand, name, 3)
+    finish(workspace, errand)
+
 
 def freeze(target, scratch):
     home, replies = scratch / "home", itertools.cycle(FRESH_REPLIES)
