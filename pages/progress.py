@@ -44,9 +44,9 @@ def weak_points() -> None:
         skill = catalogue()[weak.skill]
         with grid.container(border=True, height="stretch", gap="xsmall"):
             literal.labelled(skill.name, "", f"Wrong {weak.errors} of {weak.chances} times")
-            literal.text(
-                skill.explanation_zh if own and learner.first_language == "zh" else skill.explanation
-            )
+            literal.text(skill.explanation)
+            if own and learner.first_language == "zh":
+                literal.text(skill.explanation_zh, "quiet")
             for slip in learners.slips(workspace, profile, weak.skill)[:2]:
                 literal.corrected(slip.line, [slip.correction])
     if spelt := learners.misspelt(workspace, profile):
