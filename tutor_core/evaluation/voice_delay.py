@@ -15,6 +15,7 @@ import numpy as np
 from tutor_core import attempts, learners, lessons, speaking
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Learner
+from tutor_core.llm.trace import Trace
 from tutor_core.practice.director import direct
 from tutor_core.practice.engine import with_line
 from tutor_core.practice.events import Attempt
@@ -30,14 +31,15 @@ from tutor_core.speech.endpoint import endpoint_for
 from tutor_core.workspace import Workspace
 
 T = TypeVar("T")
-SCENARIO = "lost_bag"
+SCENARIO = "swap_shift"
 SECONDS = 5
+# None meets a goal, after which an authored challenge would answer it without the model.
 _LINES = (
-    "I left my bag on the bus this morning, and I am very worried about it.",
-    "I came here by bus an hour ago, and I forgot my bag under the seat.",
-    "My bag is still on the bus, because I was asleep and got off very quickly.",
-    "I was talking to my friend on the bus, and I left my bag near the door.",
-    "I got off the bus in a hurry today, and my bag stayed on the seat.",
+    "Hello. I am sorry to trouble you, but I really need some help with my work.",
+    "Yes, I am very worried, and I did not sleep well because of this work plan.",
+    "I looked at the new work plan on the wall, and it made me very unhappy.",
+    "Hello there. I hope that you can help me, because I am new in this job.",
+    "I am so glad to see you here, because you are always very kind to me.",
 )
 
 
@@ -46,6 +48,7 @@ class Round(Frozen):
 
     transcribe: float
     first_sentence: float
+    """Zero where the reply was an authored line: a call that the product did not make would flatter it."""
     speak: float
     first_sound: float
 
@@ -100,9 +103,10 @@ def _round(workspace: Workspace, learner: Learner, wav: bytes) -> Round:
     voice = speaking.cast_of(attempt.scenario, learner.accent)[attempt.scenario.partner.name]
     speak, _ = _timed(lambda: engines.speak(settings, sentence, voice))
     # Another request empties the model's cache of this line, which the product must read for itself.
-    _bare_request(workspace, attempt, "Yesterday something terrible happened to my suitcase.")()
-    first_sound = _first_sound(workspace, learner, attempt, wav)
+    _bare_request(workspace, attempt, "Something terrible has happened to me.")()
+    calls, first_sound = _actor_calls(workspace, attempt), _first_sound(workspace, learner, attempt, wav)
     _settle(workspace, learner, attempt)
+    first_sentence *= _actor_calls(workspace, attempt) > calls
     return Round(transcribe=transcribe, first_sentence=first_sentence, speak=speak, first_sound=first_sound)
 
 
@@ -138,6 +142,10 @@ def _first_sound(workspace: Workspace, learner: Learner, attempt: Attempt, wav: 
             hearing.problem or reading.problem or "The reply failed, so there was no sound to time."
         )
     return round(time.perf_counter() - started, 3)
+
+
+def _actor_calls(workspace: Workspace, attempt: Attempt) -> int:
+    return sum(trace.role == "actor" for trace in workspace.store.find(Trace, attempt.owner, attempt.id))
 
 
 def _timed(step: Callable[[], T]) -> tuple[float, T]:
