@@ -62,9 +62,7 @@ def models() -> None:
     )
     literal.labelled("Home folder:", str(workspace.settings.home))
     if damaged := workspace.store.damaged():
-        st.warning(
-            "These files could not be read and were set aside. Put back a good copy of each, or delete it."
-        )
+        st.warning("These records could not be read and were set aside. Restore a backup, or delete them.")
         literal.bullets(damaged)
 
 

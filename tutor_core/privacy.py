@@ -68,8 +68,12 @@ def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
     """The same data always gives the same export."""
     require(may_read(workspace, learner.id))
     found: dict[str, Any] = {"format": FORMAT, "name": learner.name}
+    # The record of a group scene holds its secrets and rules, so its player gets it once it has ended.
+    going = [] if teaches(workspace, learner.id) else attempts.unreported(workspace, learner.id)
+    hidden = {one.id for one in going if not (one.scenario.is_simple or replay(one).ended)}
     for kind in PERSONAL:
         records = sorted(workspace.store.find(kind, learner.id), key=lambda record: (record.group, record.id))
+        records = [one for one in records if kind not in (Attempt, Trace) or one.group not in hidden]
         found[kind.collection] = [one.model_dump(mode="json", exclude=_SECRET.get(kind)) for one in records]
     found["shared_scenes"] = {
         attempt.id: [line.model_dump(mode="json") for line in replay(attempt).own_part().lines]
@@ -129,7 +133,9 @@ def expire(
 
 
 def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) -> int:
-    rooms = [room for room in _shared(workspace, learner.id) if room.events[-1].at < cutoff]
+    rooms = [
+        room for room in _shared(workspace, learner.id) if (replay(room).ended or room.events[-1]).at < cutoff
+    ]
     store, old = workspace.store, _old_attempts(workspace, learner.id, cutoff) + rooms
     for attempt in old:
         if replay(attempt).ended:  # Its scores must outlast it, even if nobody opened its report.

@@ -1,6 +1,7 @@
 """Use cases for reports. Lines are checked during the attempt, so little is left to do when it ends."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import ClassVar
 
@@ -97,6 +98,9 @@ def finish(workspace: Workspace, attempt: Attempt) -> None:
         gateway = gateway.about(
             attempt.learner, attempt.id, [*gateway.names, *learners.hidden_names(vouched)]
         )
+        if anchors:  # The system prompt holds other learners' words, which their erasure would not find here.
+            keep = gateway.record
+            gateway = replace(gateway, record=lambda t: keep(t.model_copy(update={"prompt": t.prompt[1:]})))
         _write(workspace, attempt, examine(gateway, assessment.evidence, bool(assessment.estimate), anchors))
 
 

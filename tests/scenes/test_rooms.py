@@ -165,3 +165,18 @@ def test_a_learner_who_is_away_when_the_scene_ends_gets_a_report(school, room):
     lessons.answer_in_background(school.amira, lessons.act(school.amira, amira, "sign"))
     settle(school.amira)
     assert reporting.stored(school.bo, me(school.bo), bo.id)
+
+
+def test_a_player_who_left_early_expires_before_the_room_does(school, room, home):
+    amira, bo = room
+    left = lessons.end(school.bo, say(school.bo, bo, "I sell marzipan roses.")).events[-1].at
+    say(school.amira, amira, "I offer $60.")
+    privacy.expire(school.ada, at=left + timedelta(30, microseconds=1))
+    assert files_with(home, "marzipan") == []
+    assert files_with(home, "I offer $60.")
+
+
+def test_a_learners_export_does_not_give_away_a_scene_that_is_going_on(school):
+    say(school.amira, lessons.start(school.amira, me(school.amira), "market"), "I bake dark bread.")
+    assert SECRETS["Ben"] not in str(privacy.export(school.amira, me(school.amira)))
+    assert SECRETS["Ben"] in str(privacy.export(school.tess, me(school.amira)))

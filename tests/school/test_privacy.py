@@ -182,3 +182,14 @@ def test_solo_data_expires_only_when_asked(workspace, monkeypatch):
     monkeypatch.setenv("REHEARSE_KEEP_DAYS", "7")
     with Workspace(load_settings()) as asked:
         assert privacy.expire(asked) == 1
+
+
+def test_an_example_for_the_examiner_is_not_kept_in_a_classmates_traces(configure, endpoint, request, home):
+    configure(assessor={"stages": ["examiner"]})
+    school = request.getfixturevalue("school")
+    endpoint.always("assessor", json.dumps({"comments": [], "level": "B1"}))
+    reporting.add_anchor(school.tess, reported(school.amira, [*LINES, f"I lost my {MARKER} too."]), "B1")
+    reporting.finish(school.bo, lessons.load(school.bo, me(school.bo), reported(school.bo).id))
+    assert MARKER in json.dumps(endpoint.asked("assessor"))
+    privacy.erase(school.tess, me(school.amira))
+    assert files_with(home, MARKER) == []
