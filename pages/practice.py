@@ -9,7 +9,10 @@ from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import name_of, replay
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
-ALONE = "No classmate is here. One can join from their Practice page; until then the model plays their part."
+ALONE = (
+    "No classmate is here. One can join from their Practice page; until then the model plays their part. "
+    "Whoever joins can read what you have said to that part, also in private."
+)
 
 
 def play(attempt: Attempt) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from studio import literal, session, sign_in
 from studio.widgets import own_data
-from tutor_core import checkup, learners, signing_in
+from tutor_core import checkup, learners, signing_in, speaking
 from tutor_core.language.cefr import BANDS
 from tutor_core.learner.profile import Learner
 
@@ -50,6 +50,12 @@ def models() -> None:
             literal.labelled(role.name.capitalize(), "", role.job)
             literal.text(role.models)
             literal.text(role.sends, "quiet")
+    for part in speaking.status(workspace):
+        with grid.container(border=True, height="stretch", gap="xsmall"):
+            literal.labelled(part.name, "")
+            literal.text(part.detail)
+            if part.works:
+                literal.text(part.sends or "Nothing leaves this computer.", "quiet")
     if st.button("Test the connection"):
         with st.spinner("Asking each model…"):
             for check in checkup.connections(workspace):

@@ -130,7 +130,8 @@ def _read_data(workspace: Workspace) -> str:
     with workspace.store.exclusive("checkup"):  # Taking a lock shows that the folder can be written.
         everyone, attempts = learners.everyone(workspace), workspace.store.find(Attempt)
     reports = len(workspace.store.find(Report))
-    return f"{len(everyone)} learners, {len(attempts)} attempts and {reports} reports in {workspace.settings.home}."
+    place = "PostgreSQL" if workspace.settings.database_url else workspace.settings.home
+    return f"{len(everyone)} learners, {len(attempts)} attempts and {reports} reports in {place}."
 
 
 def _check(name: str, run: Callable[[], str]) -> Check:

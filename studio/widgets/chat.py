@@ -35,7 +35,9 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
         )
         st.progress(min(said / needed, 1.0), note)
         if not scene.ended:
-            st.caption(f"Turns left: {scene.turns_left}")
+            # Classmates draw on one stock of turns.
+            left = scene.scenario.max_turns - int(scene.state["turn"]) if attempt.is_shared else scene.turns_left
+            st.caption(f"Turns left: {max(left, 0)}")
     if scene.scenario.vocabulary and not attempt.unaided:
         with st.expander("Useful words"):
             brief.glossary(
@@ -76,7 +78,9 @@ def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None
         return
     if scene.paused:
         literal.notice("Your teacher has paused this conversation.", "warning")
-    for help in scene.help.get(None, ())[-2:]:
+    # A teacher's hint may have come just as the learner sent a line, so it stays for one more.
+    missed = [help for line in scene.learner_lines[-1:] for help in scene.help.get(line.id, ())]
+    for help in [*(one for one in missed if one.tool == "teacher"), *scene.help.get(None, ())][-2:]:
         with st.container(horizontal=True, vertical_alignment="center"):
             literal.notice(f"{help.word or _HELP_TITLES.get(help.tool, 'Hint')}: {help.text}")
             if learner and help.word and st.button("Save", key=help.id, icon=":material/bookmark:"):

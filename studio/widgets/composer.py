@@ -1,5 +1,6 @@
 """The box in which the learner writes or records a line."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -25,21 +26,25 @@ def draw(workspace: Workspace, attempt: Attempt, learner: Learner | None = None)
         if learner and recording:
             voice_input.take(workspace, attempt, learner, recording.getvalue(), to or "")
             st.session_state["refused"] = text
+        elif _just_sent(text):
+            return
         elif send(workspace, partial(lessons.say, workspace, attempt, _addressed(text, to))):
+            st.session_state["sent"] = text, time.monotonic()
             voice_input.line_typed(attempt)
         else:
             st.session_state["refused"] = text
 
     if refused := st.session_state.pop("refused", None):
         st.session_state["line"] = refused  # Back in the box, so that nothing typed is lost.
-    if not (scene := replay(attempt)).ended:
-        st.chat_input(
-            "Write your reply in English",
-            key="line",
-            on_submit=given,
-            disabled=scene.paused,
-            accept_audio=learner is not None and voice.can_record(workspace),
-        )
+    scene = replay(attempt)
+    # It stays when the scene ends: without it the page jumps to the top, and the ending is not seen.
+    st.chat_input(
+        "This conversation is over" if scene.ended else "Write your reply in English",
+        key="line",
+        on_submit=given,
+        disabled=scene.paused or bool(scene.ended),
+        accept_audio=learner is not None and voice.can_record(workspace),
+    )
 
 
 def channel(scene: Scene) -> None:
@@ -68,3 +73,9 @@ def send(workspace: Workspace, say: Callable[[], Attempt]) -> bool:
 
 def _addressed(text: str, to: str | None) -> str:
     return f"@{to} {text}" if to and not text.lstrip().startswith(("@", "＠")) else text
+
+
+def _just_sent(text: str) -> bool:
+    """On a busy server, one press of Enter can arrive twice."""
+    sent, at = st.session_state.get("sent", (None, 0.0))
+    return bool(text == sent and time.monotonic() - at < 2)
