@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from tutor_core import attempts, learners, lessons
 from tutor_core.errors import RehearseError
@@ -33,6 +34,8 @@ _GLANCE = 0.02
 class Hearing:
     """One recording on its way to being a line."""
 
+    confirm: bool
+    """Whether the transcript waits for the learner. It can be turned on until the transcript is ready."""
     id: str = field(default_factory=new_id)
     job: Job = field(default_factory=Job)
     heard: Heard | None = None
@@ -90,7 +93,7 @@ def hear_in_background(
 ) -> Hearing:
     """Unless the learner wants to confirm it, a good transcript is sent at once, and `then` is called."""
     require(is_self(workspace, attempt.learner))
-    hearing, held = Hearing(), [wav]
+    hearing, held = Hearing(confirm), [wav]
 
     def work(job: Job) -> None:
         try:
@@ -99,7 +102,7 @@ def hear_in_background(
             if heard.trouble:
                 raise RehearseError(ADVICE[heard.trouble])
             hearing.heard = heard  # Also if sending fails, so that it need not be said again.
-            if not confirm:
+            if not hearing.confirm:
                 send(workspace, attempt, heard, heard.text, to)
                 hearing.heard = None
                 if then:
@@ -128,15 +131,16 @@ def repeat(workspace: Workspace, model: str, wav: bytes, on_step: OnStep = no_pr
     return match(model, heard)
 
 
-def read_text(workspace: Workspace, learner: Learner, reading: Reading, text: str) -> None:
-    """A word, a correction or a line to repeat."""
+def read_text(workspace: Workspace, learner: Learner, reading: Reading, text: str, attempt_id: str) -> None:
+    """A word, a correction or a line to repeat, from that attempt."""
     require(may_read(workspace, learner.id))
     refuse_long(text)
     voice = voices.teacher(learner.accent).at(learner.slow_speech)
     private = [*learners.hidden_names([learner]), CONTACT.pattern]
-    _start(
-        workspace, learner, reading, lambda job: _add(workspace, reading, job, aloud(text), voice, private)
-    )
+    for attempt in attempts.found(workspace, learner.id, [attempt_id]):
+        private += attempts.gateway(workspace, attempt).names
+    sentences = _sentences(workspace, text, private)
+    _start(workspace, learner, reading, partial(_add, workspace, reading, sentences, voice))
 
 
 def read_again(
@@ -146,13 +150,9 @@ def read_again(
     line = next((one for one in replay(attempt).lines if one.id == line_id and not one.by_learner), None)
     if line is None:
         raise RehearseError("That line is not in this conversation.")
-    voice, private = _voice(attempt, learner, line.speaker), _private(workspace, attempt)
-    _start(
-        workspace,
-        learner,
-        reading,
-        lambda job: _add(workspace, reading, job, aloud(line.text), voice, private),
-    )
+    sentences = _sentences(workspace, line.text, _private(workspace, attempt))
+    voice = _voice(attempt, learner, line.speaker)
+    _start(workspace, learner, reading, partial(_add, workspace, reading, sentences, voice))
 
 
 def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, reading: Reading) -> None:
@@ -163,10 +163,10 @@ def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, readi
         said: set[tuple[str, int, str]] = set()
 
         def read(speaker: str, text: str, now: Attempt) -> None:
-            parts = [(speaker, *part) for part in enumerate(aloud(text))]
+            parts = [(speaker, *part) for part in enumerate(_sentences(workspace, text, _private(workspace, now)))]
             fresh = [part[2] for part in parts if part not in said]
             said.update(parts)
-            _add(workspace, reading, job, fresh, _voice(now, learner, speaker), _private(workspace, now))
+            _add(workspace, reading, fresh, _voice(now, learner, speaker), job)
 
         while True:
             reply = replying(workspace, attempt)
@@ -237,17 +237,14 @@ def _start(workspace: Workspace, learner: Learner, reading: Reading, read: Calla
     reading.job = workspace.jobs.start(f"read/{learner.id}/{reading.id}", work)
 
 
-def _add(
-    workspace: Workspace,
-    reading: Reading,
-    job: Job,
-    sentences: Iterable[str],
-    voice: Voice,
-    private: Sequence[str],
-) -> None:
+def _sentences(workspace: Workspace, text: str, private: Sequence[str]) -> list[str]:
+    """Only an endpoint is kept from what is private."""
+    return aloud(text, private if workspace.settings.voice_model else ())
+
+
+def _add(workspace: Workspace, reading: Reading, sentences: Iterable[str], voice: Voice, job: Job) -> None:
     for sentence in sentences:
-        if wav := engines.speak(workspace.settings, sentence, voice, private, job.show):
-            reading.clips.append(wav)
+        reading.clips.append(engines.speak(workspace.settings, sentence, voice, job.show))
         job.show("")
 
 

@@ -56,7 +56,7 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
 def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None = None) -> None:
     scene = replay(attempt)
     if learner:
-        voice.follow(workspace, attempt, scene, learner, voice_input.listening(attempt))
+        voice.follow(workspace, attempt, scene, learner, voice_input.expecting(attempt))
         voice.transcript(workspace, attempt, scene, learner)
     else:
         bubbles.transcript(scene)
@@ -162,7 +162,8 @@ def _voice_tools(
         if attempt.unaided or not last:
             return
         voice_clarity.opener(workspace, last[0].id)
-    voice_clarity.panel(workspace, learner, attempt.id, last[0].id, last[0].text)
+    hidden = voice.hides_text(workspace, attempt, learner)
+    voice_clarity.panel(workspace, learner, attempt.id, last[0].id, last[0].text, hidden)
 
 
 def _asked(label: str, action: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from studio import literal
 from studio.widgets import bubbles, voice_player
@@ -21,6 +22,8 @@ INSECURE = (
     "Your browser allows the microphone only on an https:// page, or on the computer that runs Rehearse. "
     "You can still write. Ask your teacher for an https:// address."
 )
+# The web server would put a recording of over half a minute in a temporary file. Two minutes are under 4 MB.
+MultiPartParser.spool_max_size = 8 * 1024 * 1024
 _REPLIES = {"text": "Read", "spoken": "Read and listen", "listening": "Listen only"}
 _HIDDEN = "(The words are hidden. Listen.)"
 
@@ -124,11 +127,11 @@ def transcript(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Le
 def hear_button(
     workspace: Workspace, learner: Learner, place: str, key: str, text: str, label: str = ""
 ) -> None:
-    """The page must also draw the player for `place`."""
+    """`place` is the attempt's id. The page must also draw its player."""
 
     def read() -> None:
         with literal.errors_shown():
-            speaking.read_text(workspace, learner, voice_player.restart(place), text)
+            speaking.read_text(workspace, learner, voice_player.restart(place), text, place)
 
     if not can_speak(workspace):
         return

@@ -44,12 +44,13 @@ def opener(workspace: Workspace, key: str, label: str = "Listen and repeat", qui
         st.button(label, key=f"repeat/{key}", icon=":material/mic:", on_click=toggle, type=kind)
 
 
-def panel(workspace: Workspace, learner: Learner, place: str, key: str, model: str) -> None:
+def panel(workspace: Workspace, learner: Learner, place: str, key: str, model: str, hidden: bool = False) -> None:
     if st.session_state.get("repeating") != key:
         return
     recorder = f"recorder/{st.session_state.setdefault('recorder', new_id())}"
     with st.container(border=True, gap="xsmall"):
-        literal.text(model, "quote")
+        if not hidden:
+            literal.text(model, "quote")
         voice.hear_button(workspace, learner, place, f"model/{key}", model, "Listen")
         if recording := st.audio_input("Now say it", key=recorder):
             result = _compared(workspace, model, recording.getvalue())

@@ -30,10 +30,17 @@ def listening(attempt: Attempt) -> bool:
     return bool(hearing and hearing.id != st.session_state.get("heard"))
 
 
+def expecting(attempt: Attempt) -> bool:
+    """Whether a recording is about to be sent and answered."""
+    return listening(attempt) and not st.session_state[_key(attempt)].confirm
+
+
 def line_typed(attempt: Attempt) -> None:
     """The learner has moved on from what was playing, and from advice about their last recording."""
     voice_player.restart(attempt.id)
-    if not listening(attempt):
+    if listening(attempt):
+        st.session_state[_key(attempt)].confirm = True  # Or it would be sent late, out of its place.
+    else:
         _forget(attempt)
 
 

@@ -54,6 +54,8 @@ def test_silence_and_noise_hold_no_speech_and_a_pause_splits_it(extra, remove_ex
         (Recognised(text=COAT, confidence=-0.4), None),
         (Recognised(text=COAT, confidence=-1.4), "unclear"),
         (Recognised(text="Xiaoming.", confidence=-0.4), None),
+        (Recognised(text="Rio de Janeiro."), None),
+        (Recognised(text="Mi abrigo es azul y muy largo."), "unclear"),
         (Recognised(text=" ".join(LONG_LINES * 4)), None),
         (Recognised(text="Thank you. " * 20), "unclear"),
         (Recognised(text="我的外套是蓝色的"), "unclear"),
@@ -69,6 +71,7 @@ def test_a_fixed_transcript_keeps_its_timing_and_a_retyped_one_does_not():
         text="My goat is long and glue.", speech=Speech(words=6, seconds=3, doubted=("goat", "long"))
     )
     assert speech_for(heard, COAT) == Speech(words=6, seconds=3, doubted=("long",))
+    assert speech_for(heard, "No, thanks.") is None
     assert speech_for(heard, "How much does delivery cost?") is None
     assert speech_for(heard, f"{heard.text} I also want to say that I need it back before tomorrow.") is None
 
@@ -153,6 +156,7 @@ def test_without_the_extra_the_commands_say_how_to_get_it(home, remove_extra):
         ("It is $25 at 7:00.", "It's twenty-five dollars at seven o'clock.", "✓✓✓✓✓"),
         ("Twenty five colours - to check out", "25 colors to checkout", "✓✓✓✓✓✓"),
         ("The ship is here.", "Well, the sheep is here.", "✓✗✓✓"),
+        ("*smiles* Come at 7:00.", "Come at seven.", "✓✓✓"),
         ("A blue strap.", "A blue strap.", "✓✓?"),
     ],
 )

@@ -107,7 +107,7 @@ def test_an_endpoint_reads_no_name_and_no_number_of_the_learner(audio, workspace
     workspace.store.put(said := said.then(reply))
     speaking.read_again(workspace, said, learner, speaking.Reading(), reply.id)
     settle(workspace)
-    speaking.read_text(workspace, learner, speaking.Reading(), "I am Xiaoming, at me@example.com.")
+    speaking.read_text(workspace, learner, speaking.Reading(), "I am *Xiaoming*, at me_2@example.com.", said.id)
     settle(workspace)
     assert audio.texts == ["Thanks.", "Is it?", "Ours is 020 7946 0000.", "I am, at."]
 
@@ -138,7 +138,7 @@ def test_nobody_speaks_or_listens_in_another_learners_place(workspace, attempt, 
         partial(speaking.hear_in_background, other, attempt, b"", False),
         partial(speaking.read_replies, other, attempt, learner, speaking.Reading()),
         partial(speaking.read_again, other, attempt, learner, speaking.Reading(), attempt.events[0].id),
-        partial(speaking.read_text, other, learner, speaking.Reading(), "Hello"),
+        partial(speaking.read_text, other, learner, speaking.Reading(), "Hello", attempt.id),
     ):
         with pytest.raises(Forbidden):
             call()
@@ -156,3 +156,12 @@ def test_the_delay_is_measured_for_each_step_and_leaves_nothing_behind(workspace
     assert min(timed.model_dump().values()) > 0
     assert found.first_sound_vs_bare == round(timed.first_sound / timed.bare, 2)
     assert workspace.store.find(Attempt) == []
+
+
+def test_an_endpoint_reads_no_name_of_a_classmate(audio, workspace, learner, shop_file):
+    shop_file.write_text(json.dumps(SHOP | {"cast": CAST}))
+    guest, room = learners.named(workspace, "Beatriz", create=True), rooms.host(workspace, learner, "wet_coat")
+    rooms.join(workspace, guest, room.id, "Lena")
+    speaking.read_text(workspace, learner, speaking.Reading(), "It is blue, Beatriz.", room.id)
+    settle(workspace)
+    assert audio.texts == ["It is blue."]

@@ -85,7 +85,7 @@ def measure(workspace: Workspace, rounds: int = len(_LINES)) -> VoiceDelay:
 
 def recording(workspace: Workspace, line: str) -> bytes:
     """The line in a synthetic voice, with silence up to five seconds."""
-    samples = samples_of(engines.speak(workspace.settings, line, voices.teacher("american")) or b"")
+    samples = samples_of(engines.speak(workspace.settings, line, voices.teacher("american")))
     return wav_of(np.pad(samples, (0, max(SECONDS * RATE - len(samples), 0))))
 
 

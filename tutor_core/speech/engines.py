@@ -14,7 +14,6 @@ from tutor_core.speech.endpoint import endpoint_for
 from tutor_core.speech.extra import INSTALL, OnStep, installed, no_progress, require_package
 from tutor_core.speech.hearing import Heard, hear
 from tutor_core.speech.voices import Voice
-from tutor_core.speech.wording import without
 
 _NO_EXTRA = f"Off, because the voice extra is not installed. {INSTALL}"
 
@@ -48,19 +47,10 @@ def transcribe(settings: Settings, wav: bytes, on_step: OnStep = no_progress) ->
     return hear(samples_of(wav), partial(recogniser.recognise, settings.whisper_model, on_step=on_step))
 
 
-def speak(
-    settings: Settings,
-    sentence: str,
-    voice: Voice,
-    private: Sequence[str] = (),
-    on_step: OnStep = no_progress,
-) -> bytes | None:
-    """No endpoint reads what the `private` patterns find. None if that leaves nothing to say."""
-    if not settings.voice_model:
-        return synthesiser.speak(sentence, voice, on_step)
-    if not any(map(str.isalnum, rest := without(sentence, private))):
-        return None
-    return endpoint_for(settings).speak(settings.voice_model, rest, voice)
+def speak(settings: Settings, sentence: str, voice: Voice, on_step: OnStep = no_progress) -> bytes:
+    if model := settings.voice_model:
+        return endpoint_for(settings).speak(model, sentence, voice)
+    return synthesiser.speak(sentence, voice, on_step)
 
 
 def warm_up(settings: Settings, wanted: Sequence[Voice]) -> None:

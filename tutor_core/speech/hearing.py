@@ -58,7 +58,7 @@ def hear(samples: Samples, recognise: Callable[[Samples], Recognised]) -> Heard:
     return Heard(
         text=text,
         speech=speech,
-        trouble="unclear" if unsure or _loops(text.encode()) or not is_english(text) else None,
+        trouble="unclear" if unsure or _loops(text.encode()) or _foreign(text) else None,
     )
 
 
@@ -68,9 +68,16 @@ def speech_for(heard: Heard, sent: str) -> Speech | None:
     same = sum(
         block.size for block in difflib.SequenceMatcher(None, before, after, False).get_matching_blocks()
     )
-    if not heard.speech or len(after) - same > max(2, len(after) / 2):
+    retyped = len(after) - same > max(2, len(after) / 2) or (len(before) > 2 and not same)
+    if not heard.speech or retyped:
         return None
     return heard.speech.model_copy(update={"doubted": _still_in(sent, [*heard.speech.doubted])})
+
+
+def _foreign(text: str) -> bool:
+    """A few words in Latin letters may be only a name or a place."""
+    short = len(words(text)) < 5 and all(ord(letter) <= 0x24F for letter in text if letter.isalpha())
+    return not short and not is_english(text)
 
 
 def _loops(text: bytes) -> bool:

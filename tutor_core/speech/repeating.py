@@ -6,6 +6,7 @@ from typing import Literal
 from tutor_core.records import Frozen
 from tutor_core.speech.hearing import Heard
 from tutor_core.speech.sounds import sounds
+from tutor_core.speech.wording import sayable
 
 Mark = Literal["clear", "unclear", "missed"]
 
@@ -21,7 +22,7 @@ class Match(Frozen):
 
 
 def match(model: str, heard: Heard) -> Match:
-    written = [word for word in model.split() if sounds(word)]
+    written = [word for word in sayable(model).split() if sounds(word)]
     owners = [index for index, word in enumerate(written) for _ in sounds(word)]
     wanted, said = [sound for word in written for sound in sounds(word)], sounds(heard.text)
     doubted = {sound for word in (heard.speech.doubted if heard.speech else ()) for sound in sounds(word)}

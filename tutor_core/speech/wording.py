@@ -24,10 +24,10 @@ _LONGEST = 300
 """In characters. Piper's time and memory grow faster than a sentence does."""
 
 
-def aloud(text: str) -> list[str]:
-    """Without markup, stage directions, emoji, addresses or scripts that an English voice cannot read."""
-    text = _ADDRESS.sub("", _LINK.sub(r"\1", text)).replace("**", "")
-    text = _UNSAID.sub(" ", _GESTURE.sub(" ", _DIRECTION.sub(" ", text)))
+def aloud(text: str, private: Sequence[str] = ()) -> list[str]:
+    """What the `private` patterns find is left unsaid, since a stand-in could not be swapped back in sound."""
+    # Both before and after: tidying can break up a name or an address, and can uncover one.
+    text = _without(sayable(_without(text, private)), private)
     return [
         piece.strip()
         for sentence in sentences(in_words(text))
@@ -36,18 +36,23 @@ def aloud(text: str) -> list[str]:
     ]
 
 
+def sayable(text: str) -> str:
+    """Without markup, stage directions, emoji, addresses or scripts that an English voice cannot read."""
+    text = _ADDRESS.sub("", _LINK.sub(r"\1", text)).replace("**", "")
+    return _UNSAID.sub(" ", _GESTURE.sub(" ", _DIRECTION.sub(" ", text)))
+
+
 def in_words(text: str) -> str:
     """Piper would read "$5" as "dollar five", and "7:00" as "seven zero zero"."""
     return _CLOCK.sub(_time, _MONEY.sub(_amount, text))
 
 
-def without(sentence: str, private: Sequence[str]) -> str:
-    """A stand-in could not be swapped back in sound, so what these patterns find is left unsaid."""
+def _without(text: str, private: Sequence[str]) -> str:
     if not private:
-        return sentence
+        return text
     found = f"(?:{'|'.join(private)})"
-    sentence = re.sub(rf"^{found}, *|, *{found}(?=[,.!?]|$)", "", sentence)
-    return _tidy(re.sub(found, " ", sentence))
+    text = re.sub(rf"(?:^|(?<=[.!?] )){found}(?:,|[.!?]+) *|, *{found}(?=[,.!?]|$)", "", text)
+    return re.sub(found, " ", text)
 
 
 def _amount(found: re.Match[str]) -> str:
