@@ -38,7 +38,7 @@ def test_a_wheel_plays_a_scenario_and_opens_the_studio(talkative, tmp_path):
 
     played = json.loads(run("from studio.cli import main; main()", "play", "lost_bag", "--json"))
     assert len(played["turns"]) == 3
-    assert run(OPEN_THE_STUDIO).split() == [str(site / "studio/_pages"), "Practice"]
+    assert run(OPEN_THE_STUDIO).split() == [str(site / "studio/_pages"), "Home"]
 
 
 def test_every_dependency_is_pinned_within_its_range():

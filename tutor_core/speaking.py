@@ -163,7 +163,9 @@ def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, readi
         said: set[tuple[str, int, str]] = set()
 
         def read(speaker: str, text: str, now: Attempt) -> None:
-            parts = [(speaker, *part) for part in enumerate(_sentences(workspace, text, _private(workspace, now)))]
+            parts = [
+                (speaker, *part) for part in enumerate(_sentences(workspace, text, _private(workspace, now)))
+            ]
             fresh = [part[2] for part in parts if part not in said]
             said.update(parts)
             _add(workspace, reading, fresh, _voice(now, learner, speaker), job)

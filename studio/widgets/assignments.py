@@ -56,7 +56,7 @@ def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Pro
     names = labels([profile.learner for profile in profiles])
     for task, statuses in teaching.homework(workspace, school_class.id, profiles):
         by_status = {
-            one: [names[who] for who in statuses if statuses[who] == one] for one in get_args(Status)
+            one: sorted(names[who] for who in statuses if statuses[who] == one) for one in get_args(Status)
         }
         with st.container(border=True, gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):

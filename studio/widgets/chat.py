@@ -36,7 +36,9 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
         st.progress(min(said / needed, 1.0), note)
         if not scene.ended:
             # Classmates draw on one stock of turns.
-            left = scene.scenario.max_turns - int(scene.state["turn"]) if attempt.is_shared else scene.turns_left
+            left = (
+                scene.scenario.max_turns - int(scene.state["turn"]) if attempt.is_shared else scene.turns_left
+            )
             st.caption(f"Turns left: {max(left, 0)}")
     if scene.scenario.vocabulary and not attempt.unaided:
         with st.expander("Useful words"):

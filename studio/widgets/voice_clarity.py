@@ -44,7 +44,9 @@ def opener(workspace: Workspace, key: str, label: str = "Listen and repeat", qui
         st.button(label, key=f"repeat/{key}", icon=":material/mic:", on_click=toggle, type=kind)
 
 
-def panel(workspace: Workspace, learner: Learner, place: str, key: str, model: str, hidden: bool = False) -> None:
+def panel(
+    workspace: Workspace, learner: Learner, place: str, key: str, model: str, hidden: bool = False
+) -> None:
     if st.session_state.get("repeating") != key:
         return
     recorder = f"recorder/{st.session_state.setdefault('recorder', new_id())}"

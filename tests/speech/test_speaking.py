@@ -107,7 +107,9 @@ def test_an_endpoint_reads_no_name_and_no_number_of_the_learner(audio, workspace
     workspace.store.put(said := said.then(reply))
     speaking.read_again(workspace, said, learner, speaking.Reading(), reply.id)
     settle(workspace)
-    speaking.read_text(workspace, learner, speaking.Reading(), "I am *Xiaoming*, at me_2@example.com.", said.id)
+    speaking.read_text(
+        workspace, learner, speaking.Reading(), "I am *Xiaoming*, at me_2@example.com.", said.id
+    )
     settle(workspace)
     assert audio.texts == ["Thanks.", "Is it?", "Ours is 020 7946 0000.", "I am, at."]
 
@@ -160,7 +162,10 @@ def test_the_delay_is_measured_for_each_step_and_leaves_nothing_behind(workspace
 
 def test_an_endpoint_reads_no_name_of_a_classmate(audio, workspace, learner, shop_file):
     shop_file.write_text(json.dumps(SHOP | {"cast": CAST}))
-    guest, room = learners.named(workspace, "Beatriz", create=True), rooms.host(workspace, learner, "wet_coat")
+    guest, room = (
+        learners.named(workspace, "Beatriz", create=True),
+        rooms.host(workspace, learner, "wet_coat"),
+    )
     rooms.join(workspace, guest, room.id, "Lena")
     speaking.read_text(workspace, learner, speaking.Reading(), "It is blue, Beatriz.", room.id)
     settle(workspace)

@@ -6,7 +6,14 @@ from tutor_core.language.details import in_digits
 from tutor_core.speech.wording import in_words
 
 _ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
-_WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "ok": "okay", "gonna": "going to", "o'clock": ""}
+_WHOLE = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "ok": "okay",
+    "gonna": "going to",
+    "o'clock": "",
+}
 _IS = re.compile(r"\b(it|that|there|here|what|where|who|how|he|she)'s\b")
 _HOMOPHONES = (
     "to too 2, for 4, won 1, ate 8, there their, hear here, by buy bye, no know, right write, wear where, "
