@@ -69,7 +69,7 @@ class Endpoint:
                 if not urgent and self.gate.wanted():
                     raise GaveWay
                 try:
-                    chunk = chunks.get(timeout=0.05)
+                    chunk = chunks.get(timeout=None if urgent else 0.05)
                 except queue.Empty:
                     continue
                 if chunk is None:
@@ -104,7 +104,7 @@ class Endpoint:
     ) -> None:
         async with await client.chat.completions.create(
             model=self.model,
-            messages=body["messages"],
+            messages=(),  # They are in `body`, which the SDK sends without its slow walk through each one.
             stream=True,
             stream_options={"include_usage": True},
             extra_body=body,

@@ -5,16 +5,19 @@ TinyDB rewrites a whole file on each change, so files are kept small.
 
 import json
 import shutil
+import sys
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from filelock import FileLock
 from tinydb import Storage, TinyDB, where
+from tinydb.middlewares import CachingMiddleware
 
 from tutor_core.errors import RehearseError
 from tutor_core.records import Record, new_id, refuse_newer
@@ -31,9 +34,10 @@ class _AtomicJSON(Storage):
         self._path = path
 
     def read(self) -> dict[str, dict[str, Any]] | None:
-        if not self._path.exists():
+        try:
+            tables: dict[str, dict[str, Any]] = json.loads(self._path.read_bytes())
+        except FileNotFoundError:
             return None
-        tables: dict[str, dict[str, Any]] = json.loads(self._path.read_bytes())
         return tables
 
     def write(self, data: dict[str, dict[str, Any]]) -> None:
@@ -48,19 +52,18 @@ class TinyStore:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._own = _Own()
+        # A file lock waits by polling, so this process's threads queue here first.
+        self._queues: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._guard = threading.Lock()
 
     def get(self, kind: type[R], owner: str, id: str) -> R:
         path = self._path(kind, owner, id)
-        with self._open(path) as table:
-            return self._only(kind, path, table)
+        return self._only(path, self._load(kind, path))
 
     def find(self, kind: type[R], owner: str | None = None, group: str | None = None) -> list[R]:
-        found: list[R] = []
         pattern = f"{checked(owner) if owner else '*'}/{checked(group) if group else '*'}.json"
-        for path in sorted((self._root / kind.collection).glob(pattern)):
-            with self._open(path) as table:
-                found += self._read(kind, path, table)
-        return found
+        paths = sorted((self._root / kind.collection).glob(pattern))
+        return [record for path in paths for record in self._load(kind, path)]
 
     def owners(self, kind: type[Record]) -> list[str]:
         folders = (self._root / kind.collection).glob("*/")
@@ -72,13 +75,14 @@ class TinyStore:
     def put(self, record: Record) -> None:
         path = self._path(type(record), record.owner, record.group)
         with self._open(path) as table:
-            self._read(type(record), path, table)  # Never write over a damaged or a newer file.
+            if not self._read(type(record), path, table):  # Never write over a damaged or a newer file.
+                table.drop_tables()
             table.upsert(record.model_dump(mode="json"), where("id") == record.id)
 
     def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
         path = self._path(kind, owner, id)
         with self._open(path) as table:
-            before = self._only(kind, path, table)
+            before = self._only(path, self._read(kind, path, table))
             after = change(before)
             if after is not before:
                 table.update(after.model_dump(mode="json"), where("id") == id)
@@ -109,8 +113,9 @@ class TinyStore:
             return
         try:
             self._own.locks |= {name}
-            (self._root / "locks").mkdir(parents=True, exist_ok=True)
-            with FileLock(self._root / "locks" / f"{checked(name)}.lock"):
+            with self._guard:
+                queue = self._queues.setdefault(name, threading.Lock())
+            with queue, FileLock(self._root / "locks" / f"{checked(name)}.lock"):
                 yield
         except OSError as error:
             raise RehearseError(f"Could not use the data folder {self._root}: {error.strerror}.") from error
@@ -161,34 +166,49 @@ class TinyStore:
 
     @contextmanager
     def _open(self, path: Path) -> Iterator[TinyDB]:
-        # Readers lock too: Windows cannot replace an open file. Files share locks, or those would pile up.
+        """The file is read once, and written once if the block changes it and ends well."""
+        # Files share locks, or those would pile up.
         with self.exclusive(f"file-{zlib.crc32(path.name.encode()) % _FILE_LOCKS}"):
-            yield TinyDB(path, storage=_AtomicJSON)
+            table = TinyDB(path, storage=CachingMiddleware(_AtomicJSON))  # type: ignore[no-untyped-call]
+            yield table
+            table.close()
 
-    def _only(self, kind: type[R], path: Path, table: TinyDB) -> R:
-        if records := self._read(kind, path, table):
+    def _load(self, kind: type[R], path: Path) -> list[R]:
+        # A file is only ever replaced whole, so a sound one needs no lock. Windows cannot replace an open file.
+        if sys.platform != "win32":
+            with suppress(OSError):
+                if records := _records(kind, path, TinyDB(path, storage=_AtomicJSON)):
+                    return records
+        with self._open(path) as table:
+            return self._read(kind, path, table)
+
+    def _only(self, path: Path, records: list[R]) -> R:
+        if records:
             return records[0]
         if aside := next(self._aside(path).glob(f"{path.stem}.*.json"), None):
             raise Damaged(f"This record's file was damaged, so it was set aside as {aside}.")
         raise not_found()
 
     def _read(self, kind: type[R], path: Path, table: TinyDB) -> list[R]:
-        if not path.exists():
-            return []
-        try:
-            documents = table.all()
-            for document in documents:
-                refuse_newer(document, str(path))
-            records = [kind.model_validate(document) for document in documents]
-        except UNREADABLE:
-            records = []
-        if not records:  # We never write a file with nothing in it.
+        records = _records(kind, path, table)
+        if not records and path.exists():  # We never write a file with nothing in it.
             self._aside(path).mkdir(parents=True, exist_ok=True)
             path.replace(self._aside(path) / f"{path.stem}.{new_id()}.json")
         return records
 
     def _aside(self, path: Path) -> Path:
         return self._root / "damaged" / path.parent.relative_to(self._root)
+
+
+def _records(kind: type[R], path: Path, table: TinyDB) -> list[R]:
+    """Empty if the file is missing or damaged."""
+    try:
+        documents = table.all()
+        for document in documents:
+            refuse_newer(document, str(path))
+        return [kind.model_validate(document) for document in documents]
+    except UNREADABLE:
+        return []
 
 
 def _bodies(path: Path, table: TinyDB) -> list[bytes]:

@@ -38,8 +38,14 @@ def fixed_endpoint(seconds: float) -> Iterator[str]:
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
+    def handle_error(self, request: object, client_address: object) -> None:
+        """A client that has heard enough hangs up."""
+
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # It keeps connections open, as a real endpoint does.
+    disable_nagle_algorithm = True
+
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         time.sleep(float(sys.argv[1]))
@@ -47,11 +53,13 @@ class _Handler(BaseHTTPRequestHandler):
         heard = body["messages"][-1]["content"].splitlines()[-1].partition(": ")[2]
         text = f"{next(_REPLIES)} Anything else?" if body["model"] == "actor" else heard or "Fine."
         chunk = {"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]}
+        stream = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode()
         with suppress(ConnectionError):
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")
+            self.send_header("Content-Length", str(len(stream)))
             self.end_headers()
-            self.wfile.write(f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode())
+            self.wfile.write(stream)
 
     def log_message(self, format: str, *args: object) -> None:
         pass
