@@ -33,7 +33,8 @@ def recognise(name: str, samples: Samples, on_step: OnStep = no_progress) -> Rec
             samples,
             language="en",
             vad_filter=True,
-            vad_parameters={"min_silence_duration_ms": 2000},  # Learners pause inside a sentence.
+            # Learners pause inside a sentence, and a close cut costs words.
+            vad_parameters={"min_silence_duration_ms": 2000, "speech_pad_ms": 1500},
             word_timestamps=True,  # For each word's probability.
             batch_size=1,
             max_new_tokens=round(24 + _TOKENS_A_SECOND * min(len(samples) / RATE, _WINDOW)),
