@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 from tutor_core.language.cefr import level_of
 from tutor_core.language.transcript import LEARNER, NARRATOR, Turn
@@ -97,7 +98,7 @@ class Scene(Frozen):
         return [beat.subject for beat in self.beats if beat.aim == aim]
 
     def before(self, line: Line) -> list[Line]:
-        return list(self.lines[: self.lines.index(line)])
+        return [*takewhile(lambda one: one.id != line.id, self.lines)]
 
     def prompt_for(self, line: Line) -> str:
         """What a partner had last said when this line came."""

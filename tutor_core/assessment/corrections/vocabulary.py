@@ -104,6 +104,7 @@ def family(word: str) -> frozenset[str]:
     return lemmas(word.removesuffix("n't"))
 
 
+@lru_cache(maxsize=50_000)
 def in_dictionary(word: str) -> bool:
     return bool(getAllLemmas(word)) or any(word in members for members in _lists().values())
 

@@ -3,7 +3,6 @@
 It is the yardstick for the product's own overhead, and never answers a learner.
 """
 
-import itertools
 import json
 import os
 import subprocess
@@ -24,7 +23,7 @@ _STARTS = (
     "Don't worry,",
 )
 _ENDS = ("thank you.", "I will write that down.", "no problem.", "I am here to help.", "let me check.")
-_REPLIES = itertools.cycle([f"{start} {end}" for start in _STARTS for end in _ENDS])
+_REPLIES = [f"{start} {end}" for start in _STARTS for end in _ENDS]
 
 
 @contextmanager
@@ -51,7 +50,9 @@ class _Handler(BaseHTTPRequestHandler):
         time.sleep(float(sys.argv[1]))
         # The coach gets its line back unchanged.
         heard = body["messages"][-1]["content"].splitlines()[-1].partition(": ")[2]
-        text = f"{next(_REPLIES)} Anything else?" if body["model"] == "actor" else heard or "Fine."
+        # The guard would stop a repeat, and the second try would be timed as the product's own.
+        fresh = next(reply for reply in _REPLIES if reply not in str(body["messages"]))
+        text = f"{fresh} Anything else?" if body["model"] == "actor" else heard or "Fine."
         chunk = {"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]}
         stream = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode()
         with suppress(ConnectionError):
