@@ -1,9 +1,10 @@
 import json
+import threading
 
 import pytest
 
 from tests.conftest import settle
-from tests.loopback import Status
+from tests.loopback import Status, Stream
 from tests.samples import LONG_LINES
 from tutor_core import learners, lessons, reporting
 from tutor_core.llm.failures import ModelOutage
@@ -128,3 +129,20 @@ def test_a_panel_gives_the_median_and_a_wide_disagreement_is_flagged(shop_file, 
         talkative.script(model, opinion(report.assessment.estimate.band))
     assert not finished(workspace, LONG_LINES).assessment.doubtful
     assert f'B2: ["{LONG_LINES[0]}' in talkative.asked("one")[-1]["messages"][0]["content"]
+
+
+def test_checks_hold_back_while_a_crowd_waits_for_replies_and_none_is_lost(workspace, talkative):
+    learner, release, begun = learners.first(workspace), threading.Event(), threading.Semaphore(0)
+    talks = [
+        lessons.say(workspace, lessons.start(workspace, learner, "wet_coat"), LONG_LINES[0]) for _ in range(6)
+    ]
+    talkative.always("coach", lambda body: begun.release() or Stream([release, LONG_LINES[0]]))
+    for number in range(reporting.CROWD):
+        workspace.jobs.start(f"reply/other/{number}", lambda job: release.wait(30))
+    for attempt in talks:
+        reporting.finish_in_background(workspace, attempt)
+    assert all(begun.acquire(timeout=30) for _ in range(reporting.CHECKS_IN_A_CROWD))
+    assert not begun.acquire(timeout=0.5)
+    release.set()
+    settle(workspace)
+    assert all(reporting.coach_notes(workspace, attempt) for attempt in talks)

@@ -108,9 +108,12 @@ def answer_in_background(workspace: Workspace, attempt: Attempt, retry: bool = F
 
 def warm_up(workspace: Workspace, attempt: Attempt) -> Job | None:
     """Lets the local model read the scene so far while the learner is still reading or typing."""
-    route, scene = workspace.gateway.routes["actor"], replay(attempt)
+    route = workspace.gateway.routes["actor"]
+    if not (route.model and route.model.local):
+        return None
+    scene = replay(attempt)
     speakers = [one for line in scene.partner_lines for one in scene.on_stage if one.name == line.speaker]
-    if not (route.model and route.model.local and speakers) or scene.ended:
+    if not speakers or scene.ended:
         return None
     # Whoever spoke last is the likeliest to answer next.
     prompt = opening(scene.heard_by(speakers[-1]), route.has_stage("improvise"))

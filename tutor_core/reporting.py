@@ -1,6 +1,8 @@
 """Use cases for reports. Lines are checked during the attempt, so little is left to do when it ends."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import takewhile
 from typing import ClassVar
@@ -24,6 +26,10 @@ from tutor_core.practice.ticks import objectives_met
 from tutor_core.records import Record
 from tutor_core.school.accounts import OWNER
 from tutor_core.workspace import Workspace
+
+# While this many replies are being made, only a few lines are checked: both need the same processor.
+CROWD, CHECKS_IN_A_CROWD = 8, 2
+_FEW_AT_ONCE = threading.Semaphore(CHECKS_IN_A_CROWD)
 
 
 class LineCheck(Record):
@@ -85,7 +91,9 @@ def finish(workspace: Workspace, attempt: Attempt) -> None:
     try:
         for line in scene.learner_lines:
             if line.id not in done:
-                checked = check_line(gateway, line.text, scene.prompt_for(line), bool(line.speech))
+                crowded = sum(job.running for job in workspace.jobs.under("reply/").values()) >= CROWD
+                with _FEW_AT_ONCE if crowded and not scene.ended else nullcontext():
+                    checked = check_line(gateway, line.text, scene.prompt_for(line), bool(line.speech))
                 workspace.store.put(
                     LineCheck(id=line.id, owner=attempt.learner, attempt=attempt.id, checked=checked)
                 )

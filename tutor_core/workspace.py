@@ -8,11 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from tutor_core.assessment.corrections import check_by_rules
 from tutor_core.downloads import fetch
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job, Jobs
 from tutor_core.language import encoder
 from tutor_core.language.embeddings import embed
+from tutor_core.language.words import word_level
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.routes import plan_routes
@@ -57,6 +59,7 @@ class Workspace:
         if self.uses_local_model:
             self.local.start()
         self.jobs.start("download/matcher", lambda job: embed("ready"))
+        self.jobs.start("word-lists", _load_word_lists)
         if (coach := self.routes["coach"].model) and coach.local:
             self.jobs.start("download/tagger", _fetch_tagger)
 
@@ -87,6 +90,12 @@ class Workspace:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _load_word_lists(job: Job) -> None:
+    """Otherwise each learner of a class that starts together would load them, all at once."""
+    check_by_rules("Hola, she go to teh shop and buyed two appel.")
+    word_level("ready")
 
 
 def _fetch_tagger(job: Job) -> None:

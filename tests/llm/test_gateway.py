@@ -149,19 +149,3 @@ def test_background_work_gives_way_to_the_actor(gateway_with, endpoint, traces, 
         assert gateway.ask("actor", HELLO).text == "Actor."
         assert coach.result().text == "Coach."
     assert sorted(trace.outcome for trace in traces) == ["gave_way", "ok", "ok"]
-
-
-def test_a_crowd_of_background_calls_leaves_most_slots_to_the_actor(gateway_with, endpoint):
-    gateway = gateway_with(actor={"model": "one"}, coach={"model": "one"})
-    release, begun = threading.Event(), threading.Semaphore(0)
-    endpoint.script("one", *[Stream(["Slow", release])] * 8, "Actor.")
-    endpoint.always("one", "Coach.")
-    with ThreadPoolExecutor(12) as pool:
-        checks = [
-            pool.submit(gateway.ask, "coach", HELLO, lambda _: bool(begun.release())) for _ in range(12)
-        ]
-        assert all(begun.acquire(timeout=10) for _ in range(8))
-        assert gateway.ask("actor", HELLO).text == "Actor."
-        assert len(endpoint.requests) == 9
-        release.set()
-        assert sorted(check.result().text for check in checks) == ["Coach."] * 4 + ["Slow"] * 8

@@ -9,8 +9,6 @@ from contextlib import contextmanager
 class Gate:
     def __init__(self, slots: int) -> None:
         self._free = slots
-        # When a whole class sends at once, checking their lines must not take the processor from the replies.
-        self._free_for_background = max(1, slots // 8)
         self._waiting: set[tuple[bool, int]] = set()
         self._tickets = itertools.count()
         self._changed = threading.Condition()
@@ -21,9 +19,8 @@ class Gate:
             ticket = (not urgent, next(self._tickets))
             self._waiting.add(ticket)
             try:
-                self._changed.wait_for(lambda: self._has_room(urgent) and ticket == min(self._waiting))
+                self._changed.wait_for(lambda: self._free > 0 and ticket == min(self._waiting))
                 self._free -= 1
-                self._free_for_background -= not urgent
             finally:
                 self._waiting.remove(ticket)
                 self._changed.notify_all()
@@ -32,7 +29,6 @@ class Gate:
         finally:
             with self._changed:
                 self._free += 1
-                self._free_for_background += not urgent
                 self._changed.notify_all()
 
     def queue_length(self) -> int:
@@ -44,6 +40,3 @@ class Gate:
         """Whether an urgent call is waiting, so that a background one should give up its slot."""
         with self._changed:
             return self._free == 0 and any(not patient for patient, _ in self._waiting)
-
-    def _has_room(self, urgent: bool) -> bool:
-        return self._free > 0 and (urgent or self._free_for_background > 0)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 _EMAIL = r"(?<!\\)[\w.+-]{1,64}[@＠][\w-]{1,63}(?:\.[\w-]{1,63})+"
 # Seven digits or more, but not a date, an amount or a span of hours.
 _PHONE = (
-    r"(?<![\d$£€¥])(?<!\d:)(?!\d{4}[-.]\d\d[-.]\d\d(?![-.]?\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d\b"
+    r"(?=[+(\d])(?<![\d$£€¥])(?<!\d:)(?!\d{4}[-.]\d\d[-.]\d\d(?![-.]?\d)|\d\d?[-.]\d\d?[-.](?:19|20)\d\d\b"
     r"|\d\d?\.\d\d ?- ?\d\d?\.\d\d\b)"
     r"\+?\(?\d(?:[ \xa0().–-]{0,3}\d){6,18}(?!:?\d)"
 )
@@ -19,10 +19,12 @@ class Mask:
     """The same text always gets the same stand-ins, so the start of a prompt stays cached."""
 
     def __init__(self, names: Sequence[str], contacts: bool, texts: Sequence[str]) -> None:
-        """`names` are patterns. No stand-in is taken that `texts` already hold."""
+        """`names` are patterns. `texts` are all that will be hidden; no stand-in is taken that they hold."""
         kinds = [f"(?P<name>{'|'.join(names)})"] if names else []
-        self._secret = re.compile("|".join([CONTACT.pattern, *kinds] if contacts else kinds) or "(?!)")
         self._taken = " ".join(texts)
+        # Looking for an address is slow, and few prompts could hold one.
+        contact = CONTACT.pattern if re.search("[@＠]", self._taken) else _PHONE
+        self._secret = re.compile("|".join([contact, *kinds] if contacts else kinds) or "(?!)")
         self._stand_ins: dict[str, str] = {}
 
     def hide(self, text: str) -> str:
