@@ -1,5 +1,6 @@
 """One turn of a scene: the events that follow from a learner's line."""
 
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,11 +12,13 @@ from tutor_core.practice import actions, floor, rules
 from tutor_core.practice.actor import Show, act, show_nothing
 from tutor_core.practice.events import Answered, Attempt, Ended, Event, Line, ObjectiveMet
 from tutor_core.practice.reading import is_withheld
-from tutor_core.practice.scene import all_lines, replay
+from tutor_core.practice.scene import Scene, all_lines, replay
 from tutor_core.practice.ticks import met_in_the_world, objectives_met
 from tutor_core.scenario.logic import filled
 
 MAX_UNANSWERED = 3
+# Turns planned side by side all reach the model late. One by one, only the last does.
+_PLANNING = threading.Lock()
 
 
 def with_line(
@@ -65,28 +68,14 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> lis
     """The events for the first line that is waiting."""
     line = waiting(attempt)[0]
     attempt = attempt.seen_from(line.who)
-    turn, scene = rules.Turn(attempt, line), replay(attempt)
-    if scene.ended and (scene.ended.ending or attempt.is_shared):
-        return [Answered(line=line.id)]
-    taken = {} if is_withheld(line.text) else actions.taken_by(scene, line)
-    turn.take(taken)
-    heeded = bool(turn.spoken)
-    met = [goal for goal, by in objectives_met(scene).items() if by == line] + met_in_the_world(
-        turn.scene, taken
-    )
-    turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met if goal not in scene.met))
-    # The standing rules see this turn counted, but the director must still find its line unanswered.
-    turn.add(done := Answered(line=line.id, actions=tuple(taken)))
-    turn.run_standing_rules()
-    turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met_in_the_world(turn.scene, taken)))
-    turn.narrate()
-    ended = any(isinstance(event, Ended) for event in turn.events)
-    scene = turn.scene
-    scene = scene.model_copy(
-        update={"actions": {key: did for key, did in scene.actions.items() if key != done.line}}
-    )
-    quiet = (turn.silent or ended) and not worrying(line.text)
-    parts = [] if quiet else floor.parts(scene, line, turn.spoken, heeded=heeded)
+    with _PLANNING:
+        turn, before = rules.Turn(attempt, line), replay(attempt)
+        if before.ended and (before.ended.ending or attempt.is_shared):
+            return [Answered(line=line.id)]
+        scene, heeded = _move_the_world(turn, before, line)
+        ended = any(isinstance(event, Ended) for event in turn.events)
+        quiet = (turn.silent or ended) and not worrying(line.text)
+        parts = [] if quiet else floor.parts(scene, line, turn.spoken, heeded=heeded)
     replies = _perform(gateway, parts, show)
     if replies and _lost_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
@@ -115,6 +104,23 @@ def was_steered(before: Attempt, now: Attempt) -> bool:
     return any(
         one.teacher and one.kind in ("change", "fired", "end") for one in now.events[len(before.events) :]
     )
+
+
+def _move_the_world(turn: rules.Turn, scene: Scene, line: Line) -> tuple[Scene, bool]:
+    """Adds the line's effects to the turn. Gives the scene to reply in, and whether a rule has replied."""
+    taken = {} if is_withheld(line.text) else actions.taken_by(scene, line)
+    turn.take(taken)
+    heeded = bool(turn.spoken)
+    met = [goal for goal, by in objectives_met(scene).items() if by == line]
+    met += met_in_the_world(turn.scene, taken)
+    turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met if goal not in scene.met))
+    # The standing rules see this turn counted, but the director must still find its line unanswered.
+    turn.add(Answered(line=line.id, actions=tuple(taken)))
+    turn.run_standing_rules()
+    turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met_in_the_world(turn.scene, taken)))
+    turn.narrate()
+    answered = {key: did for key, did in turn.scene.actions.items() if key != line.id}
+    return turn.scene.model_copy(update={"actions": answered}), heeded
 
 
 def _perform(gateway: Gateway, parts: Sequence[floor.Part], show: Show) -> list[Line]:
