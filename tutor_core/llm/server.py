@@ -23,6 +23,8 @@ def main() -> None:
     params.kv_unified = True
     params.cache_idle_slots = False
     params.cache_ram_mib = 512
+    # The weights are repacked for the processor, so a mapped file would keep them in memory twice.
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     # A background call can give way to the actor only between batches.
     params.n_batch = params.n_ubatch = 64
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = order["threads"]
