@@ -1,5 +1,6 @@
 """Several characters and a world, through the engine."""
 
+import itertools
 import json
 import random
 import threading
@@ -7,6 +8,7 @@ import threading
 import pytest
 
 from tests.loopback import Stream
+from tests.samples import FRESH_REPLIES
 from tests.scenes.market import MARKET, SECRETS, market
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import LEARNER
@@ -31,21 +33,30 @@ def replies(attempt):
 
 
 def prompts_of(endpoint, name):
-    asked = [body["messages"] for body in endpoint.asked("actor")]
-    return [
-        json.dumps(messages) for messages in asked if messages[0]["content"].startswith(f"You are {name}")
-    ]
+    return [json.dumps(body["messages"]) for body in endpoint.asked(name)]
+
+
+def told_apart():
+    """Each character is played by a model of their name, so that the endpoint knows whose prompt it got."""
+    return market().edited(cast=[one | {"model": one["name"]} for one in MARKET["cast"]])
 
 
 def shared():
-    return Attempt.open(market(), f"{ROOM}1").then(
+    return Attempt.open(told_apart(), f"{ROOM}1").then(
         Joined(seat=LEARNER, learner="a"), Joined(seat="Cleo", learner="b")
     )
 
 
 @pytest.fixture(params=[[], ["improvise"]], ids=["small", "strong"])
-def any_gateway(request, gateway_with, talkative):
-    return gateway_with(actor={"stages": request.param})
+def any_gateway(request, configure, talkative, home):
+    configure(actor={"stages": request.param})
+    fresh = itertools.cycle(FRESH_REPLIES)
+    with (home / "rehearse.toml").open("a") as toml:
+        for name in SECRETS:
+            toml.write(f'\n[models.{name}]\nmodel = "{name}"\nbase_url = "{talkative.url}"')
+            talkative.always(name, lambda body: next(fresh))
+    with Workspace(load_settings()) as workspace:
+        yield workspace.gateway
 
 
 def test_whoever_is_asked_alone_answers_and_the_turn_returns(any_gateway):
@@ -56,13 +67,24 @@ def test_whoever_is_asked_alone_answers_and_the_turn_returns(any_gateway):
 
 
 def test_a_private_figure_is_in_none_of_anothers_prompts(any_gateway, talkative):
-    attempt = said(any_gateway, Attempt.open(market(), "a"), "@Anna My limit is 731.")
+    attempt = said(any_gateway, Attempt.open(told_apart(), "a"), "@Anna My limit is 731.")
     assert [(line.speaker, line.channel) for line in replies(attempt)] == [("Anna", "private")]
     for text in ("Ben, what is my limit?", "Ben, my bread is dark and has seeds on top."):
         attempt = said(any_gateway, attempt, text)
     assert "731" in prompts_of(talkative, "Anna")[0]
     assert prompts_of(talkative, "Ben")
     assert "731" not in "".join(prompts_of(talkative, "Ben"))
+
+
+def test_a_small_models_prompt_only_grows_when_another_character_answers(gateway, talkative):
+    attempt = Attempt.open(market(), "a")
+    for text in ("Anna, I bake every night.", "Ben, I like this market.", "Anna, my oven is very old."):
+        attempt = said(gateway, attempt, text)
+    prompts = [body["messages"] for body in talkative.asked("actor")]
+    assert len(prompts) == 3
+    for earlier, later in itertools.pairwise(prompts):
+        assert later[: len(earlier) - 2] == earlier[:-2]
+        assert len(later) == len(earlier) + 2
 
 
 def test_code_accepts_an_offer_whatever_the_model_would_say(gateway, endpoint):

@@ -12,6 +12,7 @@ from tutor_core.practice.director import MAX_WORDS, Direction
 from tutor_core.practice.events import Aim, Line, Response
 from tutor_core.practice.reading import is_withheld
 from tutor_core.practice.scene import Scene
+from tutor_core.scenario.schema import Character
 
 _KEPT_TURNS, _STEP, _MOST_HEARD = 3, 6, 4
 _RECALLED, _RELEVANT = 2, 0.45
@@ -24,6 +25,11 @@ You are {name}, {role}. {setting}
 You are talking with {learner_role}.{goal}
 What you know: {facts}
 Speak only as {name}, in short, {register} English."""
+
+_WHOLE_CAST = """\
+You speak for these people: {people}. {setting}
+You are talking with {learner_role}.
+Speak as "I", in short, {register} English."""
 
 _RESPONDING = " Show that you listened by repeating their main point."
 
@@ -57,7 +63,7 @@ _LISTENING = ("Okay, so", "I see, you", "Ah,", "All right,")
 
 def opening(scene: Scene, improvises: bool) -> Prompt:
     """Everything up to the character's own last line. `scene` is their view."""
-    exchanges, _, dropped = _history(scene, scene.lines)
+    exchanges, _, dropped = _history(scene, improvises)
     choices = [line for line in dropped if line in scene.met.values()]
     earlier = "".join(f"\nEarlier they said: {quoted(line.text[:_LONGEST_OLD_LINE])}" for line in choices)
     exchanges[:1] = [(heard + earlier, said) for heard, said in exchanges[:1]]
@@ -67,7 +73,7 @@ def opening(scene: Scene, improvises: bool) -> Prompt:
 def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str | None) -> Prompt:
     line = direction.line
     scene = scene.model_copy(update={"lines": tuple(scene.before(line))})
-    _, since, dropped = _history(scene, scene.lines)
+    _, since, dropped = _history(scene, improvises)
     start = "" if improvises else _start(scene, direction, again=bool(fault))
     notes = [_whole_note(direction) if improvises else _small_note(direction)]
     if (stance := scene.stance(scene.scenario.partner)) and (improvises or start):
@@ -80,17 +86,32 @@ def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str 
     return opening(scene, improvises).model_copy(update={"ask": ask, "start": start})
 
 
+def _voices(scene: Scene, improvises: bool) -> Sequence[Character]:
+    """Whom the model speaks for.
+
+    A small model only says back what it heard or words the fact in its note, which needs no part of its own.
+    So a cast shares one prompt, and a new speaker does not have the whole scene read again.
+    """
+    return scene.scenario.cast[:1] if improvises else sorted(scene.scenario.cast, key=lambda one: one.name)
+
+
 def _system(scene: Scene, improvises: bool) -> str:
     scenario, (partner, *others) = scene.scenario, scene.scenario.cast
-    company = "; ".join(f"{other.name}, {_phrase(other.role)}" for other in others)
+    learner_role = _phrase(scenario.learner_role)
+    register = "very simple" if scenario.level in ("A1", "A2") else "natural"
+    if len(voices := _voices(scene, improvises)) > 1:
+        shared = _WHOLE_CAST.format(
+            people=_named(voices), setting=scenario.setting, learner_role=learner_role, register=register
+        )
+        return shared + _RESPONDING
     system = _PART.format(
         name=partner.name,
         role=", ".join(_phrase(text) for text in (partner.role, partner.personality) if text),
-        setting=scenario.setting + (f" With you: {company}." if company else ""),
-        learner_role=_phrase(scenario.learner_role),
+        setting=scenario.setting + (f" With you: {_named(others)}." if others else ""),
+        learner_role=learner_role,
         goal=f" Your goal: {_phrase(partner.goal)}." if partner.goal else "",
         facts=" ".join(partner.facts) or "nothing special.",
-        register="very simple" if scenario.level in ("A1", "A2") else "natural",
+        register=register,
     )
     if not improvises:
         return system + _RESPONDING
@@ -102,12 +123,21 @@ def _system(scene: Scene, improvises: bool) -> str:
     return system
 
 
-def _history(scene: Scene, lines: Sequence[Line]) -> tuple[list[tuple[str, str]], list[str], list[Line]]:
+def _named(people: Sequence[Character]) -> str:
+    return "; ".join(f"{one.name}, {_phrase(one.role)}" for one in people)
+
+
+def _history(scene: Scene, improvises: bool) -> tuple[list[tuple[str, str]], list[str], list[Line]]:
     """What they heard before each of their recent lines, what they have heard since, and the lines left out."""
     turns: list[list[Line]] = [[]]
-    for line in lines:
-        turns[-1].append(line)
-        if line.speaker == scene.scenario.partner.name:
+    own = {one.name for one in _voices(scene, improvises)}
+    for line in scene.lines:
+        if line.speaker not in own:
+            turns[-1].append(line)
+        elif len(own) > 1 and len(turns) > 1 and not turns[-1]:  # Two people made one reply.
+            turns[-2][-1] = line.model_copy(update={"text": f"{turns[-2][-1].text} {line.text}"})
+        else:
+            turns[-1].append(line)
             turns.append([])
     *past, since = turns
     # Old turns go several at a time: dropping one each turn would miss the cache each turn.
