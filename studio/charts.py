@@ -7,6 +7,7 @@ from html import escape
 from textwrap import wrap
 from typing import Any
 
+import pandas  # noqa: F401  Plotly fails if it meets pandas half imported by another session.
 import plotly.graph_objects as go
 
 from tutor_core.assessment.rubric import NAMES, Dimension
