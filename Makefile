@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Packages are compiled on first use. Unless that is kept, every process that starts does it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run setup test lint pins
 
