@@ -196,9 +196,7 @@ def _why(workspace: Workspace, origin: Origin) -> None:
             for slip in slips[:2]:
                 literal.corrected(slip.line, [slip.correction])
         if origin.model:
-            literal.text(
-                f"Written by the model {origin.model}, with {origin.repairs} round(s) of repair.", "quiet"
-            )
+            literal.text(f"Written by the model {origin.model}. Rounds of repair: {origin.repairs}.", "quiet")
 
 
 def _translate(workspace: Workspace, seen: Draft) -> None:

@@ -155,7 +155,10 @@ class _Card:
             hard, terms = hard_words(text, brief.level), list[str]()
             for word in [*hard, *rare]:
                 if new_words([word], terms) and len(terms) < (_MOST_TERMS if word in hard else _TERMS):
-                    terms.append(min(lemmas(word), key=len) if word.endswith("s") else word)
+                    # The commoner form: "ticket", but "clothes".
+                    terms.append(
+                        max(sorted({word, *lemmas(word)}), key=frequency) if word.endswith("s") else word
+                    )
             fields["vocabulary"] = terms
 
     def changed(self) -> dict[str, Any]:
