@@ -18,7 +18,7 @@ PARTS = ("class", "data", "local", "voice")
 @click.option("--only", "parts", multiple=True, type=click.Choice(PARTS), help="Default: every part.")
 @json_option
 def bench(parts: tuple[str, ...], as_json: bool) -> None:
-    """Measure speed on this computer. It takes about ten minutes, and is best run on an idle one."""
+    """Measure speed on this computer. It takes up to twenty minutes, and is best run on an idle one."""
     measured, parts = [], parts or PARTS
     if "class" in parts:
         note(f"A class of {school.CLASS_SIZE} at once…")
