@@ -16,8 +16,9 @@ setup: .venv/installed
 	$(BIN)/python -m pip install --no-compile --constraint requirements.txt --editable '.[dev]'
 	touch $@
 
+# Browser tests spend half their time waiting, so a third worker pays even on two cores.
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .
