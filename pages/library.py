@@ -26,7 +26,7 @@ def actions(scenario: Scenario) -> None:
 
 
 def one(scenario: Scenario) -> None:
-    st.page_link(session.PAGES / "library.py", label="All scenarios", icon=":material/arrow_back:")
+    session.back_to("library", "All scenarios")
     literal.heading(scenario.title, 1)
     literal.tags([scenario.level, scenario.topic, *map(picker.skill_name, scenario.targets)])
     brief.situation(scenario)

@@ -75,6 +75,8 @@ def more_charts() -> None:
             st.write("No errors have been found so far.")
     with scores:
         chart(charts.scores(results, zone))
+        if spoken := [result for result in results if result.speech_rate]:
+            chart(charts.pace(spoken, zone))
     activity.plotly_chart(
         charts.activity(results, learner.weekly_goal, session.local(now())), config=charts.CONFIG
     )
@@ -95,12 +97,7 @@ def history() -> None:
 if own:
     st.title("Progress", anchor=False)
 else:
-    st.page_link(
-        session.PAGES / "classes.py",
-        label="The class",
-        icon=":material/arrow_back:",
-        query_params={"class": learner.class_id or ""},
-    )
+    session.back_to("classes", "The class", learner.class_id)
     literal.heading(learner.name, 1)
 if profile.results:
     level()

@@ -64,10 +64,7 @@ def show(attempt_id: str) -> None:
     stored = reporting.stored(workspace, learner, attempt_id)
     attempt = None if stored and stored.expired else lessons.load(workspace, learner, attempt_id)
     if not own:
-        back = {"class": learner.class_id or ""}
-        st.page_link(
-            session.PAGES / "classes.py", label="The class", icon=":material/arrow_back:", query_params=back
-        )
+        session.back_to("classes", "The class", learner.class_id)
     if attempt and not replay(attempt).ended:
         if own:
             session.go("practice", attempt=attempt_id)

@@ -7,6 +7,7 @@ import streamlit as st
 from studio import literal, session
 from studio.widgets import picker, review, status
 from tutor_core import lessons, reviewing
+from tutor_core.language.words import counted
 from tutor_core.scenario.draft import Draft, Status
 
 workspace, me = session.workspace(), session.me()
@@ -68,7 +69,11 @@ def queue() -> None:
 def row(draft: Draft) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap="xxsmall"):
-            found = f"{len(draft.review.findings)} finding(s)" if draft.review.findings else "No findings"
+            found = (
+                f"{counted(len(draft.review.findings), 'finding')}"
+                if draft.review.findings
+                else "No findings"
+            )
             literal.labelled(
                 draft.scenario.title, "", f"{found} · {draft.review.note or draft.scenario.setting}"
             )
@@ -79,7 +84,7 @@ def row(draft: Draft) -> None:
 
 
 if "draft" in st.query_params:
-    st.page_link(session.PAGES / "review.py", label="All drafts", icon=":material/arrow_back:")
+    session.back_to("review", "All drafts")
     opened = reviewing.get(workspace, st.query_params["draft"])
     literal.heading(opened.scenario.title, 1)
     labels(opened)

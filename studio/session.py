@@ -62,6 +62,11 @@ def go(page: str, **params: str) -> NoReturn:
     st.switch_page(PAGES / f"{page}.py", query_params=params)
 
 
+def back_to(page: str, label: str, class_id: str | None = None) -> None:
+    params = {"class": class_id} if class_id else None
+    st.page_link(PAGES / f"{page}.py", label=label, icon=":material/arrow_back:", query_params=params)
+
+
 def zone() -> tzinfo:
     try:
         return ZoneInfo(st.context.timezone or "UTC")

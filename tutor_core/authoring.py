@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from tutor_core import learners
 from tutor_core.errors import RehearseError, explained
-from tutor_core.jobs import Job
+from tutor_core.jobs import Job, OnStep, no_progress
 from tutor_core.language.cefr import Band, band_of, level_of
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.mask import CONTACT
@@ -105,9 +105,7 @@ def at_level(workspace: Workspace, scenario_id: str, level: Band) -> Order:
     )
 
 
-def draft(
-    workspace: Workspace, order: Order, by: str, on_step: drafter.OnStep = lambda text, share: None
-) -> Draft:
+def draft(workspace: Workspace, order: Order, by: str, on_step: OnStep = no_progress) -> Draft:
     _require_author(workspace, order)
     others, traces = known_scenarios(workspace), f"draft-{new_id()}"
     told = order.brief.model_copy(

@@ -1,11 +1,26 @@
 """Work that goes on in threads, so that no click or refresh of a page can cut it short."""
 
+import atexit
 import logging
 import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from tutor_core.errors import RehearseError
+
+OnStep = Callable[[str, float], None]
+"""Takes what is being done, and the share of the work that is done."""
+
+
+def no_progress(step: str, share: float) -> None:
+    pass
+
+
+def runtime_lock() -> threading.Lock:
+    """Python aborts if it exits while a thread is inside a native runtime, so exit waits for this lock."""
+    lock = threading.Lock()
+    atexit.register(lock.acquire)
+    return lock
 
 
 class Cancelled(Exception):
@@ -77,6 +92,11 @@ class Jobs:
             for key, job in found.items():
                 self.dismiss(key)
                 job.done.wait()
+
+    def wait(self) -> None:
+        """Until none is running, those that they start included."""
+        while running := [job for job in self.under("").values() if job.running]:
+            running[0].done.wait()
 
     def _run(self, key: str, job: Job, work: Callable[[Job], object]) -> None:
         while job.running:

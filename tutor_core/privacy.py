@@ -10,6 +10,7 @@ from tutor_core import attempts, learners, reporting, teaching
 from tutor_core.assessment.examiner import Anchor
 from tutor_core.assessment.report import Report, without_quotations
 from tutor_core.errors import RehearseError
+from tutor_core.language.words import counted
 from tutor_core.learner.notebook import Card
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.reflection import PeerNote, Reflection
@@ -127,7 +128,7 @@ def expire(
             _expire_texts(workspace, owner, at - timedelta(period))
     if failures:
         raise RehearseError(
-            f"The conversations of {len(failures)} learner(s) could not expire. {failures[0]}"
+            f"The conversations of {counted(len(failures), 'learner')} could not expire. {failures[0]}"
         )
     return count
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from tutor_core import attempts, learners, lessons
 from tutor_core.errors import RehearseError
-from tutor_core.jobs import Job
+from tutor_core.jobs import Job, OnStep, no_progress
 from tutor_core.language.transcript import NARRATOR, refuse_long
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.mask import CONTACT
@@ -20,7 +20,6 @@ from tutor_core.records import new_id
 from tutor_core.scenario.schema import Scenario
 from tutor_core.speech import engines, voices
 from tutor_core.speech.engines import Part
-from tutor_core.speech.extra import OnStep, no_progress
 from tutor_core.speech.hearing import ADVICE, Heard, speech_for
 from tutor_core.speech.repeating import Match, match
 from tutor_core.speech.voices import Accent, Voice

@@ -7,6 +7,7 @@ import click
 from studio.cli.terminal import FILE, emit, json_option, note, opened, say
 from tutor_core import backup
 from tutor_core.errors import RehearseError
+from tutor_core.language.words import counted
 
 
 @click.command("backup")
@@ -17,11 +18,11 @@ def save(path: Path, as_json: bool) -> None:
     with opened() as workspace:
         contents = backup.save(workspace, path)
     if contents.damaged:
-        note(f"{contents.damaged} record(s) could not be read. They are under damaged/ in the zip.")
+        note(f"{counted(contents.damaged, 'record')} could not be read. Look under damaged/ in the zip.")
     if as_json:
         emit({"file": str(path), **contents.model_dump(mode="json")})
     else:
-        say(f"Saved {_counted(contents)} in {path}.")
+        say(f"Saved {_listed(contents)} in {path}.")
 
 
 @click.command()
@@ -41,13 +42,13 @@ def restore(path: Path, yes: bool, as_json: bool) -> None:
     if as_json:
         emit(done.contents.model_dump(mode="json") | done.model_dump(mode="json", exclude={"contents"}))
         return
-    say(f"Restored {_counted(done.contents)}, as of {done.contents.made:%Y-%m-%d %H:%M} UTC.")
+    say(f"Restored {_listed(done.contents)}, as of {done.contents.made:%Y-%m-%d %H:%M} UTC.")
     say("Anyone who was erased after that is back, and must be erased again.")
     say(f"What was there before is in {done.before}. Delete it when you no longer need it.")
 
 
-def _counted(contents: backup.Contents) -> str:
+def _listed(contents: backup.Contents) -> str:
     return (
-        f"{contents.records} record(s), {contents.scenarios} scenario(s), "
-        f"{contents.drafts} draft(s) and {contents.cases} case(s)"
+        f"{counted(contents.records, 'record')}, {counted(contents.scenarios, 'scenario')}, "
+        f"{counted(contents.drafts, 'draft')} and {counted(contents.cases, 'case')}"
     )

@@ -4,10 +4,9 @@ import sys
 
 import click
 
-from studio.cli.terminal import emit, json_option, note, say
+from studio.cli.terminal import json_option, note, tell
 from tutor_core import speaking
-from tutor_core.evaluation import voice_delay
-from tutor_core.evaluation.bench import local, school
+from tutor_core.evaluation.bench import local, school, voice
 from tutor_core.evaluation.bench.script import scratch
 from tutor_core.settings import load_settings
 
@@ -32,13 +31,13 @@ def bench(parts: tuple[str, ...], as_json: bool) -> None:
             measured.append(local.measure(workspace))
         if "voice" in parts and all(part.works for part in speaking.status(workspace)):
             note("A spoken turn…")
-            measured.append({"first_sound_vs_bare": voice_delay.measure(workspace).first_sound_vs_bare})
+            measured.append({"first_sound_vs_bare": voice.measure(workspace).first_sound_vs_bare})
         elif "voice" in parts:
             note("Voice is not installed, so it was not measured.")
     figures = {name: round(value, 3) for part in measured for name, value in part.items()}
     figures["turns_lost"] = sum(part.get("turns_lost", 0) for part in measured)
     figures |= _peak_memory()
-    emit(figures) if as_json else say("\n".join(f"{name:28}{value:>10}" for name, value in figures.items()))
+    tell(as_json, figures, "\n".join(f"{name:28}{value:>10}" for name, value in figures.items()))
 
 
 def _peak_memory() -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 import click
 
-from studio.cli.terminal import emit, json_option, opened, say
+from studio.cli.terminal import json_option, opened, tell
 from tutor_core import checkup
 
 
@@ -13,8 +13,6 @@ def doctor(as_json: bool) -> None:
     with opened() as workspace:
         checks = checkup.everything(workspace)
     for check in checks:
-        emit(check.model_dump()) if as_json else say(
-            f"{'ok ' if check.ok else 'FIX'}  {check.name}: {check.detail}"
-        )
+        tell(as_json, check.model_dump(), f"{'ok ' if check.ok else 'FIX'}  {check.name}: {check.detail}")
     if failed := [check for check in checks if not check.ok]:
         raise click.ClickException(f"{failed[0].name}: {failed[0].detail}")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from studio.cli.play import find_scenario
-from studio.cli.terminal import emit, json_option, note, opened, say
+from studio.cli.terminal import emit, json_option, note, opened, say, tell
 from tutor_core.evaluation import behaviour, cases, drafts
 from tutor_core.evaluation.behaviour import PlainTable, Table, Talk
 from tutor_core.evaluation.players import PLAYERS, Player
@@ -50,8 +50,8 @@ def evaluate(
     if keep:
         with opened() as workspace:
             path = cases.keep(workspace, keep)
-        emit({"case": str(path)}) if as_json else say(
-            f"Saved {path}. It holds a learner's words: read it before sharing."
+        tell(
+            as_json, {"case": str(path)}, f"Saved {path}. It holds a learner's words: read it before sharing."
         )
         return
     traces: list[Trace] = []
@@ -65,7 +65,10 @@ def evaluate(
     columns["rehearse"]["valid_structured_output"] = valid
     if out:
         write_atomically(out, files.as_json(details))
-    emit(columns) if as_json else _print_table(columns)
+    if as_json:
+        emit(columns)
+    else:
+        _print_table(columns)
 
 
 Columns = dict[str, dict[str, object]]

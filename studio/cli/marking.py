@@ -8,14 +8,13 @@ from pydantic import BaseModel
 from studio.cli import reports
 from studio.cli.terminal import (
     FILE,
-    emit,
     json_option,
     note,
     opened,
     parse_rows,
     read_lines,
     refuse_long_line,
-    say,
+    tell,
 )
 from tutor_core import marking
 from tutor_core.assessment.evidence import tick
@@ -61,11 +60,9 @@ def check(file: Path, as_json: bool) -> None:
             note("There is no chat model, so only the rules were used.")
         for number, row in rows.items():
             found = marking.check(scratch.gateway, row.text)
-            if as_json:
-                errors = [correction.model_dump() for correction in found.corrections]
-                emit({"id": number if row.id is None else row.id, "errors": errors, "style": found.style})
-            else:
-                reports.print_corrections(row.text, found.corrections)
+            errors = [correction.model_dump() for correction in found.corrections]
+            value = {"id": number if row.id is None else row.id, "errors": errors, "style": found.style}
+            tell(as_json, value, reports.corrections_text(row.text, found.corrections))
 
 
 @click.command()
@@ -84,21 +81,16 @@ def assess(file: Path, only: str | None, as_json: bool) -> None:
     with opened(*(() if only else ("coach",))) as workspace, workspace.forgetful() as scratch:
         for number, row in rows.items():
             name, turns = number if row.id is None else row.id, row.as_turns()
-            if not as_json:
-                say(f"== {name}")
             if only == "level":
                 own = own_english(turns)
                 level = estimate_level(own), max(MIN_WORDS - count_words(own), 0)
-                emit({"id": name} | reports.level_json(*level)) if as_json else reports.print_level(*level)
+                value, text = reports.level_json(*level), reports.level_text(*level)
             elif only == "objectives":
                 ticked = tick(row.objectives or [], turns)
-                emit({"id": name} | reports.objectives_json(ticked)) if as_json else reports.print_objectives(
-                    ticked
-                )
+                value, text = reports.objectives_json(ticked), reports.objectives_text(ticked)
             else:
                 found, outage = marking.assess_transcript(scratch.gateway, turns, row.objectives or [])
                 if outage:
                     note(f"{name} is not fully checked. {outage}")
-                emit({"id": name} | reports.assessment_json(found)) if as_json else reports.print_assessment(
-                    found
-                )
+                value, text = reports.assessment_json(found), reports.assessment_text(found)
+            tell(as_json, {"id": name} | value, f"== {name}\n{text}")

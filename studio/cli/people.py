@@ -2,10 +2,11 @@
 
 import click
 
-from studio.cli.terminal import emit, json_option, opened, say
+from studio.cli.terminal import emit, json_option, opened, say, say_file, tell
 from tutor_core import learners, privacy, signing_in, teaching
 from tutor_core.errors import RehearseError
 from tutor_core.language.skills import catalogue
+from tutor_core.language.words import counted
 from tutor_core.scenario.files import as_json as pretty
 
 
@@ -53,9 +54,8 @@ def show(name: str, as_json: bool) -> None:
             }
         )
         return
-    say(
-        f"{profile.learner.name}: {profile.band or 'not rated yet'}, after {len(profile.results)} conversation(s)."
-    )
+    played = counted(len(profile.results), "conversation")
+    say(f"{profile.learner.name}: {profile.band or 'not rated yet'}, after {played}.")
     for point in profile.weak_points:
         say(f"    {catalogue()[point.skill].name}: wrong {point.errors} of {point.chances} times")
     if misspelt:
@@ -71,7 +71,10 @@ def export(name: str, as_json: bool) -> None:
     """Print every record about a learner."""
     with opened() as workspace:
         everything = privacy.export(workspace, learners.named(workspace, name))
-    emit(everything) if as_json else click.echo(pretty(everything).encode(), nl=False)
+    if as_json:
+        emit(everything)
+    else:
+        say_file(pretty(everything))
 
 
 @learner.command()
@@ -85,7 +88,7 @@ def erase(name: str, yes: bool, as_json: bool) -> None:
         if not yes:
             raise RehearseError(f"This erases all of {found.name}'s data for good. Add --yes to go on.")
         privacy.erase(workspace, found)
-    emit({"erased": found.id}) if as_json else say("Erased.")
+    tell(as_json, {"erased": found.id}, "Erased.")
 
 
 @learner.command()
@@ -100,7 +103,7 @@ def expire(days: int | None, sample: bool, as_json: bool) -> None:
         raise RehearseError("The sample class has no period of its own. Add --days.")
     with opened() as workspace:
         count = privacy.expire(workspace, days, sample)
-    emit({"expired": count}) if as_json else say(f"{count} conversation(s) expired.")
+    tell(as_json, {"expired": count}, f"{counted(count, 'conversation')} expired.")
 
 
 @click.group()

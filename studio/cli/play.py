@@ -12,6 +12,7 @@ from studio.cli.terminal import FILE, emit, json_option, note, opened, read_line
 from tutor_core import helping, learners, lessons, reporting
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import NARRATOR
+from tutor_core.language.words import counted
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import replay
@@ -56,7 +57,7 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
                 show(_printed(reply))
             if scene.ended:
                 if unused := max(len(lines) - len(scene.learner_lines), 0):
-                    note(f"The scene ended, so the last {unused} line(s) of the script were not used.")
+                    note(f"The scene ended with {counted(unused, 'line')} of the script left.")
                 break
         _report(workspace, lessons.end(workspace, attempt), as_json)
 
@@ -103,5 +104,4 @@ def _report(workspace: Workspace, attempt: Attempt, as_json: bool) -> None:
         turns = [line.model_dump(include={"speaker", "text", "fallback"}) for line in replay(attempt).lines]
         emit({"turns": turns, "report": {"id": attempt.id} | reports.assessment_json(assessment)})
     else:
-        say()
-        reports.print_assessment(assessment)
+        say(f"\n{reports.assessment_text(assessment)}")

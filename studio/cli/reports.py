@@ -1,15 +1,15 @@
 """An assessment, as JSON and for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from studio.cli.terminal import say
 from tutor_core.assessment.corrections import Correction
 from tutor_core.assessment.evidence import ObjectiveResult
 from tutor_core.assessment.level import Estimate
 from tutor_core.assessment.report import Assessment
 from tutor_core.language.cefr import band_of
 from tutor_core.language.skills import catalogue
+from tutor_core.language.words import counted
 
 
 def level_json(estimate: Estimate | None, words_needed: int) -> dict[str, Any]:
@@ -44,44 +44,42 @@ def assessment_json(assessment: Assessment) -> dict[str, Any]:
     }
 
 
-def print_level(estimate: Estimate | None, words_needed: int) -> None:
-    if estimate:
-        spread = f"{band_of(estimate.low)} to {band_of(estimate.high)}"
-        say(f"Level: {estimate.band} (likely {spread}). This is an estimate, not an exam result.")
-    else:
-        say(f"Level: not enough to rate. It needs {words_needed} more words of the learner's own.")
-
-
-def print_objectives(objectives: Sequence[ObjectiveResult]) -> None:
-    for objective in objectives:
-        say(f"[{'x' if objective.met else ' '}] {objective.text}")
-
-
-def print_corrections(text: str, corrections: Sequence[Correction]) -> None:
-    say(text)
-    for error in corrections:
-        say(
-            f"    {error.quote} -> {error.fix or '(remove)'}  [{catalogue()[error.skill].name}] {error.explanation}"
+def level_text(estimate: Estimate | None, words_needed: int) -> str:
+    if estimate is None:
+        return (
+            f"Level: not enough to rate. It needs {counted(words_needed, 'more word')} of the learner's own."
         )
+    spread = f"{band_of(estimate.low)} to {band_of(estimate.high)}"
+    return f"Level: {estimate.band} (likely {spread}). This is an estimate, not an exam result."
 
 
-def print_assessment(assessment: Assessment) -> None:
-    print_level(assessment.estimate, assessment.words_needed)
-    print_objectives(assessment.evidence.objectives)
-    for line in assessment.evidence.lines:
-        if line.corrections:
-            print_corrections(line.text, line.corrections)
-    if unchecked := assessment.evidence.unchecked:
-        say(f"Not fully checked yet: {unchecked} line(s).")
-    for dimension in assessment.dimensions:
-        score = "not scored" if dimension.score is None else f"{dimension.score}/100"
-        say(
-            f"{dimension.name.capitalize()}, {score}. {dimension.observation} {dimension.quote or ''}".rstrip()
-        )
+def objectives_text(objectives: Sequence[ObjectiveResult]) -> str:
+    return "\n".join(f"[{'x' if objective.met else ' '}] {objective.text}" for objective in objectives)
+
+
+def corrections_text(text: str, corrections: Sequence[Correction]) -> str:
+    return text + "".join(
+        f"\n    {one.quote} -> {one.fix}  [{catalogue()[one.skill].name}] {one.explanation}"
+        for one in corrections
+    )
+
+
+def assessment_text(assessment: Assessment) -> str:
+    return "\n".join(filter(None, _assessment_lines(assessment)))
+
+
+def _assessment_lines(assessment: Assessment) -> Iterator[str]:
+    evidence = assessment.evidence
+    yield level_text(assessment.estimate, assessment.words_needed)
+    yield objectives_text(evidence.objectives)
+    yield from (corrections_text(line.text, line.corrections) for line in evidence.lines if line.corrections)
+    if evidence.unchecked:
+        yield f"Not fully checked yet: {counted(evidence.unchecked, 'line')}."
+    for one in assessment.dimensions:
+        score = "not scored" if one.score is None else f"{one.score}/100"
+        yield f"{one.name.capitalize()}, {score}. {one.observation} {one.quote or ''}".rstrip()
     if examination := assessment.examination:
-        say(
-            f"Second opinion: {examination.band or 'no level'}{'; ask a teacher' if assessment.doubtful else ''}."
-        )
-        for comment in examination.comments:
-            say(f'    "{comment.quote}": {comment.comment}')
-    say(f"Next time: {assessment.focus}")
+        advice = "; ask a teacher" if assessment.doubtful else ""
+        yield f"Second opinion: {examination.band or 'no level'}{advice}."
+        yield from (f'    "{one.quote}": {one.comment}' for one in examination.comments)
+    yield f"Next time: {assessment.focus}"

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from studio.cli.terminal import FILE, emit, json_option, note, opened, say
+from studio.cli.terminal import FILE, emit, json_option, note, opened, say, say_file, tell
 from tutor_core import authoring, learners, reviewing
+from tutor_core.language.words import counted
 from tutor_core.scenario import files
 from tutor_core.scenario.changes import outline
 from tutor_core.scenario.draft import Draft
@@ -36,7 +37,7 @@ def draft(level: str | None, targets: tuple[str, ...], topic: str, name: str | N
     for field, texts in outline(made.scenario).items():
         if any(texts):
             say(f"{field}: {' | '.join(filter(None, texts))}")
-    _print_draft(made)
+    say(_saved(made))
 
 
 @click.group()
@@ -52,9 +53,7 @@ def list_approved(as_json: bool) -> None:
         for problem in workspace.library.problems():
             note(f"Left out: {problem}")
         for scenario in workspace.library.approved():
-            emit(_summary(scenario)) if as_json else say(
-                f"{scenario.level}  {scenario.id:24}  {scenario.title}"
-            )
+            tell(as_json, _summary(scenario), f"{scenario.level}  {scenario.id:24}  {scenario.title}")
 
 
 @scenarios.command("import")
@@ -67,7 +66,7 @@ def import_files(paths: tuple[Path, ...], as_json: bool) -> None:
         for made in authoring.import_scenarios(workspace, found, _BY):
             if made.id in workspace.library.published():
                 note(f"{made.id} is already in the library. Approving this draft makes it the next version.")
-            emit(_summary(made.scenario) | _verdict(made)) if as_json else _print_draft(made)
+            tell(as_json, _summary(made.scenario) | _verdict(made), _saved(made))
 
 
 @scenarios.command()
@@ -83,9 +82,7 @@ def export(ids: tuple[str, ...], as_json: bool) -> None:
         for scenario in chosen:
             emit(scenario.as_file())
     else:
-        click.echo(
-            files.export(chosen).encode(), nl=False
-        )  # Bytes, so that a redirect is UTF-8 on any system.
+        say_file(files.export(chosen))
 
 
 @scenarios.command()
@@ -100,7 +97,7 @@ def approve(draft_id: str, reason: str, as_json: bool) -> None:
         scenario = reviewing.approve(workspace, workspace.library.draft(draft_id), _BY, reason)
         for finding in workspace.library.decisions(scenario.id)[-1].overruled:
             note(f"Overruled: {finding.field}: {finding.problem}")
-    emit(_summary(scenario)) if as_json else say(f"Approved {scenario.id}.")
+    tell(as_json, _summary(scenario), f"Approved {scenario.id}.")
 
 
 @scenarios.command()
@@ -117,8 +114,11 @@ def _verdict(made: Draft) -> dict[str, object]:
     return {"passed": made.passed, "findings": [finding.model_dump() for finding in made.review.findings]}
 
 
-def _print_draft(made: Draft) -> None:
-    say(f"Saved the draft {made.id}, with {len(made.review.findings)} finding(s).")
-    for finding in made.review.findings:
-        say(f"    {finding.field}: {finding.problem} {finding.fix}")
-    say(f"Review it in the studio, or run: rehearse scenarios approve {made.id}")
+def _saved(made: Draft) -> str:
+    findings = made.review.findings
+    lines = [
+        f"Saved the draft {made.id}, with {counted(len(findings), 'finding')}.",
+        *(f"    {finding.field}: {finding.problem} {finding.fix}" for finding in findings),
+        f"Review it in the studio, or run: rehearse scenarios approve {made.id}",
+    ]
+    return "\n".join(lines)

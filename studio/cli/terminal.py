@@ -51,12 +51,25 @@ def say(text: str = "") -> None:
     click.echo(_CONTROLS.sub("", text).encode(encoding, "replace").decode(encoding))
 
 
+def say_file(text: str) -> None:
+    """As bytes, so that a redirect is UTF-8 on any system."""
+    click.echo(text.encode(), nl=False)
+
+
 def note(text: str) -> None:
     click.echo(_CONTROLS.sub("", text), err=True)
 
 
 def emit(value: object) -> None:
     click.echo(json.dumps(value))
+
+
+def tell(as_json: bool, value: object, text: str) -> None:
+    """One result, for a program or for a person."""
+    if as_json:
+        emit(value)
+    else:
+        say(text)
 
 
 def read_lines(path: Path) -> dict[int, str]:

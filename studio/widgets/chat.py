@@ -187,10 +187,7 @@ def _coach(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learne
             literal.corrected(line.text, found)
             voice.hear_button(workspace, learner, attempt.id, line.id, corrected(line.text, found), "Hear it")
             for correction in found:
-                literal.text(
-                    correction.explanation_zh if learner.first_language == "zh" else correction.explanation,
-                    "quiet",
-                )
+                literal.text(correction.explained_in(learner.first_language), "quiet")
         if not flagged:
             st.caption("Nothing so far.")
     if not scene.unanswered and any(line.id not in notes for line in scene.learner_lines):

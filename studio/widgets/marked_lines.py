@@ -11,6 +11,7 @@ from tutor_core import moderating, studying
 from tutor_core.assessment.corrections import Correction, corrected
 from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
+from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark, key_of, verdicts
 from tutor_core.workspace import Workspace
@@ -25,7 +26,7 @@ def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequ
         return
     lines, ruled, own = original.assessment.evidence.lines, verdicts(remarks), session.is_me(learner)
     count = sum(len(_standing(line, ruled)) for line in lines)
-    found = f"{count} thing{'' if count == 1 else 's'} to fix." if count else "We found nothing to fix."
+    found = f"{counted(count, 'thing')} to fix." if count else "We found nothing to fix."
     st.caption(f"{found} We mark only what we are fairly sure of, so we miss some mistakes.")
     if any(line.speech for line in lines):
         st.caption(

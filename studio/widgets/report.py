@@ -7,6 +7,7 @@ from tutor_core.assessment.report import Assessment
 from tutor_core.assessment.rubric import Dimension
 from tutor_core.assessment.scene_skills import SceneSkill
 from tutor_core.language.cefr import band_of
+from tutor_core.language.words import counted
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
 
@@ -38,7 +39,7 @@ def goals(assessment: Assessment) -> None:
 def help_used(attempt: Attempt) -> None:
     if count := sum(one.tool != "teacher" for taken in replay(attempt).help.values() for one in taken):
         st.caption(
-            f"You asked for help {count} time{'s' * (count > 1)}. Words from help do not count toward your level."
+            f"You asked for help {counted(count, 'time')}. Words from help do not count toward your level."
         )
 
 
@@ -67,7 +68,7 @@ def _level(assessment: Assessment, by_teacher: bool) -> None:
     if estimate is None:
         literal.heading("Not enough to rate")
         st.write(
-            f"Say {assessment.words_needed} more words of your own. What you said today counts next time."
+            f"Say {counted(assessment.words_needed, 'more word')} of your own. What you said today counts next time."
         )
         return
     low, high = band_of(estimate.low), band_of(estimate.high)

@@ -9,6 +9,7 @@ from studio.widgets import assignments, brief, editor, history, status, trial
 from studio.widgets.picker import skill_name
 from tutor_core import learners, reviewing, teaching
 from tutor_core.errors import RehearseError
+from tutor_core.language.words import counted
 from tutor_core.records import new_id
 from tutor_core.scenario.changes import changes, foreign_texts
 from tutor_core.scenario.draft import Draft, Finding, Origin, Source
@@ -191,7 +192,8 @@ def _why(workspace: Workspace, origin: Origin) -> None:
             reasons = [reason for reason in origin.reasons if reason.skill == skill]
             slips = [slip for reason in reasons for slip in reviewing.evidence(workspace, reason)]
             literal.labelled(
-                f"{skill_name(skill)}:", f"{len(slips)} correction(s), {len(reasons)} learner(s)"
+                f"{skill_name(skill)}:",
+                f"{counted(len(slips), 'correction')}, {counted(len(reasons), 'learner')}",
             )
             for slip in slips[:2]:
                 literal.corrected(slip.line, [slip.correction])

@@ -4,12 +4,14 @@ import streamlit as st
 
 from studio import literal
 from tutor_core.jobs import Job
+from tutor_core.language.words import counted
 from tutor_core.workspace import Workspace
 
 
 def draw(workspace: Workspace) -> None:
     if workspace.viewer.is_admin and (damaged := workspace.store.damaged()):
-        literal.notice(f"{len(damaged)} damaged data file(s) were set aside. Settings lists them.", "warning")
+        files = counted(len(damaged), "damaged data file")
+        literal.notice(f"Rehearse set aside {files}. Settings has the list.", "warning")
     progress = workspace.local.progress if workspace.uses_local_model else None
     failures = [
         progress and progress.error,

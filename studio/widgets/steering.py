@@ -30,8 +30,8 @@ def everyone(workspace: Workspace, class_id: str) -> None:
 
 
 def one(workspace: Workspace, learner: Learner, attempt_id: str) -> None:
-    attempt, back = console.watch(workspace, learner.id, attempt_id), {"class": learner.class_id or ""}
-    st.page_link(session.PAGES / "live.py", label="Everyone", icon=":material/arrow_back:", query_params=back)
+    attempt = console.watch(workspace, learner.id, attempt_id)
+    session.back_to("live", "Everyone", learner.class_id)
     literal.heading(f"{learner.name}: {attempt.scenario.title}", 1)
     controls, talk = st.columns([1, 2], gap="medium")
     with controls, literal.errors_shown(), st.container(key="beside"):

@@ -117,7 +117,7 @@ def test_a_week_from_the_roster_to_the_gradebook(page, studio, talkative, shop_f
     see(teacher, "Nothing is waiting for you.")
     press(teacher, "Draft a scenario")
     press(teacher, "Review")
-    see(teacher, "2 learner(s)")
+    see(teacher, "2 learners")
     fill(teacher, "Note", "It is meant to be like the first one.")
     press(teacher, "Approve and assign")
     see(teacher, "is approved and assigned")

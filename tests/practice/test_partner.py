@@ -7,9 +7,9 @@ import pytest
 
 from tests.loopback import Status, Stream, cut
 from tests.samples import ASKED, DESCRIBED, FRESH_REPLIES, HAPPENED, shop
+from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.words import sentences
 from tutor_core.practice import engine
-from tutor_core.practice.director import MAX_WORDS
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.library import BUILT_IN

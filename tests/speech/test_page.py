@@ -6,7 +6,7 @@ import pytest
 
 from studio import session
 from studio.widgets import voice
-from tests.samples import HAPPENED, SHOP
+from tests.samples import HAPPENED, LONG_LINES, SHOP
 from tests.studio.test_pages import on_loopback, opened, ran, settled, shown  # noqa: F401
 from tutor_core import learners, lessons, reporting
 from tutor_core.language.transcript import Speech
@@ -78,3 +78,12 @@ def test_glossary_words_and_corrections_can_be_heard_but_doubted_words_are_not_c
     for key in buttons:
         app = settled(ran(app.button(key).click()))
     assert audio.texts == [*SHOP["vocabulary"], "I have an appointment."]
+
+
+@pytest.mark.parametrize("speech", [None, Speech(words=20, seconds=10)])
+def test_progress_charts_the_pace_of_a_learner_who_has_spoken(practice, speech):
+    practice(*((line, speech) for line in LONG_LINES))
+    workspace = session.workspace()
+    lessons.end(workspace, lessons.unfinished(workspace, learners.first(workspace))[0])
+    drawn = [chart.proto.spec for chart in opened("progress").get("plotly_chart")]
+    assert any("120 words a minute" in spec for spec in drawn) == bool(speech)

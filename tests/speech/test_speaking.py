@@ -13,7 +13,7 @@ from tests.samples import HAPPENED, SHOP
 from tests.speech.sound import COAT, noise, quiet, recording
 from tutor_core import attempts, learners, lessons, rooms, speaking
 from tutor_core.errors import RehearseError
-from tutor_core.evaluation import voice_delay
+from tutor_core.evaluation.bench import voice
 from tutor_core.language.words import words
 from tutor_core.permissions import Forbidden
 from tutor_core.practice.events import Attempt, Line
@@ -153,7 +153,7 @@ def test_a_failed_voice_is_reported(audio, workspace, attempt, learner):
 
 
 def test_the_delay_is_measured_for_each_step_and_leaves_nothing_behind(workspace, talkative):
-    found = voice_delay.measure(workspace, rounds=1)
+    found = voice.measure(workspace, rounds=1)
     (timed,) = found.rounds
     assert min(timed.model_dump().values()) > 0
     assert found.first_sound_vs_bare == round(timed.first_sound / timed.bare, 2)

@@ -147,7 +147,7 @@ def test_damage_does_not_spoil_a_backup_and_a_restore_mends_it(school, home, tmp
     everything(school)
     next(home.glob("data/attempts/*/*.json")).write_bytes(b"not\nnoticed")
     path = tmp_path / "x.zip"
-    assert "2 record(s) could not be read" in run("backup", path).stderr
+    assert "2 records could not be read" in run("backup", path).stderr
     kept = {content for name, content in members(path).items() if name.startswith("damaged/")}
     assert kept == {b"\xff noticed", b"not\nnoticed"}
     backup.restore(school, GOOD)

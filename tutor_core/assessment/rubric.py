@@ -11,7 +11,7 @@ from tutor_core.language.intents import asks, plain
 from tutor_core.language.safety import unfit
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import FUNCTION_WORDS
-from tutor_core.language.words import word_level, words
+from tutor_core.language.words import counted, word_level, words
 from tutor_core.records import Frozen
 
 Name = Literal["grammar", "vocabulary", "fluency", "interaction", "task"]
@@ -58,7 +58,7 @@ class Dimension(Frozen):
 def dimensions(evidence: Evidence) -> tuple[Dimension, ...]:
     found = [word for line in evidence.own for word in words(line)]
     if len(found) < FEWEST_WORDS:
-        note = f"You said {_count(len(found), 'word')} of your own. A score needs {FEWEST_WORDS}."
+        note = f"You said {counted(len(found), 'word')} of your own. A score needs {FEWEST_WORDS}."
         advice = "Answer in whole sentences, in your own words."
         return (
             *(Dimension(name=name, observation=note, advice=advice) for name in NAMES[:4]),
@@ -80,7 +80,7 @@ def _grammar(evidence: Evidence) -> Dimension:
     rate = 100 * len(slips) / evidence.english_words
     rule = "Start from 100. Lose 6 for each grammar correction in 100 words."
     part = _part(
-        rule, f"{_count(len(slips), 'correction')} in {evidence.english_words} words", 1 - 0.06 * rate, 100
+        rule, f"{counted(len(slips), 'correction')} in {evidence.english_words} words", 1 - 0.06 * rate, 100
     )
     if not slips:
         line = max(evidence.own_lines, key=lambda line: len(line.text))
@@ -91,7 +91,7 @@ def _grammar(evidence: Evidence) -> Dimension:
     ((commonest, count),) = Counter(correction.skill for _, correction in slips).most_common(1)
     line, skill = next(line for line, c in slips if c.skill == commonest), catalogue()[commonest]
     return _scored(
-        "grammar", f"{skill.name}: {_count(count, 'correction')}, as in:", line.text, skill.explanation, part
+        "grammar", f"{skill.name}: {counted(count, 'correction')}, as in:", line.text, skill.explanation, part
     )
 
 
@@ -105,11 +105,11 @@ def _vocabulary(evidence: Evidence, found: Sequence[str]) -> Dimension:
     strong = sorted((w for w in content if floor <= content[w] < 6), key=lambda word: (-content[word], word))
     goal, band = 2 * _LINE_LENGTH[evidence.level], ("A1", "A2", "B1")[floor - 1]
     parts = (
-        _part(f"Use {goal} different topic words.", _count(len(content), "word"), len(content) / goal, 40),
-        _part(f"Use 5 words of level {band} or higher.", _count(len(strong), "word"), len(strong) / 5, 30),
+        _part(f"Use {goal} different topic words.", counted(len(content), "word"), len(content) / goal, 40),
+        _part(f"Use 5 words of level {band} or higher.", counted(len(strong), "word"), len(strong) / 5, 30),
         _part(
             "Lose 3 for each spelling or word correction in 100 words.",
-            _count(len(slips), "correction"),
+            counted(len(slips), "correction"),
             1 - 10 * len(slips) / evidence.english_words,
             30,
         ),
@@ -123,7 +123,7 @@ def _vocabulary(evidence: Evidence, found: Sequence[str]) -> Dimension:
         return _scored("vocabulary", "A word went wrong here:", line.text, slip.explanation, *parts)
     line = max(evidence.own_lines, key=lambda line: len({*words(line.text)} & {*(strong[:5] or content)}))
     return _scored(
-        "vocabulary", f"You used {_count(len(content), 'topic word')}, as in:", line.text, advice, *parts
+        "vocabulary", f"You used {counted(len(content), 'topic word')}, as in:", line.text, advice, *parts
     )
 
 
@@ -143,8 +143,8 @@ def _fluency(evidence: Evidence, found: Sequence[str]) -> Dimension:
             for_length,
         ),
         _part(
-            f'Join ideas with words like "and", "but" or "because" in {_count(wanted, "line")}.',
-            _count(joined, "line"),
+            f'Join ideas with words like "and", "but" or "because" in {counted(wanted, "line")}.',
+            counted(joined, "line"),
             joined / wanted,
             left - for_length,
         ),
@@ -177,7 +177,7 @@ def _timing(evidence: Evidence) -> tuple[Part, ...]:
         _part(f"Speak at {pace} words a minute or more.", f"{rate} words a minute", rate / pace, 3 * sixth),
         _part(
             f"Say {run} words or more for each pause.",
-            f"{_count(len(pauses), 'pause')} in {count} words",
+            f"{counted(len(pauses), 'pause')} in {count} words",
             count / len(pauses) / run if pauses else 1,
             2 * sixth,
         ),
@@ -203,7 +203,7 @@ def _interaction(evidence: Evidence) -> Dimension:
             len(replies) / len(lines),
             50,
         ),
-        _part("Ask a question of your own.", _count(len(questions), "question"), len(questions), 20),
+        _part("Ask a question of your own.", counted(len(questions), "question"), len(questions), 20),
         _part(
             "Use polite words in 2 lines. A blunt or rude line cancels one.",
             f"{len(polite)} polite, {len(blunt)} blunt",
@@ -236,7 +236,7 @@ def _task(evidence: Evidence) -> Dimension:
             name="task", observation="There was nothing to score.", advice="Play a scene to its end."
         )
     met = [objective for objective in objectives if objective.met]
-    found = f"{len(met)} of {_count(len(objectives), 'goal')}"
+    found = f"{len(met)} of {counted(len(objectives), 'goal')}"
     part = _part("Each goal is worth the same.", found, len(met) / len(objectives), 100)
     missed = next((objective.text for objective in objectives if not objective.met), None)
     advice = f"Reach this goal too: {missed}." if missed else "Try a harder scene."
@@ -271,7 +271,3 @@ def _weakest(parts: Sequence[Part]) -> int:
 def _advise(parts: Sequence[Part], advice: Sequence[str]) -> str:
     full = all(part.points == part.out_of for part in parts)
     return "Keep this up in a harder scene." if full else advice[_weakest(parts)]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

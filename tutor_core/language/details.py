@@ -199,6 +199,11 @@ def in_digits(text: str) -> str:
     return _SPELLED.sub(lambda match: _digits(match.group()), plain(text))
 
 
+def figures(text: str) -> list[str]:
+    """Its numbers in order, each in one form: "nine", "9.00" and "9:00" are all "9"."""
+    return re.findall(r"\d+(?:[.:]\d+)?", re.sub(r"(?<=\d),(?=\d{3})|[.:]00\b", "", in_digits(text)))
+
+
 def _digits(spelled: str) -> str:
     numbers: list[int] = []
     for word in re.split("[ -]", spelled):

@@ -1,7 +1,5 @@
 """Sentence meanings as vectors, from a small model that runs in this process."""
 
-import atexit
-import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,13 +10,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from tutor_core.downloads import fetch
+from tutor_core.jobs import runtime_lock
 
 REPO = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS = "onnx/model_quantized.onnx"
 
-# Python aborts if it exits while a background thread is inside the runtime, so exit waits for its turn.
-_RUNNING = threading.Lock()
-atexit.register(_RUNNING.acquire)
+_RUNNING = runtime_lock()
 
 
 def similarity(first: Sequence[str], second: Sequence[str]) -> NDArray[np.float32]:

@@ -21,7 +21,6 @@ _WHY = re.compile(r"\b(?:why|reason|how come)\b")
 _BECAUSE = re.compile(r"\b(?:because|due to|reason)\b")
 _PLEASANTRY = re.compile(r"\bhow (?:are you|is it going|do you do)\b")
 
-_NUMBER = re.compile(r"\d+(?:[.:]\d+)?")
 _HALF_DAY = re.compile(r"(?<=\d) ?([ap])\.?m\b")
 _LIMIT = re.compile(r"\b(?:before|after|until|only|except|over|under|more|less|least|up to|if|unless)\b")
 _OPENING = re.compile(r"^(?:no problem|don't worry|yes|no)[,!] ")
@@ -101,5 +100,4 @@ def states_fact(reply: str, fact: str) -> bool:
 
 
 def _numbers(text: str) -> list[str]:
-    digits = re.sub(r"(?<=\d),(?=\d{3})|[.:]00\b", "", details.in_digits(text))
-    return _NUMBER.findall(digits) + _HALF_DAY.findall(digits)
+    return details.figures(text) + _HALF_DAY.findall(details.in_digits(text))

@@ -24,6 +24,10 @@ def sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 @lru_cache(maxsize=50_000)
 def frequency(word: str, language: str = "en") -> float:
     """On the Zipf scale: 7 for "the", 4 for "luggage", 0 for a word never seen."""
@@ -45,12 +49,13 @@ def same_words(first: str, second: str) -> bool:
 @lru_cache(maxsize=50_000)
 def word_level(word: str) -> float | None:
     """From 1 (A1) to 6 (C2) for the word's easiest sense, or None when it is not listed."""
-    levels = [
-        level
-        for lemma in lemmas(word)
-        for level in _levels().get_pos_level_dict_for_word(lemma, True, True).values()
-    ]
-    return float(min(levels)) if levels else None
+    return min((level for lemma in lemmas(word) for level in sense_levels(lemma).values()), default=None)
+
+
+def sense_levels(word: str) -> dict[str, float]:
+    """The word's level as each part of speech, by its Penn tag."""
+    found = _levels().get_pos_level_dict_for_word(word, True, True)
+    return {tag: float(level) for tag, level in found.items()}
 
 
 def is_english(text: str) -> bool:

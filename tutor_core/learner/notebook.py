@@ -61,11 +61,7 @@ def sentence_cards(report: Report, language: str | None) -> list[Card]:
             kind="sentence",
             front=line.text,
             back=corrected(line.text, line.corrections),
-            note=" ".join(
-                dict.fromkeys(
-                    c.explanation_zh if language == "zh" else c.explanation for c in line.corrections
-                )
-            ),
+            note=" ".join(dict.fromkeys(c.explained_in(language) for c in line.corrections)),
             added=report.at,
         )
         for line in report.assessment.evidence.lines

@@ -12,7 +12,7 @@ from tutor_core.downloads import HUB_FAILURES, DownloadFailed, fetch, model_fold
 from tutor_core.errors import RehearseError
 from tutor_core.llm.convert import SOURCES, convert
 
-OnStep = Callable[[str, int, int], None]
+OnBytes = Callable[[str, int, int], None]
 DOWNLOADING = "Downloading the language model"
 _CONVERTIBLE = re.compile(r"HuggingFaceTB/SmolLM2-[\w.]+-Instruct")
 _ON_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:/(?P<file>(?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?")
@@ -30,7 +30,7 @@ def on_disk(name: str) -> Path | None:
     return min(model_folder(repo).glob(file or "**/*.gguf"), default=None)
 
 
-def obtain(name: str, on_step: OnStep) -> Path:
+def obtain(name: str, on_step: OnBytes) -> Path:
     if found := on_disk(name):
         return found
     repo, file = _on_hub(name)
@@ -58,7 +58,7 @@ def _choose(name: str, files: list[str]) -> str:
     return found[0]
 
 
-def _build(repo: str, on_step: OnStep) -> Path:
+def _build(repo: str, on_step: OnBytes) -> Path:
     folder = model_folder(repo)
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / "model-q4_0.gguf"

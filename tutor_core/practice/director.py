@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tutor_core.language.cefr import Band
+from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.facts import asked_facts
 from tutor_core.language.instructions import read
 from tutor_core.language.intents import acts, asks, clauses, plain
@@ -24,7 +24,6 @@ from tutor_core.practice.wording import (
 )
 from tutor_core.records import Frozen
 
-MAX_WORDS: dict[Band, int] = {"A1": 25, "A2": 35, "B1": 45, "B2": 55, "C1": 55}
 _ENOUGH_SAID = 50
 _RESPONSES: dict[Kind, Response] = {
     "short": "choice",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tutor_core.language.cefr import level_of
-from tutor_core.language.details import in_digits
+from tutor_core.language.details import figures, in_digits
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.intents import asks, plain
 from tutor_core.language.safety import unfit
@@ -34,7 +34,6 @@ _DECIDES = re.compile(
     r"\b(?:(?:a|the) deal\W*$|(?:i|we)(?:'ll| will| can)? (?:accept|invest|hire|offer|give you|take (?:it|that|the))"
     r"|you(?:'re| are) hired|you (?:have|got|get) the job|agreed)"
 )
-_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _AMOUNT = re.compile(
     r"[$£€¥]\s?\d|\d\s?(?:%|[ap]\.?m\b|o'clock|:\d\d)|\b(?:at|until|by|gate|room|platform|floor) \d|\d\d"
     r"|\d[ -](?:dollar|pound|euro|yuan|cent|percent|minute|hour|day|week|month)"
@@ -132,11 +131,7 @@ def _invents_amount(said: str, scene: Scene) -> bool:
         for part in sentences(line.text)
         if not (asks(part) and re.search(r"[$£€¥]|dollar|pound|euro|yuan", part))
     ]
-    return not _numbers(said) <= _numbers(in_digits(plain(" . ".join([*_scene_texts(scene), *claimed]))))
-
-
-def _numbers(text: str) -> set[str]:
-    return {re.sub(r"[.:]00$|,", "", number) for number in _NUMBER.findall(text)}
+    return not {*figures(said)} <= {*figures(" . ".join([*_scene_texts(scene), *claimed]))}
 
 
 def _hard_words(sentence: str, scene: Scene) -> list[str]:

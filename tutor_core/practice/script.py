@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.intents import asks, plain
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import topic_words
 from tutor_core.llm.prompt import Prompt, quoted
-from tutor_core.practice.director import MAX_WORDS, Direction
+from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Aim, Line, Response
 from tutor_core.practice.reading import is_withheld
 from tutor_core.practice.scene import Scene

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from tutor_core.errors import RehearseError, explained
+from tutor_core.language.cefr import NAMED_BANDS
 from tutor_core.records import refuse_newer
 from tutor_core.scenario.draft import Review
 from tutor_core.scenario.schema import Scenario
 
 MAX_BYTES = 1_000_000
-_NAMED_LEVELS = {"beginner": "A2", "intermediate": "B1", "advanced": "C1"}
 
 Entry = tuple[Scenario, Review | None]
 
@@ -71,4 +71,4 @@ def _from_short_form(short: dict[str, Any], name: str) -> dict[str, Any]:
         "cast": [{"name": "Alex", "role": roles["agent"]}],
         "challenges": short.pop("challenge_hints", []),
     }
-    return filled | short | {"level": _NAMED_LEVELS.get(str(level).strip().lower(), level)}
+    return filled | short | {"level": NAMED_BANDS.get(str(level).strip().lower(), level)}

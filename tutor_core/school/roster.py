@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import openpyxl
 
 from tutor_core.errors import RehearseError, explained
-from tutor_core.language.cefr import BANDS, Band
+from tutor_core.language.cefr import BANDS, NAMED_BANDS, Band
 from tutor_core.language.intents import plain
 from tutor_core.learner.profile import Name
 from tutor_core.records import Frozen
@@ -29,7 +29,9 @@ _HEADERS = {
 }
 _LEVELS: dict[str, Band] = {
     **{band.lower(): band for band in BANDS},
-    **{"pre-a1": "A1", "c2": "C1", "beginner": "A2", "intermediate": "B1", "advanced": "C1"},
+    **NAMED_BANDS,
+    "pre-a1": "A1",
+    "c2": "C1",
 }
 _BLANK = ("", "-", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "unknown")
 _CHINESE = re.compile(r"zh\b|chinese|mandarin|中文|汉语|普通话")

@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 
 from tutor_core.errors import RehearseError
+from tutor_core.jobs import OnStep, no_progress
 from tutor_core.records import Frozen
 from tutor_core.settings import Settings
 from tutor_core.speech import recogniser, synthesiser, voices, weights
 from tutor_core.speech.audio import RATE, samples_of
 from tutor_core.speech.endpoint import endpoint_for
-from tutor_core.speech.extra import INSTALL, OnStep, installed, no_progress, require_package
+from tutor_core.speech.extra import INSTALL, installed, require_package
 from tutor_core.speech.hearing import Heard, hear
 from tutor_core.speech.voices import Voice
 

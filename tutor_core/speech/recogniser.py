@@ -6,9 +6,10 @@ from statistics import fmean
 from typing import Any
 
 from tutor_core.errors import RehearseError
+from tutor_core.jobs import OnStep, no_progress, runtime_lock
 from tutor_core.speech import weights
 from tutor_core.speech.audio import RATE, Samples
-from tutor_core.speech.extra import THREADS, OnStep, no_progress, require_package, runtime_lock
+from tutor_core.speech.extra import THREADS, require_package
 from tutor_core.speech.hearing import Recognised
 
 _RUNNING = runtime_lock()

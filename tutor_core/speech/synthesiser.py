@@ -10,8 +10,9 @@ import onnxruntime
 
 from tutor_core.downloads import cached, fetch
 from tutor_core.errors import RehearseError
+from tutor_core.jobs import OnStep, no_progress, runtime_lock
 from tutor_core.speech.audio import wav_of
-from tutor_core.speech.extra import THREADS, OnStep, no_progress, require_package, runtime_lock
+from tutor_core.speech.extra import THREADS, require_package
 from tutor_core.speech.voices import Voice
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ It is measured in the sound itself: Whisper stretches its word times over the pa
 import numpy as np
 import onnxruntime
 
+from tutor_core.jobs import runtime_lock
 from tutor_core.speech.audio import RATE, Samples
-from tutor_core.speech.extra import runtime_lock
 
 Stretch = tuple[float, float]
 """Its start and its end, in seconds."""

@@ -9,8 +9,8 @@ from filelock import FileLock
 
 from tutor_core.downloads import DownloadFailed, fetch, model_folder
 from tutor_core.errors import RehearseError
+from tutor_core.jobs import OnStep
 from tutor_core.speech.convert import SOURCES, convert
-from tutor_core.speech.extra import OnStep
 
 _SIZE = re.compile(r"(?:tiny|base|small|medium)(?:\.en)?|large-v[23]|large-v3-turbo")
 _ON_HUB = re.compile(r"\w[\w.-]*/\w[\w.-]*")

@@ -22,6 +22,9 @@ class Correction(Frozen):
     explanation: str
     explanation_zh: str
 
+    def explained_in(self, language: str | None) -> str:
+        return self.explanation_zh if language == "zh" else self.explanation
+
 
 class Kind(Frozen):
     """A kind of error. Its sentences may hold {old}, {new} and {next}, the word that follows the change."""

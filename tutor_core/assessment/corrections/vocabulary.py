@@ -5,10 +5,9 @@ import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from cefrpy import CEFRAnalyzer
 from lemminflect import getAllInflections, getAllLemmas, getInflection
 
-from tutor_core.language.words import frequency, lemmas
+from tutor_core.language.words import frequency, lemmas, sense_levels
 
 _FUNCTION = frozenset(
     {"DET", "SUBJECT", "OBJECT", "AUX", "MODAL", "PREP", "LINK", "WH", "MID", "MANY", "DEGREE"}
@@ -148,12 +147,7 @@ def _mostly_verb(root: str) -> bool:
 
 def _ease(word: str, tag: str) -> float:
     """The level at which learners meet the word as that part of speech. Its main use comes first."""
-    return float(_levels().get_pos_level_dict_for_word(word, True, True).get(tag, _NO_SENSE))
-
-
-@cache
-def _levels() -> CEFRAnalyzer:
-    return CEFRAnalyzer()
+    return sense_levels(word).get(tag, _NO_SENSE)
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tutor_core import attempts, learners, lessons
 from tutor_core.evaluation.behaviour import plain_prompt
-from tutor_core.evaluation.bench.script import LINES, Timed, scene, settle, turn
+from tutor_core.evaluation.bench.script import LINES, Timed, scene, turn
 from tutor_core.llm.trace import Trace
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
@@ -49,7 +49,7 @@ def _talk(
     """Also the turns in which the model was asked. The coach may be in mid-call when a line comes."""
     attempt = lessons.start_with(workspace, learners.first(workspace), scenario)
     lessons.warm_up(workspace, attempt)
-    settle(workspace)  # The learner reads the brief.
+    workspace.jobs.wait()  # The learner reads the brief.
     turns, asked, calls = [], [], 0
     for number, line in enumerate(lines):
         turns.append(turn(workspace, attempt, line))
@@ -57,7 +57,7 @@ def _talk(
         asked += [number] * (made > calls)
         calls = made
         time.sleep(TYPING_SECONDS)
-    settle(workspace)
+    workspace.jobs.wait()
     return attempts.latest(workspace, attempt), turns, asked
 
 

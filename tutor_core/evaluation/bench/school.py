@@ -12,7 +12,7 @@ from pydantic import AnyHttpUrl
 
 from tutor_core import lessons, moderating, reporting, teaching
 from tutor_core.evaluation.bench.endpoint import fixed_endpoint
-from tutor_core.evaluation.bench.script import LINES, Timed, scene, scratch, settle, turn
+from tutor_core.evaluation.bench.script import LINES, Timed, scene, scratch, turn
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.results import result_of
 from tutor_core.llm.routes import plan_routes
@@ -35,7 +35,7 @@ def whole_class(size: int = CLASS_SIZE) -> dict[str, float]:
 
     with fixed_endpoint(ENDPOINT_SECONDS) as url, _school(url, size) as (workspace, members):
         _play(workspace, members[0])  # Loads what a running studio has loaded.
-        settle(workspace)
+        workspace.jobs.wait()
         scenario = scene(workspace)
         begun = [lessons.start_with(workspace, learner, scenario) for learner in members]
         with ThreadPoolExecutor(size) as pool:
@@ -84,7 +84,7 @@ def _play(workspace: Workspace, learner: Learner) -> list[Timed]:
     attempt, turns = lessons.start_with(workspace, learner, scene(workspace)), []
     for line in _own_lines(next(_TALKS)):
         turns.append(turn(workspace, attempt, line))
-        settle(workspace)
+        workspace.jobs.wait()
     return turns
 
 

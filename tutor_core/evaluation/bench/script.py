@@ -45,7 +45,7 @@ def scratch(**settings: Any) -> Iterator[Workspace]:
         Workspace(Settings.model_construct(None, home=Path(folder), **settings)) as workspace,
     ):
         yield workspace
-        settle(workspace)
+        workspace.jobs.wait()
 
 
 def scene(workspace: Workspace) -> Scenario:
@@ -66,8 +66,3 @@ def turn(workspace: Workspace, attempt: Attempt, text: str) -> Timed:
     return Timed(
         (first or ended) - started, ended - started, not replies or any(one.trouble for one in replies)
     )
-
-
-def settle(workspace: Workspace) -> None:
-    while running := [job for job in workspace.jobs.under("").values() if job.running]:
-        running[0].done.wait()

@@ -1,11 +1,12 @@
 """What a drafter is asked to write, and the library scenario that it learns the form from."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import ValidationError
 
 from tutor_core.errors import explain
+from tutor_core.jobs import OnStep
 from tutor_core.language.cefr import level_of
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.skills import catalogue
@@ -14,7 +15,6 @@ from tutor_core.scenario.draft import Brief
 from tutor_core.scenario.fields import slug_of
 from tutor_core.scenario.schema import Scenario
 
-OnStep = Callable[[str, float], None]
 FIELDS = (
     "title",
     "setting",

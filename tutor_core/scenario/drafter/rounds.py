@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from tutor_core.jobs import OnStep
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.records import Frozen
 from tutor_core.scenario.draft import Brief, Finding
 from tutor_core.scenario.drafter import card, cast, whole
-from tutor_core.scenario.drafter.job import FIELDS, Commission, OnStep
+from tutor_core.scenario.drafter.job import FIELDS, Commission
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
 

@@ -4,7 +4,7 @@ from tutor_core.scenario.validator.check import validate
 from tutor_core.scenario.validator.duplicates import near_duplicate
 from tutor_core.scenario.validator.facts import fact_problem
 from tutor_core.scenario.validator.objectives import objective_problem
-from tutor_core.scenario.validator.roles import head, learner_side
+from tutor_core.scenario.validator.roles import head
 from tutor_core.scenario.validator.targets import draws_out
 from tutor_core.scenario.validator.voice import opener_problem
 from tutor_core.scenario.validator.wording import hard_words
@@ -15,7 +15,6 @@ __all__ = [
     "fact_problem",
     "hard_words",
     "head",
-    "learner_side",
     "near_duplicate",
     "objective_problem",
     "opener_problem",

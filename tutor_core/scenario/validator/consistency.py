@@ -34,12 +34,6 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
             )
 
 
-def figures(text: str) -> set[str]:
-    return set(
-        re.findall(r"\d+(?:[.:]\d+)?", re.sub(r"(?<=\d),(?=\d{3})|[.:]00\b", "", details.in_digits(text)))
-    )
-
-
 def standard_wording(text: str) -> str:
     """Lower case, with one word for each idea that has several, such as "begins" and "starts"."""
     said = plain(text).rstrip(".!")
@@ -60,7 +54,7 @@ def _clash(first: str, second: str, scene: list[str]) -> bool:
         return False
     both = f"{first} {second}"
     days = set(_WEEKDAY.findall(first)), set(_WEEKDAY.findall(second))
-    numbers = figures(first), figures(second)
+    numbers = {*details.figures(first)}, {*details.figures(second)}
     if all(days) and days[0].isdisjoint(days[1]):
         # Hours or prices may differ from day to day; one event cannot.
         return numbers[0] == numbers[1] and not re.search(r"\b(?:open|close|shuts|also|free)", both)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from tutor_core.language.details import in_digits, wanted
+from tutor_core.language.details import figures, in_digits, wanted
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.intents import negates
 from tutor_core.language.topics import closeness, new_words, topic_words
 from tutor_core.language.words import is_english, words
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
-from tutor_core.scenario.validator.consistency import figures, standard_wording
+from tutor_core.scenario.validator.consistency import standard_wording
 from tutor_core.scenario.validator.passages import quoted
 from tutor_core.scenario.validator.rules import word_list
 
@@ -60,7 +60,7 @@ def _same_thing(first: str, second: str) -> bool:
 
 
 def _stance(said: str) -> tuple[bool, bool, set[str]]:
-    return said.startswith(_ASKING), negates(said), figures(said) - {"1"}
+    return said.startswith(_ASKING), negates(said), {*figures(said)} - {"1"}
 
 
 def _gist(said: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tutor_core.language.cefr import Band
+from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.words import is_english, words
 from tutor_core.scenario.draft import Finding
@@ -11,7 +11,6 @@ from tutor_core.scenario.validator.passages import passages, quoted
 from tutor_core.scenario.validator.roles import head
 from tutor_core.scenario.validator.rules import word_list
 
-_OPENER_WORDS: dict[Band, int] = {"A1": 25, "A2": 35, "B1": 45, "B2": 55, "C1": 55}
 _SAME_JOB, _SAME_ROLE = 0.65, 0.88
 _RANKS = frozenset({"new", "another", "other", "junior", "senior", "fellow", "trainee", "head"})
 
@@ -54,7 +53,7 @@ def _measures(scenario: Scenario) -> Iterator[Finding]:
             fix=f"Allow about {2 * count + 2} turns.",
             blocking=True,
         )
-    length, most = len(scenario.opener.split()), _OPENER_WORDS[scenario.level]
+    length, most = len(scenario.opener.split()), MAX_WORDS[scenario.level]
     if length > most:
         yield Finding(
             field="opener",

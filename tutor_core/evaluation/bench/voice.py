@@ -1,9 +1,5 @@
-"""How long a learner waits for the first sound of a reply, against the three steps that must take time.
+"""How long a learner waits for the first sound of a reply, against the three steps that must take time."""
 
-python -m tutor_core.evaluation.voice_delay [ROUNDS]
-"""
-
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +20,6 @@ from tutor_core.practice.scene import replay
 from tutor_core.practice.script import prompt_for
 from tutor_core.records import Frozen
 from tutor_core.school.accounts import OWNER
-from tutor_core.settings import load_settings
 from tutor_core.speech import engines, recogniser, voices
 from tutor_core.speech.audio import RATE, samples_of, wav_of
 from tutor_core.speech.endpoint import endpoint_for
@@ -78,7 +73,7 @@ def measure(workspace: Workspace, rounds: int = len(_LINES)) -> VoiceDelay:
                 for at in range(rounds + 1)
             ][1:]
         finally:
-            _settle(scratch, learner)
+            scratch.jobs.wait()
     ratio = median(one.first_sound / one.bare for one in found)
     return VoiceDelay(first_sound_vs_bare=round(ratio, 2), rounds=tuple(found))
 
@@ -92,7 +87,7 @@ def recording(workspace: Workspace, line: str) -> bytes:
 def _round(workspace: Workspace, learner: Learner, wav: bytes) -> Round:
     settings, samples = workspace.settings, samples_of(wav)
     attempt = lessons.start(workspace, learner, SCENARIO)
-    _settle(workspace, learner, attempt)
+    workspace.jobs.wait()
     recognise = (
         partial(endpoint_for(settings).recognise, settings.transcription_model)
         if settings.transcription_model
@@ -105,7 +100,7 @@ def _round(workspace: Workspace, learner: Learner, wav: bytes) -> Round:
     # Another request empties the model's cache of this line, which the product must read for itself.
     _bare_request(workspace, attempt, "Something terrible has happened to me.")()
     calls, first_sound = _actor_calls(workspace, attempt), _first_sound(workspace, learner, attempt, wav)
-    _settle(workspace, learner, attempt)
+    workspace.jobs.wait()
     first_sentence *= _actor_calls(workspace, attempt) > calls
     return Round(transcribe=transcribe, first_sentence=first_sentence, speak=speak, first_sound=first_sound)
 
@@ -151,22 +146,3 @@ def _actor_calls(workspace: Workspace, attempt: Attempt) -> int:
 def _timed(step: Callable[[], T]) -> tuple[float, T]:
     started, result = time.perf_counter(), step()
     return round(time.perf_counter() - started, 3), result
-
-
-def _settle(workspace: Workspace, learner: Learner, attempt: Attempt | None = None) -> None:
-    """Waits for the coach and the warm-up, which would otherwise slow the next step."""
-    ids = {learner.id, attempt.id if attempt else ""}
-    while jobs := [
-        job for key, job in workspace.jobs.under("").items() if job.running and ids & {*key.split("/")}
-    ]:
-        jobs[0].done.wait()
-
-
-if __name__ == "__main__":
-    if not all(word.isdecimal() and int(word) > 0 for word in sys.argv[1:]):
-        sys.exit("Give the number of rounds, or nothing.")
-    try:
-        with Workspace(load_settings()) as opened:
-            print(measure(opened, *map(int, sys.argv[1:2])).model_dump_json())
-    except RehearseError as error:
-        sys.exit(str(error))
