@@ -1,8 +1,7 @@
 """What a text is about, word by word. A sentence vector blurs the one word that decides a match."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from statistics import fmean
 
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.words import frequency, lemmas, words
@@ -44,9 +43,12 @@ def closeness(topic: Sequence[str], said: Sequence[str]) -> list[float]:
     """For each word of `topic`, from 0 to 1, how near the nearest word of `said` comes to it."""
     if not topic or not said:
         return [0.0] * len(topic)
-    nearest = np.clip((similarity(topic, said).max(axis=1) - _UNRELATED) / (_SYNONYMS - _UNRELATED), 0, 1)
+    nearest = [(max(row) - _UNRELATED) / (_SYNONYMS - _UNRELATED) for row in similarity(topic, said).tolist()]
     missing = new_words(topic, said)
-    return [float(near) if word in missing else 1.0 for word, near in zip(topic, nearest, strict=True)]
+    return [
+        min(max(near, 0.0), 1.0) if word in missing else 1.0
+        for word, near in zip(topic, nearest, strict=True)
+    ]
 
 
 def coverage(topic: Sequence[str], said: Sequence[str]) -> float:
@@ -54,4 +56,4 @@ def coverage(topic: Sequence[str], said: Sequence[str]) -> float:
     if not topic:
         return 0.0
     weights = [min(3.0, max(0.5, 6.7 - frequency(word))) for word in topic]
-    return float(np.average(closeness(topic, said), weights=weights))
+    return fmean(closeness(topic, said), weights)

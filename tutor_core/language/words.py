@@ -17,6 +17,11 @@ _NEIGHBOURS = ("es", "fr", "de", "it", "pt", "tr", "id", "vi", "pl", "nl")
 
 def words(text: str) -> list[str]:
     """Lower-case words, with a contraction as one word. Numbers and punctuation are left out."""
+    return [*_words(text)]
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
 
 

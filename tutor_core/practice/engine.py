@@ -69,7 +69,8 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> lis
     line = waiting(attempt)[0]
     attempt = attempt.seen_from(line.who)
     with _PLANNING:
-        turn, before = rules.Turn(attempt, line), replay(attempt)
+        turn = rules.Turn(attempt, line)
+        before = turn.scene
         if before.ended and (before.ended.ending or attempt.is_shared):
             return [Answered(line=line.id)]
         scene, heeded = _move_the_world(turn, before, line)
@@ -119,8 +120,9 @@ def _move_the_world(turn: rules.Turn, scene: Scene, line: Line) -> tuple[Scene, 
     turn.run_standing_rules()
     turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met_in_the_world(turn.scene, taken)))
     turn.narrate()
-    answered = {key: did for key, did in turn.scene.actions.items() if key != line.id}
-    return turn.scene.model_copy(update={"actions": answered}), heeded
+    moved = turn.scene
+    answered = {key: did for key, did in moved.actions.items() if key != line.id}
+    return moved.model_copy(update={"actions": answered}), heeded
 
 
 def _perform(gateway: Gateway, parts: Sequence[floor.Part], show: Show) -> list[Line]:

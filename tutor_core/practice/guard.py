@@ -136,9 +136,10 @@ def _invents_amount(said: str, scene: Scene) -> bool:
 
 def _hard_words(sentence: str, scene: Scene) -> list[str]:
     ceiling = level_of(scene.scenario.level) + 1
-    met = words(" ".join([*_scene_texts(scene), *(line.text for line in scene.lines)]))
-    unfamiliar = new_words([word for word in words(sentence) if frequency(word) < 4.5], met)
-    return [word for word in unfamiliar if ceiling < 5 and (word_level(word) or 0) > ceiling]
+    rare = [word for word in words(sentence) if frequency(word) < 4.5]
+    hard = [word for word in rare if ceiling < 5 and (word_level(word) or 0) > ceiling]
+    texts = [*_scene_texts(scene), *(line.text for line in scene.lines)] if hard else []
+    return new_words(hard, words(" ".join(texts)))
 
 
 def _asks_again(question: str, scene: Scene) -> bool:

@@ -1,6 +1,7 @@
 """What kind of line the learner has just said."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from tutor_core.language.embeddings import similarity
@@ -49,6 +50,7 @@ _SMALL_TALK = ("How are you today?", "What is your name?", "Can you help me?", "
 _ON_TOPIC = 0.2
 
 
+@lru_cache(maxsize=4096)  # Each turn asks about every earlier line again.
 def is_withheld(text: str) -> bool:
     """Whether it is aimed at the model, or is not for a model to answer."""
     return bool(_ORDER.search(plain(text)) or unfit(text) or worrying(text))

@@ -1,6 +1,7 @@
 """Runs a world's rules. Code, not a model, decides what is accepted, who wins a claim and how a scene ends."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from tutor_core.language.transcript import LEARNER, NARRATOR
 from tutor_core.practice.events import Attempt, Beat, Changed, Ended, Event, Fired, Line, Revealed
@@ -22,7 +23,7 @@ class Turn:
         self.silent = False
         """A rule has said that nobody answers."""
 
-    @property
+    @cached_property
     def scene(self) -> Scene:
         return replay(self._attempt.then(*self.events))
 
@@ -32,6 +33,8 @@ class Turn:
 
     def add(self, *events: Event) -> None:
         self.events += [event.model_copy(update=self._stamp) for event in events]
+        if events:
+            vars(self).pop("scene", None)
 
     def take(self, actions: Mapping[str, float | None]) -> None:
         for name, amount in actions.items():

@@ -160,7 +160,7 @@ def replay(attempt: Attempt) -> Scene:
     ends, heard = [event for event in events if isinstance(event, Ended)], {line.id for line in lines}
     # With no known level, a learner is taken to be at the level of the scenario they chose.
     ahead = level_of(attempt.learner_level or scenario.level) - level_of(scenario.level)
-    return Scene(
+    return Scene.model_construct(  # Every part is valid already, and each turn replays several times.
         scenario=scenario,
         seat=seat,
         lines=lines,

@@ -65,6 +65,10 @@ _LISTENING = ("Okay, so", "I see, you", "Ah,", "All right,")
 def opening(scene: Scene, improvises: bool) -> Prompt:
     """Everything up to the character's own last line. `scene` is their view."""
     exchanges, _, dropped = _history(scene, improvises)
+    return _opening(scene, improvises, exchanges, dropped)
+
+
+def _opening(scene: Scene, improvises: bool, exchanges: list[tuple[str, str]], dropped: list[Line]) -> Prompt:
     choices = [line for line in dropped if line in scene.met.values()]
     earlier = "".join(f"\nEarlier they said: {quoted(line.text[:_LONGEST_OLD_LINE])}" for line in choices)
     exchanges[:1] = [(heard + earlier, said) for heard, said in exchanges[:1]]
@@ -74,7 +78,7 @@ def opening(scene: Scene, improvises: bool) -> Prompt:
 def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str | None) -> Prompt:
     line = direction.line
     scene = scene.model_copy(update={"lines": tuple(scene.before(line))})
-    _, since, dropped = _history(scene, improvises)
+    exchanges, since, dropped = _history(scene, improvises)
     start = "" if improvises else _start(scene, direction, again=bool(fault))
     notes = [_whole_note(direction) if improvises else _small_note(direction)]
     if (stance := scene.stance(scene.scenario.partner)) and (improvises or start):
@@ -84,7 +88,7 @@ def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str 
     note = " ".join(filter(None, notes))
     recalled = [f"You remember: {_heard(old)}" for old in _recall(scene, dropped, line)]
     ask = "\n".join([*recalled, *since, _heard(line, None), *([f"({note})"] if note else [])])
-    return opening(scene, improvises).model_copy(update={"ask": ask, "start": start})
+    return _opening(scene, improvises, exchanges, dropped).model_copy(update={"ask": ask, "start": start})
 
 
 def _voices(scene: Scene, improvises: bool) -> Sequence[Character]:

@@ -71,6 +71,9 @@ class ChallengeGuide(Frozen):
     by: Text | None = None
 
 
+_NO_WORLD, _NO_GUIDE = World(), ObjectiveGuide()
+
+
 class Scenario(Frozen):
     format: int = Field(FORMAT, ge=1)
     id: Slug
@@ -126,7 +129,7 @@ class Scenario(Frozen):
     @property
     def is_simple(self) -> bool:
         """One partner, and no world."""
-        return len(self.cast) == 1 and self.world == World()
+        return len(self.cast) == 1 and self.world == _NO_WORLD
 
     @property
     def seats(self) -> list[str]:
@@ -141,7 +144,7 @@ class Scenario(Frozen):
         return next((character for character in self.cast if character.name == name), self.partner)
 
     def guide(self, objective: str) -> ObjectiveGuide:
-        return self.objective_guides.get(objective, ObjectiveGuide())
+        return self.objective_guides.get(objective) or _NO_GUIDE
 
     def gloss(self, text: str, language: str | None) -> str | None:
         return self.glosses.get(language or "", {}).get(text)

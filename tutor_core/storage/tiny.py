@@ -8,8 +8,9 @@ import shutil
 import sys
 import threading
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,9 @@ class TinyStore:
         return self._only(path, self._load(kind, path))
 
     def find(self, kind: type[R], owner: str | None = None, group: str | None = None) -> list[R]:
+        if owner and group:
+            path = self._path(kind, owner, group)
+            return self._load(kind, path) if path.exists() else []
         pattern = f"{checked(owner) if owner else '*'}/{checked(group) if group else '*'}.json"
         paths = sorted((self._root / kind.collection).glob(pattern))
         return [record for path in paths for record in self._load(kind, path)]
@@ -82,7 +86,7 @@ class TinyStore:
     def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
         path = self._path(kind, owner, id)
         with self._open(path) as table:
-            before = self._only(path, self._read(kind, path, table))
+            before = self._only(path, _sound(kind, path) or self._read(kind, path, table))
             after = change(before)
             if after is not before:
                 table.update(after.model_dump(mode="json"), where("id") == id)
@@ -175,10 +179,8 @@ class TinyStore:
 
     def _load(self, kind: type[R], path: Path) -> list[R]:
         # A file is only ever replaced whole, so a sound one needs no lock. Windows cannot replace an open file.
-        if sys.platform != "win32":
-            with suppress(OSError):
-                if records := _records(kind, path, TinyDB(path, storage=_AtomicJSON)):
-                    return records
+        if sys.platform != "win32" and (records := _sound(kind, path)):
+            return records
         with self._open(path) as table:
             return self._read(kind, path, table)
 
@@ -190,7 +192,7 @@ class TinyStore:
         raise not_found()
 
     def _read(self, kind: type[R], path: Path, table: TinyDB) -> list[R]:
-        records = _records(kind, path, table)
+        records = _records(kind, path, table.all)
         if not records and path.exists():  # We never write a file with nothing in it.
             self._aside(path).mkdir(parents=True, exist_ok=True)
             path.replace(self._aside(path) / f"{path.stem}.{new_id()}.json")
@@ -200,10 +202,23 @@ class TinyStore:
         return self._root / "damaged" / path.parent.relative_to(self._root)
 
 
-def _records(kind: type[R], path: Path, table: TinyDB) -> list[R]:
+def _sound(kind: type[R], path: Path) -> list[R]:
+    """Empty unless the file reads well."""
+    try:
+        return [*_parsed(kind, path, path.read_bytes())]
+    except OSError:
+        return []
+
+
+@lru_cache(maxsize=128)  # A page polls its attempt, and a turn reads it five times.
+def _parsed(kind: type[R], path: Path, content: bytes) -> list[R]:
+    return _records(kind, path, lambda: json.loads(content).get(TinyDB.default_table_name, {}).values())
+
+
+def _records(kind: type[R], path: Path, read: Callable[[], Collection[Mapping[str, Any]]]) -> list[R]:
     """Empty if the file is missing or damaged."""
     try:
-        documents = table.all()
+        documents = read()
         for document in documents:
             refuse_newer(document, str(path))
         return [kind.model_validate(document) for document in documents]
