@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from tutor_core.errors import RehearseError
+from tutor_core.language.embeddings import embed
 from tutor_core.language.safety import unfit, worrying
 from tutor_core.language.transcript import NARRATOR, Speech, refuse_long
 from tutor_core.llm.gateway import Gateway
@@ -68,6 +69,7 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> lis
     """The events for the first line that is waiting."""
     line = waiting(attempt)[0]
     attempt = attempt.seen_from(line.who)
+    embed(line.text)  # Planning needs it, and here it can run on another core.
     with _PLANNING:
         turn = rules.Turn(attempt, line)
         before = turn.scene
