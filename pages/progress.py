@@ -8,6 +8,7 @@ from studio.widgets import own_data
 from studio.widgets.picker import skill_name
 from tutor_core import authoring, learners
 from tutor_core.language.skills import catalogue
+from tutor_core.language.words import counted
 from tutor_core.records import now
 
 workspace, learner, zone = session.workspace(), session.learner(), session.zone()
@@ -34,7 +35,8 @@ def level() -> None:
         )
         chart(charts.trend(profile.results, zone))
     else:
-        st.info(f"Not enough to rate yet. A level needs {profile.results[-1].words_needed} more words.")
+        needed = counted(profile.results[-1].words_needed, "more word")
+        st.info(f"Not enough to rate yet. A level needs {needed}.")
 
 
 def weak_points() -> None:

@@ -14,6 +14,7 @@ from tutor_core.assessment.corrections import corrected
 from tutor_core.assessment.evidence import fairly_heard
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
+from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, replay
@@ -31,7 +32,7 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
         note = (
             "You have said enough for a level."
             if said >= needed
-            else f"Say {needed - said} more words to get a level."
+            else f"Say {counted(needed - said, 'more word')} to get a level."
         )
         st.progress(min(said / needed, 1.0), note)
         if not scene.ended:

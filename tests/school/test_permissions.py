@@ -113,6 +113,7 @@ def stored(home):
 
 
 def allowed(action, seen, things, home):
+    seen.meter.write()  # Or its timer would, in the middle of the action.
     before = stored(home)
     try:
         action(seen, things)

@@ -14,12 +14,12 @@ from tests.samples import LONG_LINES
 from tests.speech.sound import COAT, WHISPER, noise, quiet, recording, said
 from tutor_core.downloads import DownloadFailed
 from tutor_core.errors import RehearseError
+from tutor_core.jobs import no_progress
 from tutor_core.language.transcript import Speech
 from tutor_core.language.words import words
 from tutor_core.settings import load_settings
 from tutor_core.speech import engines, weights
 from tutor_core.speech.audio import RATE, TooLong, samples_of, wav_of
-from tutor_core.speech.extra import no_progress
 from tutor_core.speech.hearing import Heard, Recognised, hear, speech_for
 from tutor_core.speech.repeating import match
 from tutor_core.speech.timing import stretches

@@ -55,9 +55,8 @@ def _voice(config: Path, weights: Path) -> "PiperVoice":
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = THREADS
-    options.add_session_config_entry(
-        "session.intra_op.allow_spinning", "0"
-    )  # The chat model needs the cores.
+    # The chat model needs the cores.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     onnxruntime.disable_telemetry_events()
     try:
         session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])

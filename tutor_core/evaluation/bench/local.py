@@ -21,9 +21,8 @@ _SENTENCE = re.compile(r"[.!?]\s")
 
 def measure(workspace: Workspace) -> dict[str, float]:
     scenario = scene(workspace)
-    _talk(
-        workspace, workspace.library.get("cafe_order"), ["I would like a tea with lemon."]
-    )  # Loads the models.
+    # Loads the models.
+    _talk(workspace, workspace.library.get("cafe_order"), ["I would like a tea with lemon."])
     attempt, turns, asked = _talk(workspace, scenario, LINES)
     traces = workspace.store.find(Trace, attempt.owner, attempt.id)
     actor = [trace.tokens for trace in traces if trace.role in ("actor", "warm_up")]

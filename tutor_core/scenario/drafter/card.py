@@ -174,9 +174,8 @@ class _Card:
     def _question(self, starts: Sequence[str], skill: str | None = None) -> None:
         def good(line: str) -> bool:
             objective = _objective("Say", line)
-            mine = re.search(
-                r"\b(?:I|me|my|we|us|our)\b|\bcost|[Hh]ow much is", line
-            )  # Or the learner's to ask.
+            # About the partner, or the learner's to ask.
+            mine = re.search(r"\b(?:I|me|my|we|us|our)\b|\bcost|[Hh]ow much is", line)
             return not mine and self._is_new(objective) and (not skill or draws_out(skill, objective))
 
         if question := self._talk.propose(self._partner, starts, good):
