@@ -12,7 +12,14 @@ from playwright.sync_api import expect, sync_playwright
 from tutor_core.settings import CHECKOUT
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 class Studio:
@@ -71,15 +78,19 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
+def strays(context, studio):
+    """Collects what is asked of anyone but the studio. It only listens: routing would turn the cache off."""
+    found, own = [], (studio.url, "blob:", "data:")
+    context.on("request", lambda request: request.url.startswith(own) or found.append(request.url))
+    return found
+
+
 @pytest.fixture
 def page(browser, studio):
     """Fails the test if the page asks for anything that the studio does not serve."""
-    context, outside = browser.new_context(viewport={"width": 1280, "height": 900}), []
+    context = browser.new_context(viewport={"width": 1280, "height": 900})
     context.set_default_timeout(45_000)
-    context.route(
-        lambda url: not url.startswith(studio.url),
-        lambda route: outside.append(route.request.url) or route.abort(),
-    )
+    outside = strays(context, studio)
     yield context.new_page()
     context.close()
     assert outside == []

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.conftest import BROWSERS, QUIET
+from tests.journeys.conftest import BROWSERS, QUIET, strays
 from tests.journeys.test_journeys import press, replies, start_the_shop
 from tests.samples import SHOP
 from tests.speech.sound import COAT, WHISPER, recording
@@ -35,14 +35,11 @@ def page(browser, studio, tmp_path, monkeypatch):
         f"--use-file-for-fake-audio-capture={tmp_path / 'line.wav'}%noloop",
     ]
     path = next(filter(None, map(shutil.which, BROWSERS)))
-    own, outside = browser.browser_type.launch(executable_path=path, args=[*QUIET, *microphone]), []
+    own = browser.browser_type.launch(executable_path=path, args=[*QUIET, *microphone])
     page = own.new_page(viewport={"width": 1280, "height": 900})
     page.set_default_timeout(45_000)
     page.add_init_script(LISTENER)
-    page.route(
-        lambda url: not url.startswith((studio.url, "blob:", "data:")),
-        lambda route: outside.append(route.request.url) or route.abort(),
-    )
+    outside = strays(page.context, studio)
     yield page
     own.close()
     assert outside == []

@@ -102,13 +102,14 @@ class Endpoint:
         request_id: str,
         put: Callable[[ChatCompletionChunk], None],
     ) -> None:
-        async with await client.chat.completions.create(
-            model=self.model,
-            messages=(),  # They are in `body`, which the SDK sends without its slow walk through each one.
+        # `completions.create` would first check every field's type, which a whole class has to wait for.
+        async with await client.post(
+            "/chat/completions",
+            body={"model": self.model, "stream": True, "stream_options": {"include_usage": True}, **body},
+            options={"headers": {"X-Request-ID": request_id}, "security": {"bearer_auth": True}},
+            cast_to=ChatCompletionChunk,
             stream=True,
-            stream_options={"include_usage": True},
-            extra_body=body,
-            extra_headers={"X-Request-ID": request_id},
+            stream_cls=openai.AsyncStream[ChatCompletionChunk],
         ) as stream:
             async for chunk in stream:
                 put(chunk)

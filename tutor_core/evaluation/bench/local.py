@@ -3,10 +3,13 @@
 import re
 import time
 from collections.abc import Sequence
+from statistics import fmean
 
 from tutor_core import attempts, learners, lessons
 from tutor_core.evaluation.behaviour import plain_prompt
 from tutor_core.evaluation.bench.script import LINES, Timed, scene, turn
+from tutor_core.llm.gateway import Gateway
+from tutor_core.llm.prompt import Prompt
 from tutor_core.llm.trace import Trace
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
@@ -15,6 +18,7 @@ from tutor_core.workspace import Workspace
 
 TYPING_SECONDS = 5
 SECONDS_BETWEEN_LINES = 45
+_BARE_TRIES = 3  # Left to itself, the model starts with anything from three words to twenty.
 _COLLEAGUES = {"Ada": "The station manager", "Ben": "A train guard", "Cleo": "A trainee clerk"}
 _SENTENCE = re.compile(r"[.!?]\s")
 
@@ -65,12 +69,16 @@ def _bare(workspace: Workspace, attempt: Attempt) -> list[float]:
     played, history, seconds = replay(attempt), list[tuple[str, str]](), []
     for line in played.learner_lines:
         prompt = plain_prompt(attempt.scenario, history, line.text)
-        workspace.gateway.ask("actor", prompt.model_copy(update={"ask": "", "max_tokens": 1}))
-        started = time.perf_counter()
-        workspace.gateway.ask("actor", prompt, lambda text: bool(_SENTENCE.search(text)))
-        seconds.append(time.perf_counter() - started)
+        seconds.append(fmean(_first_sentence(workspace.gateway, prompt) for _ in range(_BARE_TRIES)))
         history.append((line.text, next(one.text for one in played.lines if one.reply_to == line.id)))
     return seconds
+
+
+def _first_sentence(gateway: Gateway, prompt: Prompt) -> float:
+    gateway.ask("actor", prompt.model_copy(update={"ask": "", "max_tokens": 1}))
+    started = time.perf_counter()
+    gateway.ask("actor", prompt, lambda text: bool(_SENTENCE.search(text)))
+    return time.perf_counter() - started
 
 
 def _cast_of_four(scenario: Scenario) -> Scenario:
