@@ -127,6 +127,12 @@ def test_sentences_show_as_they_pass(strong, endpoint):
     assert reply.text == stage.shown[-1]
 
 
+def test_a_small_model_is_not_waited_for_past_its_full_stop(gateway, endpoint):
+    endpoint.script("actor", cut("Oh dear, you have the wrong coat."))
+    reply = Stage(gateway, shop()).say(HAPPENED)
+    assert reply.text.startswith("Oh dear, you have the wrong coat. ") and not reply.fallback
+
+
 def test_a_question_about_a_fact_gets_that_fact(either, endpoint):
     endpoint.always("actor", "It is not very much.")
     reply = Stage(either, shop()).say("what time you close")

@@ -5,6 +5,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# One urgent call often follows another, and a server reads the whole prompt of a call that is cancelled.
+_LULL = 0.2
+
 
 class Gate:
     def __init__(self, slots: int) -> None:
@@ -15,11 +18,17 @@ class Gate:
 
     @contextmanager
     def slot(self, urgent: bool) -> Iterator[None]:
+        def its_turn() -> bool:
+            return self._free > 0 and ticket == min(self._waiting)
+
         with self._changed:
             ticket = (not urgent, next(self._tickets))
             self._waiting.add(ticket)
             try:
-                self._changed.wait_for(lambda: self._free > 0 and ticket == min(self._waiting))
+                while not its_turn():
+                    self._changed.wait_for(its_turn)
+                    if not urgent:
+                        self._changed.wait_for(lambda: not its_turn(), _LULL)
                 self._free -= 1
             finally:
                 self._waiting.remove(ticket)

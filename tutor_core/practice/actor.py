@@ -23,6 +23,8 @@ Show = Callable[[str, str], None]
 """Takes the speaker, and the checked sentences so far."""
 _ROOM_TO_RESPOND, _LONGEST_RESPONSE = 5, 30
 _OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.IGNORECASE)
+PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$")
+"""Unlike "$3." or "Mrs.", this ends a sentence whatever comes next."""
 
 
 def show_nothing(speaker: str, text: str) -> None:
@@ -102,7 +104,8 @@ class _Take:
     def hear(self, text: str, whole: bool = False) -> bool:
         """Whether there is no need to hear more."""
         found = spoken_sentences(text, self.scene.scenario.partner.name)
-        ready = found if whole else found[:-1]
+        # A small model is slow enough that the next sentence's first word is worth not waiting for.
+        ready = found if whole or (not self.improvises and PLAIN_END.search(text)) else found[:-1]
         if ready[: len(self.kept)] != self.kept:  # The fallback model has started afresh.
             self.kept, self.fault, self.over = [], None, False
         for sentence in ready[len(self.kept) :]:

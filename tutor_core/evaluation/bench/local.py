@@ -11,6 +11,7 @@ from tutor_core.evaluation.bench.script import LINES, Timed, scene, turn
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt
 from tutor_core.llm.trace import Trace
+from tutor_core.practice.actor import PLAIN_END
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.schema import Scenario
@@ -20,7 +21,7 @@ TYPING_SECONDS = 5
 SECONDS_BETWEEN_LINES = 45
 _BARE_TRIES = 3  # Left to itself, the model starts with anything from three words to twenty.
 _COLLEAGUES = {"Ada": "The station manager", "Ben": "A train guard", "Cleo": "A trainee clerk"}
-_SENTENCE = re.compile(r"[.!?]\s")
+_SENTENCE = re.compile(rf"[.!?]\s|{PLAIN_END.pattern}")  # The bare side stops as early as the actor.
 
 
 def measure(workspace: Workspace) -> dict[str, float]:

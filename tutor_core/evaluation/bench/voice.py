@@ -12,6 +12,7 @@ from tutor_core import attempts, learners, lessons, speaking
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.trace import Trace
+from tutor_core.practice.actor import PLAIN_END
 from tutor_core.practice.director import direct
 from tutor_core.practice.engine import with_line
 from tutor_core.practice.events import Attempt
@@ -112,8 +113,11 @@ def _bare_request(workspace: Workspace, attempt: Attempt, text: str) -> Callable
     view = scene.heard_by(partner)
     prompt = prompt_for(view, direct(view, scene.unanswered[0]), improvises, None)
 
+    def enough(text: str) -> bool:
+        return bool(PLAIN_END.search(text)) or len(spoken_sentences(text, partner.name)) > 1
+
     def ask() -> str:
-        answer = gateway.ask("actor", prompt, lambda so_far: len(spoken_sentences(so_far, partner.name)) > 1)
+        answer = gateway.ask("actor", prompt, enough)
         return next(iter(spoken_sentences(answer.text, partner.name)), scene.scenario.opener)
 
     return ask
