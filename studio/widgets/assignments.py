@@ -14,7 +14,7 @@ from tutor_core.records import now
 from tutor_core.school.classes import SchoolClass, Status, groups
 from tutor_core.workspace import Workspace
 
-_ALL, _SOME = "The whole class", "Learners that I choose"
+_ALL, _SOME = "The whole class", "Some learners"
 
 
 class Audience(NamedTuple):

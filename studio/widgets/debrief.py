@@ -103,7 +103,7 @@ def _state_chart(scenario: Scenario, found: Debrief, turn: int) -> go.Figure:
         title="The state, turn by turn",
         height=320,
         margin={"t": 50, "b": 0, "r": 0},
-        legend_orientation="h",
+        legend={"orientation": "h", "y": -0.2},  # Any higher, it covers the turn numbers on a phone.
         showlegend=True,
         dragmode=False,
     )
