@@ -3,7 +3,10 @@ name: rehearse
 
 services:
   studio:
-    build: .
+    build:
+      context: .
+      args:
+        EXTRAS: ${EXTRAS:-postgres}
     init: true
     restart: unless-stopped
     env_file: .env

@@ -145,6 +145,15 @@ def test_caps_hold_for_a_visitor_and_for_the_day_and_an_own_key_lifts_them(opene
     assert files_with(three.workspace.settings.home, "sk-visitors") + files_with(home, "sk-visitors") == []
 
 
+def test_what_a_visitor_paid_for_leaves_their_free_share_whole(opened, talkative):
+    (one,) = visitors(opened(mode="demo", model="actor", visitor_tokens=TOKENS_A_CALL), 1)
+    one.use_key("sk-visitors-own")
+    say(one.workspace, HAPPENED)
+    one.use_key("")
+    say(one.workspace, HAPPENED)
+    assert talkative.headers[-1]["Authorization"] == f"Bearer {KEY}"
+
+
 def test_an_unused_sandbox_is_deleted_and_a_full_demo_says_so(opened, monkeypatch):
     monkeypatch.setattr(sandboxes, "MOST_VISITORS", 1)
     demo = sandboxes.Sandboxes(opened(mode="demo"))

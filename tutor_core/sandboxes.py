@@ -15,6 +15,7 @@ from tutor_core.errors import RehearseError
 from tutor_core.jobs import Jobs
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.routes import plan_routes
+from tutor_core.llm.usage import PAID_TOKENS, Counts
 from tutor_core.metering import Meter
 from tutor_core.records import now
 from tutor_core.scenario.library import Library
@@ -28,6 +29,13 @@ KEPT_FOR, _IN_USE = timedelta(hours=2), timedelta(minutes=10)
 MOST_VISITORS = 100
 _TEACHER = Viewer(id="sample-teacher", name="Sample teacher", role="teacher")
 _ADMIN = Viewer(id="sample-admin", name="Sample admin", role="admin")
+
+
+class _OwnKeyMeter(Meter):
+    """What a visitor pays for must not count against the host's cap, should they go back to it."""
+
+    def count(self, counts: Counts) -> None:
+        super().count({name: n for name, n in counts.items() if name != PAID_TOKENS})
 
 
 class Sandbox:
@@ -75,7 +83,7 @@ class Sandbox:
         if key.strip() and self.takes_key:
             no_caps = {"mode": "solo", "daily_tokens": None, "light_model": NO_MODEL}
             uncapped = own.settings.model_copy(update={"api_key": SecretStr(key.strip()), **no_caps})
-            own.routes, own.meter = plan_routes(uncapped, host.local), Meter(uncapped, own.store)
+            own.routes, own.meter = plan_routes(uncapped, host.local), _OwnKeyMeter(uncapped, own.store)
         else:
             own.routes, own.meter = host.routes, Meter(own.settings, own.store, host.meter)
 

@@ -5,13 +5,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# One urgent call often follows another, and a server reads the whole prompt of a call that is cancelled.
+# One urgent call often follows another, and a server with one slot would first read a cancelled call's prompt.
 _LULL = 0.2
 
 
 class Gate:
     def __init__(self, slots: int) -> None:
         self._free = slots
+        self._lull = _LULL if slots == 1 else 0
         self._waiting: set[tuple[bool, int]] = set()
         self._tickets = itertools.count()
         self._changed = threading.Condition()
@@ -28,7 +29,7 @@ class Gate:
                 while not its_turn():
                     self._changed.wait_for(its_turn)
                     if not urgent:
-                        self._changed.wait_for(lambda: not its_turn(), _LULL)
+                        self._changed.wait_for(lambda: not its_turn(), self._lull)
                 self._free -= 1
             finally:
                 self._waiting.remove(ticket)

@@ -95,6 +95,8 @@ class LocalModel:
             start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
         )
         order = {"path": str(path), "key": self.key.get_secret_value(), "threads": _threads(), "slots": SLOTS}
+        # llama.cpp refuses this for some shapes of model, so it is kept to those that we convert.
+        order["8-bit context"] = path.name == weights.CONVERTED
         print(json.dumps(order), file=self._child.stdin, flush=True)
         output, log = cast(IO[str], self._child.stdout), deque[str](maxlen=1)
         for line in output:

@@ -21,8 +21,8 @@ def main() -> None:
     params.n_parallel = order["slots"]
     params.n_ctx = 4096
     params.kv_unified = True
-    # At 8 bits the context takes 370 MB less, and is read sooner.
-    params.cache_type_k = params.cache_type_v = xllamacpp.ggml_type.GGML_TYPE_Q8_0
+    if order["8-bit context"]:  # It takes 370 MB less, and is read sooner.
+        params.cache_type_k = params.cache_type_v = xllamacpp.ggml_type.GGML_TYPE_Q8_0
     params.cache_idle_slots = False
     params.cache_ram_mib = 512
     # The weights are repacked for the processor, so a mapped file would keep them in memory twice.

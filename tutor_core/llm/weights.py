@@ -14,6 +14,7 @@ from tutor_core.llm.convert import SOURCES, convert
 
 OnBytes = Callable[[str, int, int], None]
 DOWNLOADING = "Downloading the language model"
+CONVERTED = "model-q4_0.gguf"
 _CONVERTIBLE = re.compile(r"HuggingFaceTB/SmolLM2-[\w.]+-Instruct")
 _ON_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:/(?P<file>(?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?")
 _FORMS = "Set REHEARSE_LOCAL_MODEL to a .gguf file, a folder with one, or owner/repo/file.gguf on the hub."
@@ -61,7 +62,7 @@ def _choose(name: str, files: list[str]) -> str:
 def _build(repo: str, on_step: OnBytes) -> Path:
     folder = model_folder(repo)
     folder.mkdir(parents=True, exist_ok=True)
-    target = folder / "model-q4_0.gguf"
+    target = folder / CONVERTED
     with FileLock(f"{target}.lock"):
         if not target.exists():
             sources = {name: fetch(repo, name, partial(on_step, DOWNLOADING)) for name in SOURCES}
