@@ -2,6 +2,9 @@
 
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from types import SimpleNamespace
 
 import pytest
 
@@ -126,3 +129,22 @@ def test_the_actor_never_hears_the_coach_or_the_learners_name(workspace, attempt
     assert any(note.corrections for note in reporting.coach_notes(workspace, attempt).values())
     assert "I have an appointment" not in json.dumps(talkative.asked("actor"))
     assert "Ana" not in json.dumps(talkative.requests)
+
+
+def test_one_learners_hung_write_does_not_stop_another(workspace, attempt):
+    other = lessons.start(workspace, learners.named(workspace, "Bo", create=True), "wet_coat")
+    hung, go_on = threading.Event(), threading.Event()
+
+    def slowly(*arguments):
+        hung.set()
+        assert go_on.wait(30)
+        return workspace.store.update(*arguments)
+
+    stuck = copy(workspace)
+    stuck.store = SimpleNamespace(update=slowly)
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(lessons.say, stuck, attempt, HAPPENED)
+        assert hung.wait(30)
+        assert lessons.say(workspace, other, DESCRIBED).events[-1].text == DESCRIBED
+        go_on.set()
+    assert first.result().events[-1].text == HAPPENED

@@ -1,6 +1,8 @@
 """Use cases for playing a scenario. A line is always stored before any model hears of it."""
 
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from tutor_core import attempts, learners, reporting
@@ -22,6 +24,8 @@ from tutor_core.records import TRIALS
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.world import world_problems
 from tutor_core.workspace import Workspace
+
+_STORING, _LONGEST_WAIT = threading.Lock(), 1.0
 
 
 def start(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
@@ -68,7 +72,8 @@ def unfinished(workspace: Workspace, learner: Learner) -> list[Attempt]:
 
 
 def say(workspace: Workspace, attempt: Attempt, text: str, speech: Speech | None = None) -> Attempt:
-    said = attempts.change(workspace, attempt, lambda stored: engine.with_line(stored, text, speech))
+    with _in_turn():
+        said = attempts.change(workspace, attempt, lambda stored: engine.with_line(stored, text, speech))
     if attempt.owner != TRIALS and (worrying(text) or unfit(text)):
         line = said.events[-1]
         workspace.store.put(Remark(owner=attempt.learner, attempt=attempt.id, kind="worry", subject=line.id))
@@ -149,6 +154,17 @@ def end(workspace: Workspace, attempt: Attempt) -> Attempt:
     attempt = attempts.change(workspace, attempt, ended)
     reporting.report_on(workspace, attempt)
     return attempt
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """A class's lines, stored side by side, are all ready late. One by one, only the last is."""
+    held = _STORING.acquire(timeout=_LONGEST_WAIT)  # One write that hangs must not stop the others.
+    try:
+        yield
+    finally:
+        if held:
+            _STORING.release()
 
 
 def _answer_next(workspace: Workspace, attempt: Attempt, show: Show) -> Attempt:

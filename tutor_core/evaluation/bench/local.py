@@ -33,7 +33,7 @@ def measure(workspace: Workspace) -> dict[str, float]:
     actor = [trace.tokens for trace in traces if trace.role in ("actor", "warm_up")]
     bare = _bare(workspace, attempt)
     _, cast_turns, _ = _talk(workspace, _cast_of_four(scenario), LINES)
-    busy = sum(trace.seconds for trace in traces if trace.outcome != "gave_way") / len(turns)
+    busy = _busy_seconds(traces) / len(turns)
     return {
         # A turn that needs no model is instant, and would flatter this.
         "first_sentence_vs_bare": sum(turns[n].first_sentence for n in asked) / sum(bare[n] for n in asked),
@@ -45,6 +45,14 @@ def measure(workspace: Workspace) -> dict[str, float]:
         "learners_served": SECONDS_BETWEEN_LINES // busy,
         "turns_lost": sum(one.lost for one in (*turns, *cast_turns)),
     }
+
+
+def _busy_seconds(traces: Sequence[Trace]) -> float:
+    """A call's time includes its wait for the one before, which must not count twice."""
+    busy = free_since = 0.0
+    for ended, seconds in sorted((trace.at.timestamp(), trace.seconds) for trace in traces):
+        busy, free_since = busy + min(seconds, ended - free_since), ended
+    return busy
 
 
 def _talk(
