@@ -36,7 +36,8 @@ def counted(number: int, noun: str) -> str:
 @lru_cache(maxsize=50_000)
 def frequency(word: str, language: str = "en") -> float:
     """On the Zipf scale: 7 for "the", 4 for "luggage", 0 for a word never seen."""
-    return zipf_frequency(word, language)
+    # Common words are enough to tell another language, and the full lists would take 250 MB more.
+    return zipf_frequency(word, language, "best" if language == "en" else "small")
 
 
 @lru_cache(maxsize=50_000)
