@@ -114,7 +114,7 @@ def _labelled(found: Counts, name: str) -> dict[tuple[str, ...], float]:
 
 
 def _histogram(found: Counts, role: str) -> list[tuple[float, float]]:
-    """Each step's upper edge, with the calls that took no longer."""
+    """Each step's upper edge, with the calls that took at most that long."""
     steps = sorted(
         (float(labels[1]), n) for labels, n in _labelled(found, "took").items() if labels[0] == role
     )

@@ -44,7 +44,7 @@ def restore(path: Path, yes: bool, as_json: bool) -> None:
         return
     say(f"Restored {_listed(done.contents)}, as of {done.contents.made:%Y-%m-%d %H:%M} UTC.")
     say("Anyone who was erased after that is back, and must be erased again.")
-    say(f"What was there before is in {done.before}. Delete it when you no longer need it.")
+    say(f"What was there before is in {done.before}. Delete it once you are sure of the restore.")
 
 
 def _listed(contents: backup.Contents) -> str:

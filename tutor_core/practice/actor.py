@@ -24,7 +24,7 @@ Show = Callable[[str, str], None]
 _ROOM_TO_RESPOND, _LONGEST_RESPONSE = 5, 30
 _OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.IGNORECASE)
 PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$")
-"""Unlike "$3." or "Mrs.", this ends a sentence whatever comes next."""
+"""Unlike "$3." or "Mrs.", this nearly always ends a sentence."""
 
 
 def show_nothing(speaker: str, text: str) -> None:
