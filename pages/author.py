@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from studio import literal, session
-from studio.widgets import editor
-from studio.widgets.picker import skill_name
-from tutor_core import authoring, learners
-from tutor_core.authoring import Order
+from studio.parts import literal, session
+from studio.parts.scenario_picker import skill_name
+from studio.teach import scenario_form
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue
 from tutor_core.learner.profile import labels
 from tutor_core.scenario.draft import MAX_NOTES
 from tutor_core.scenario.files import read_bytes
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.authoring import drafting
+from tutor_core.use_cases.authoring.drafting import Order
 
 workspace, me = session.workspace(), session.me()
 by = workspace.viewer.name
@@ -19,7 +20,7 @@ SKILLS = [skill for skill, entry in catalogue().items() if entry.situation]
 
 
 def start(order: Order, count: int = 1) -> None:
-    authoring.draft_in_background(workspace, order, by, count)
+    drafting.draft_in_background(workspace, order, by, count)
     session.go("review")
 
 
@@ -28,7 +29,7 @@ def details(suggested: Order, key: str) -> tuple[str, list[str], str, int]:
         level = st.selectbox(
             "Level", BANDS, BANDS.index(suggested.brief.level), key=f"level/{key}", width=120
         )
-        count = st.number_input("How many drafts", 1, authoring.MAX_BATCH, width=160)
+        count = st.number_input("How many drafts", 1, drafting.MAX_BATCH, width=160)
     targets = st.multiselect(
         "Skills", SKILLS, suggested.brief.targets, skill_name, max_selections=3, key=f"skills/{key}"
     )
@@ -37,7 +38,7 @@ def details(suggested: Order, key: str) -> tuple[str, list[str], str, int]:
 
 
 def from_topic() -> None:
-    level, targets, topic, count = details(Order(brief=authoring.brief(authoring.DEFAULT_LEVEL)), "topic")
+    level, targets, topic, count = details(Order(brief=drafting.brief(drafting.DEFAULT_LEVEL)), "topic")
     notes = st.text_area("Lesson notes (optional)", max_chars=MAX_NOTES)
     characters = st.number_input(
         "Characters",
@@ -47,7 +48,7 @@ def from_topic() -> None:
         help="With more than one, the scene gets a world with rules and endings.",
     )
     if st.button("Write the draft", type="primary"):
-        start(Order(brief=authoring.brief(level, targets, topic, notes, characters)), count)
+        start(Order(brief=drafting.brief(level, targets, topic, notes, characters)), count)
 
 
 def from_weak_points() -> None:
@@ -55,14 +56,14 @@ def from_weak_points() -> None:
     names = labels([*everyone.values()])
     chosen = st.multiselect("Learners", names, [me.id] if me else [], names.__getitem__)
     group = [everyone[one] for one in chosen]
-    suggested = authoring.order_for(workspace, group)
+    suggested = drafting.order_for(workspace, group)
     if not suggested.reasons:
         st.info(
             "No weak points yet. They come from the corrections in reports; until then, choose skills yourself."
         )
     level, targets, topic, count = details(suggested, "/".join(chosen))
     if st.button("Write the draft", type="primary"):
-        start(authoring.order_for(workspace, group, level, targets, topic), count)
+        start(drafting.order_for(workspace, group, level, targets, topic), count)
 
 
 def from_scenario() -> None:
@@ -72,20 +73,20 @@ def from_scenario() -> None:
     chosen = st.selectbox("Scenario", titles, format_func=titles.__getitem__)
     level = st.selectbox("New level", BANDS, 2, width=120)
     if st.button("Write the draft", type="primary"):
-        start(authoring.at_level(workspace, chosen, level))
+        start(drafting.at_level(workspace, chosen, level))
 
 
 def by_hand() -> None:
-    fields = editor.essentials({}, "new")
+    fields = scenario_form.essentials({}, "new")
     if st.button("Save as a draft", type="primary"):
-        session.go("review", draft=authoring.by_hand(workspace, fields, by).id)
+        session.go("review", draft=drafting.by_hand(workspace, fields, by).id)
 
 
 def from_files() -> None:
     files = st.file_uploader("Scenario files, up to 1 MB each", "json", accept_multiple_files=True)
     if st.button("Import as drafts", type="primary", disabled=not files):
         scenarios = [scenario for file in files for scenario, _ in read_bytes(file.getvalue(), file.name)]
-        authoring.import_scenarios(workspace, scenarios, by)
+        drafting.import_scenarios(workspace, scenarios, by)
         session.go("review")
 
 

@@ -2,26 +2,26 @@
 
 import streamlit as st
 
-from studio import literal, session
-from studio.widgets import assignments, class_overview, own_data, roster
-from tutor_core import privacy, samples, teaching
+from studio.parts import literal, own_data, session
+from studio.teach import assignments_tab, learners_tab, overview_tab
 from tutor_core.school.classes import SchoolClass
+from tutor_core.use_cases.classes import privacy, rosters, sample_class
 
 workspace = session.workspace()
-classes = {one.id: one for one in teaching.classes(workspace)}
+classes = {one.id: one for one in rosters.classes(workspace)}
 
 
 def new_class() -> None:
     with st.form("new_class", border=False):
         name = st.text_input("Class name", max_chars=200, placeholder="7B English")
         if st.form_submit_button("Make the class", type="primary"):
-            session.go("classes", **{"class": teaching.create(workspace, name).id})
+            session.go("classes", **{"class": rosters.create(workspace, name).id})
 
 
 def sample_button() -> None:
     if not any(one.sample for one in classes.values()) and st.button("Load the sample class"):
         with st.spinner("Loading eight sample learners…"):
-            session.go("classes", **{"class": samples.load(workspace).id})
+            session.go("classes", **{"class": sample_class.load(workspace).id})
 
 
 def show(chosen: SchoolClass) -> None:
@@ -31,8 +31,12 @@ def show(chosen: SchoolClass) -> None:
             if st.button("Remove the sample class"):
                 privacy.erase_class(workspace, chosen.id)
                 session.go("classes")
-    profiles = teaching.profiles(workspace, chosen.id)
-    parts = {"Overview": class_overview.draw, "Assignments": assignments.draw, "Learners": roster.draw}
+    profiles = rosters.profiles(workspace, chosen.id)
+    parts = {
+        "Overview": overview_tab.draw,
+        "Assignments": assignments_tab.draw,
+        "Learners": learners_tab.draw,
+    }
     # Not `default`: when the first learners changed it, the tabs would start afresh and hide their codes.
     st.session_state.setdefault(f"tab/{chosen.id}", "Overview" if profiles else "Learners")
     tabs = st.tabs([*parts], key=f"tab/{chosen.id}", on_change="rerun")
@@ -46,7 +50,7 @@ def show(chosen: SchoolClass) -> None:
 
 st.title("Classes", anchor=False)
 if wanted := st.query_params.get("class") or next(iter(classes), None):
-    opened = teaching.get(workspace, wanted)
+    opened = rosters.get(workspace, wanted)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         picked = st.selectbox(
             "Class", classes, [*classes].index(opened.id), lambda one: classes[one].name, width=210

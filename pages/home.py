@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from studio import literal, session
-from studio.widgets import own_data
-from tutor_core import learners, lessons, studying
+from studio.parts import literal, own_data, session
 from tutor_core.language.cefr import BANDS
 from tutor_core.learner.recommend import PLACEMENT
 from tutor_core.records import now
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.conversations import study_plan, turns
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
-plan = studying.plan(workspace, learner, session.local(now()))
+plan = study_plan.plan(workspace, learner, session.local(now()))
 CAN = (
     "I know a few words and phrases",
     "I can talk about everyday things",
@@ -21,7 +21,7 @@ CAN = (
 
 
 def start(scenario_id: str) -> None:
-    session.go("practice", attempt=lessons.start(workspace, learner, scenario_id).id)
+    session.go("practice", attempt=turns.start(workspace, learner, scenario_id).id)
 
 
 def find_level() -> None:

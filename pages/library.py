@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from studio import literal, session
-from studio.widgets import brief, history, picker
-from tutor_core import authoring, reviewing
+from studio.parts import brief, literal, scenario_picker, session
+from studio.teach import version_history
 from tutor_core.scenario.files import export
 from tutor_core.scenario.schema import Scenario
+from tutor_core.use_cases.authoring import drafting, versions
 
 workspace = session.workspace()
 by = workspace.viewer.name
@@ -16,19 +16,19 @@ approved, published = workspace.library.approved(), workspace.library.published(
 def actions(scenario: Scenario) -> None:
     with st.container(horizontal=True):
         if st.button("Edit as a new version", type="primary"):
-            session.go("review", draft=authoring.new_version(workspace, scenario.id, by).id)
+            session.go("review", draft=drafting.new_version(workspace, scenario.id, by).id)
         if st.button("Duplicate"):
-            session.go("review", draft=authoring.duplicate(workspace, scenario.id, by).id)
+            session.go("review", draft=drafting.duplicate(workspace, scenario.id, by).id)
         st.download_button("Export", export([scenario]), f"{scenario.id}.json", "application/json")
         if st.button("Retire", help="Takes it away from learners. You can bring it back."):
-            reviewing.retire(workspace, scenario.id, by)
+            versions.retire(workspace, scenario.id, by)
             st.rerun()
 
 
 def one(scenario: Scenario) -> None:
     session.back_to("library", "All scenarios")
     literal.heading(scenario.title, 1)
-    literal.tags([scenario.level, scenario.topic, *map(picker.skill_name, scenario.targets)])
+    literal.tags([scenario.level, scenario.topic, *map(scenario_picker.skill_name, scenario.targets)])
     brief.situation(scenario)
     brief.goals(scenario)
     if scenario in approved:
@@ -36,8 +36,8 @@ def one(scenario: Scenario) -> None:
     else:
         st.info("This scenario is retired. Choose a version below to bring it back.")
     st.subheader("History", anchor=False)
-    if version := history.decisions(workspace, scenario.id, can_roll_back=True):
-        reviewing.roll_back(workspace, scenario.id, version, by)
+    if version := version_history.decisions(workspace, scenario.id, can_roll_back=True):
+        versions.roll_back(workspace, scenario.id, version, by)
         st.rerun()
 
 
@@ -45,13 +45,13 @@ def shelf() -> None:
     st.title("Library", anchor=False)
     for problem in workspace.library.problems():
         literal.notice(f"Left out: {problem}", "warning")
-    found = picker.filtered(approved)
+    found = scenario_picker.filtered(approved)
     if found:
         st.download_button(f"Export these {len(found)}", export(found), "scenarios.json", "application/json")
-    chosen = picker.cards(found, "Open")
+    chosen = scenario_picker.cards(found, "Open")
     if retired := [scenario for scenario in published.values() if scenario not in approved]:
         st.subheader("Retired", anchor=False)
-        chosen = picker.cards(retired, "Open") or chosen
+        chosen = scenario_picker.cards(retired, "Open") or chosen
     if chosen:
         session.go("library", scenario=chosen.id)
 

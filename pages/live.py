@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from studio import literal, session
-from studio.widgets import steering
-from tutor_core import console, teaching
+from studio.parts import literal, session
+from studio.teach import live_controls
 from tutor_core.learner.profile import labels
+from tutor_core.use_cases.classes import live_console, rosters
 
 workspace = session.workspace()
 SIGNS = {"flagged": "Worrying message", "stuck": "Stuck", "idle": "Idle", "paused": "Paused"}
@@ -14,7 +14,10 @@ SIGNS = {"flagged": "Worrying message", "stuck": "Stuck", "idle": "Idle", "pause
 @st.fragment(run_every=2)
 def board(class_id: str) -> None:
     with literal.errors_shown():
-        running, names = console.running(workspace, class_id), labels(teaching.members(workspace, class_id))
+        running, names = (
+            live_console.running(workspace, class_id),
+            labels(rosters.members(workspace, class_id)),
+        )
         if not running:
             st.info("Nobody in this class is practising now. A conversation shows here as soon as it starts.")
         grid = st.grid(min_column_width=230)
@@ -36,7 +39,7 @@ def board(class_id: str) -> None:
 
 def overview() -> None:
     st.title("Live", anchor=False)
-    classes = {one.id: one.name for one in teaching.classes(workspace)}
+    classes = {one.id: one.name for one in rosters.classes(workspace)}
     if not classes:
         st.info("Make a class first, on the Classes page. You can then follow its conversations here.")
         return
@@ -45,11 +48,11 @@ def overview() -> None:
     st.query_params["class"] = chosen = st.selectbox(
         "Class", classes, at, classes.__getitem__, "live_class", width=320
     )
-    steering.everyone(workspace, chosen)
+    live_controls.everyone(workspace, chosen)
     board(chosen)
 
 
 if "attempt" in st.query_params:
-    steering.one(workspace, session.learner(), st.query_params["attempt"])
+    live_controls.one(workspace, session.learner(), st.query_params["attempt"])
 else:
     overview()

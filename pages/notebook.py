@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from studio import literal, session
-from tutor_core import studying
-from tutor_core.learner.notebook import Card, Recall, anki_deck
+from studio.parts import literal, session
+from tutor_core.learner.anki import anki_deck
+from tutor_core.learner.notebook import Card, Recall
 from tutor_core.records import now
+from tutor_core.use_cases.conversations import notebook
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
-cards = studying.notebook(workspace, learner)
+cards = notebook.notebook(workspace, learner)
 RECALLS: dict[Recall, str] = {"again": "I forgot", "hard": "Hard", "good": "I knew it", "easy": "Easy"}
 
 
@@ -41,7 +42,7 @@ def review() -> None:
         with st.container(horizontal=True, gap="xsmall"):
             for recall, label in RECALLS.items():
                 if st.button(label, type="primary" if recall == "good" else "secondary"):
-                    studying.review(workspace, card, recall)
+                    notebook.review(workspace, card, recall)
                     del st.session_state["turned"]
                     st.rerun()
 
@@ -55,14 +56,14 @@ def everything() -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap="xxsmall"):
                 answer(card, card.front if card.kind == "word" else session.day(card.added))
-            st.button("Remove", key=card.id, on_click=studying.discard, args=(workspace, card))
+            st.button("Remove", key=card.id, on_click=notebook.discard, args=(workspace, card))
 
 
 def add() -> None:
     with st.form(f"word/{len(cards)}", width=640):
         word, meaning = st.text_input("Word", max_chars=100), st.text_input("What it means", max_chars=400)
         if st.form_submit_button("Save the word"):
-            studying.save_word(workspace, learner, word, meaning)
+            notebook.save_word(workspace, learner, word, meaning)
             st.toast("It is in your notebook.")
             st.rerun()
 

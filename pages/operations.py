@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from studio import literal, session
-from tutor_core import operations
+from studio.parts import literal, session
 from tutor_core.llm.trace import Trace
+from tutor_core.use_cases.admin import metrics
 
 workspace = session.workspace()
 PERIODS = {1: "Today", 7: "7 days", 30: "30 days"}
 
 
-def table(title: str, rows: list[operations.Row]) -> None:
+def table(title: str, rows: list[metrics.Row]) -> None:
     if rows:
         st.subheader(title, anchor=False)
         st.dataframe(rows, hide_index=True, placeholder="–")
@@ -35,19 +35,19 @@ def call(trace: Trace) -> None:
 
 st.title("Operations", anchor=False)
 days = st.segmented_control("Period", PERIODS, default=1, required=True, format_func=PERIODS.__getitem__)
-counts = operations.counts(workspace, days)
+counts = metrics.counts(workspace, days)
 if workspace.settings.token_budget or workspace.settings.daily_cost:
     spent = workspace.meter.share_spent()
     st.progress(min(spent, 1.0), f"{spent:.0%} of today's budget is spent. A day starts at midnight UTC.")
 if not counts:
     st.info("No model has been called in this period. The figures start with the first conversation.")
-table("By role", operations.by_role(counts))
-table("By level", operations.by_scenario(counts, "level"))
-table("By scenario", operations.by_scenario(counts, "scenario"))
+table("By role", metrics.by_role(counts))
+table("By level", metrics.by_scenario(counts, "level"))
+table("By scenario", metrics.by_scenario(counts, "scenario"))
 st.subheader("An attempt's traces", anchor=False)
 if wanted := st.text_input("The attempt's id, or the link to its report", max_chars=500):
     with literal.errors_shown():
-        found = operations.traces(workspace, wanted)
+        found = metrics.traces(workspace, wanted)
         for trace in found:
             call(trace)
         if not found:

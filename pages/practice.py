@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from studio import literal, session
-from studio.widgets import brief, chat, composer, picker
-from tutor_core import authoring, lessons, rooms
+from studio.parts import brief, chat, chat_box, literal, scenario_picker, session
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import name_of, replay
+from tutor_core.use_cases.authoring import drafting
+from tutor_core.use_cases.conversations import shared_scenes, turns
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
 ALONE = (
@@ -33,8 +33,8 @@ def play(attempt: Attempt) -> None:
         if st.button(
             "See my report" if ended else "Finish and see my report", type="primary" if ended else "tertiary"
         ):
-            session.go("report", attempt=lessons.end(workspace, attempt).id)
-    composer.draw(workspace, attempt, learner)
+            session.go("report", attempt=turns.end(workspace, attempt).id)
+    chat_box.draw(workspace, attempt, learner)
     if learner.class_id or attempt.is_shared:
         chat.follow(workspace, attempt)
 
@@ -48,25 +48,27 @@ def ask() -> None:
         )
         st.caption("Leave out names and private details.")
         if st.form_submit_button("Ask for this scenario"):
-            authoring.draft_in_background(workspace, authoring.request(workspace, learner, situation), "")
+            drafting.draft_in_background(workspace, drafting.request(workspace, learner, situation), "")
             if workspace.viewer.is_staff:
                 session.go("review")
             st.success("Your teacher will read it first. Then you will find it here.")
 
 
 def together() -> None:
-    for offer in rooms.invitations(workspace, learner):
+    for offer in shared_scenes.invitations(workspace, learner):
         part = f"{offer.host} has started this. You would play {offer.seat}."
         if literal.row(f"join/{offer.attempt}/{offer.seat}", offer.title, part, "Join", True):
-            session.go("practice", attempt=rooms.join(workspace, learner, offer.attempt, offer.seat).id)
-    if rooms.classmates(workspace, learner):
+            session.go(
+                "practice", attempt=shared_scenes.join(workspace, learner, offer.attempt, offer.seat).id
+            )
+    if shared_scenes.classmates(workspace, learner):
         with st.expander("Play with a classmate"):
             for scenario in workspace.library.approved():
                 about = f"{scenario.level}, for {len(scenario.seats) + 1} learners"
                 if scenario.seats and literal.row(
                     f"host/{scenario.id}", scenario.title, about, "Open a scene"
                 ):
-                    session.go("practice", attempt=rooms.host(workspace, learner, scenario.id).id)
+                    session.go("practice", attempt=shared_scenes.host(workspace, learner, scenario.id).id)
 
 
 def pick() -> None:
@@ -74,18 +76,20 @@ def pick() -> None:
     can_chat = workspace.gateway.routes["actor"].model is not None
     if not can_chat:
         st.info("Chat needs a language model, and none is set up. Settings says how to add one.")
-    for attempt in lessons.unfinished(workspace, learner)[:3]:
+    for attempt in turns.unfinished(workspace, learner)[:3]:
         left = f"Not finished. {session.when(attempt.events[-1].at)}"
         if literal.row(f"resume/{attempt.id}", attempt.scenario.title, left, "Go on", True):
             session.go("practice", attempt=attempt.id)
     together()
     with st.expander("Need a different situation? Describe it"), literal.errors_shown():
         ask()
-    if chosen := picker.cards(picker.filtered(workspace.library.approved()), "Start", learner.first_language):
-        session.go("practice", attempt=lessons.start(workspace, learner, chosen.id).id)
+    if chosen := scenario_picker.cards(
+        scenario_picker.filtered(workspace.library.approved()), "Start", learner.first_language
+    ):
+        session.go("practice", attempt=turns.start(workspace, learner, chosen.id).id)
 
 
 if "attempt" in st.query_params:
-    play(lessons.load(workspace, learner, st.query_params["attempt"]))
+    play(turns.load(workspace, learner, st.query_params["attempt"]))
 else:
     pick()

@@ -3,13 +3,13 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from studio import charts, literal, printouts, session
-from studio.widgets import own_data
-from studio.widgets.picker import skill_name
-from tutor_core import authoring, learners
+from studio.parts import charts, literal, own_data, printouts, session
+from studio.parts.scenario_picker import skill_name
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import counted
 from tutor_core.records import now
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.authoring import drafting
 
 workspace, learner, zone = session.workspace(), session.learner(), session.zone()
 profile, own = learners.profile(workspace, learner), session.is_me(learner)
@@ -58,8 +58,8 @@ def weak_points() -> None:
     elif workspace.viewer.is_staff and st.button(
         "Draft a scenario for these", type="primary", icon=":material/edit_note:"
     ):
-        authoring.draft_in_background(
-            workspace, authoring.order_for(workspace, [learner]), workspace.viewer.name
+        drafting.draft_in_background(
+            workspace, drafting.order_for(workspace, [learner]), workspace.viewer.name
         )
         session.go("review")
 

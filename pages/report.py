@@ -2,27 +2,29 @@
 
 import streamlit as st
 
-from studio import literal, session
-from studio.widgets import bubbles, debrief, marked_lines, own_data, rulings, status
-from studio.widgets import report as parts
-from tutor_core import learners, lessons, reporting
+from studio.parts import bubbles, debrief_tabs, literal, marked_lines, own_data, session, status
+from studio.parts import report_sections as parts
+from studio.teach import marks_form
 from tutor_core.assessment.report import Report
 from tutor_core.learner.remarks import ruled
-from tutor_core.permissions import teaches
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.permissions import teaches
+from tutor_core.use_cases.reports import building
 
 workspace, learner = session.workspace(), session.learner()
 own, teacher = session.is_me(learner), teaches(workspace, learner.id)
 
 
 def finish(attempt: Attempt, report: Report) -> None:
-    job, unchecked = reporting.finish_in_background(workspace, attempt), report.assessment.evidence.unchecked
+    job, unchecked = building.finish_in_background(workspace, attempt), report.assessment.evidence.unchecked
     waiting = f"{unchecked} of the lines" if unchecked else "The second opinion"
     if job.error:
         literal.notice(f"{waiting} could not be checked yet. {job.error}", "warning")
         if st.button("Try again"):
-            reporting.finish_in_background(workspace, attempt, retry=True)
+            building.finish_in_background(workspace, attempt, retry=True)
             st.rerun()
     else:
         literal.notice(f"Still checking: {waiting.lower()}…")
@@ -35,15 +37,15 @@ def body(original: Report, attempt: Attempt | None) -> None:
     literal.heading(original.title, 1)
     literal.text(f"Report for {'' if own else f'{learner.name}, '}{session.when(original.at)}", "quiet")
     with st.container():
-        if attempt and not reporting.is_complete(workspace, original):
+        if attempt and not building.is_complete(workspace, original):
             finish(attempt, original)
         if attempt and not own:
-            rulings.alerts(workspace, learner, attempt, assessment.doubtful)
-        rulings.said(remarks)
+            marks_form.alerts(workspace, learner, attempt, assessment.doubtful)
+        marks_form.said(remarks)
     parts.summary(assessment, by_teacher=any(remark.kind == "level" for remark in remarks))
     if attempt and not attempt.scenario.is_simple:
-        debrief.draw(workspace, attempt, "You" if own else learner.name, own)
-    debrief.skills(assessment)
+        debrief_tabs.draw(workspace, attempt, "You" if own else learner.name, own)
+    debrief_tabs.skills(assessment)
     marked, goals = st.columns([2, 1], gap="medium")
     with marked:
         marked_lines.draw(workspace, learner, original, remarks)
@@ -52,7 +54,7 @@ def body(original: Report, attempt: Attempt | None) -> None:
         if attempt:
             parts.help_used(attempt)
         if teacher and not original.expired:
-            rulings.form(workspace, ruled(original, remarks))
+            marks_form.form(workspace, ruled(original, remarks))
     parts.dimensions(assessment)
     parts.examination(assessment)
     if attempt:
@@ -61,8 +63,8 @@ def body(original: Report, attempt: Attempt | None) -> None:
 
 
 def show(attempt_id: str) -> None:
-    stored = reporting.stored(workspace, learner, attempt_id)
-    attempt = None if stored and stored.expired else lessons.load(workspace, learner, attempt_id)
+    stored = building.stored(workspace, learner, attempt_id)
+    attempt = None if stored and stored.expired else turns.load(workspace, learner, attempt_id)
     if not own:
         session.back_to("classes", "The class", learner.class_id)
     if attempt and not replay(attempt).ended:
@@ -70,16 +72,16 @@ def show(attempt_id: str) -> None:
             session.go("practice", attempt=attempt_id)
         literal.heading(attempt.scenario.title, 1)
         literal.text(f"{learner.name} has not finished this conversation.", "quiet")
-        rulings.alerts(workspace, learner, attempt, False)
+        marks_form.alerts(workspace, learner, attempt, False)
         bubbles.transcript(replay(attempt), learner.name)
-    elif report := stored or (attempt and reporting.report_on(workspace, attempt)):
+    elif report := stored or (attempt and building.report_on(workspace, attempt)):
         body(report, attempt)
         with st.container(horizontal=True):
             if st.button("See my progress" if own else "See their progress", type="primary"):
                 session.go("progress", **({} if own else {"learner": learner.id}))
             again = own and st.button("Play it again")
         if again:
-            session.go("practice", attempt=lessons.start(workspace, learner, report.scenario).id)
+            session.go("practice", attempt=turns.start(workspace, learner, report.scenario).id)
     own_data.how_long(workspace, learner)
 
 

@@ -4,11 +4,12 @@ from collections import Counter
 
 import streamlit as st
 
-from studio import literal, session
-from studio.widgets import picker, review, status
-from tutor_core import lessons, reviewing
+from studio.parts import literal, scenario_picker, session, status
+from studio.teach import review_screen
 from tutor_core.language.words import counted
 from tutor_core.scenario.draft import Draft, Status
+from tutor_core.use_cases.authoring import review
+from tutor_core.use_cases.conversations import turns
 
 workspace, me = session.workspace(), session.me()
 STATUSES: dict[Status, str] = {
@@ -20,8 +21,8 @@ STATUSES: dict[Status, str] = {
 
 def labels(draft: Draft) -> None:
     source, skills = (
-        review.SOURCES[draft.review.origin.source],
-        map(picker.skill_name, draft.scenario.targets),
+        review_screen.SOURCES[draft.review.origin.source],
+        map(scenario_picker.skill_name, draft.scenario.targets),
     )
     literal.tags([draft.scenario.level, STATUSES[draft.review.status], source, *skills])
 
@@ -31,7 +32,7 @@ def just_approved(scenario_id: str) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         literal.labelled(workspace.library.get(scenario_id).title, f"is approved and {done}.")
         if me and st.button("Practise it now", type="primary"):
-            session.go("practice", attempt=lessons.start(workspace, me, scenario_id).id)
+            session.go("practice", attempt=turns.start(workspace, me, scenario_id).id)
 
 
 def queue() -> None:
@@ -43,7 +44,7 @@ def queue() -> None:
         status.follow(workspace, key, job)
     for problem in workspace.library.problems():
         literal.notice(f"Left out: {problem}", "warning")
-    drafts = reviewing.queue(workspace)
+    drafts = review.queue(workspace)
     if not drafts:
         st.write("You can leave this page: the work goes on." if jobs else "No drafts are waiting.")
         if not jobs and st.button("Make a draft"):
@@ -60,7 +61,7 @@ def queue() -> None:
     drafts = [draft for draft in drafts if draft.review.status == wanted]
     if not drafts:
         st.write("No drafts have this status.")
-    matching = picker.filtered([draft.scenario for draft in drafts]) if len(drafts) > 3 else None
+    matching = scenario_picker.filtered([draft.scenario for draft in drafts]) if len(drafts) > 3 else None
     for draft in drafts:
         if matching is None or draft.scenario in matching:
             row(draft)
@@ -79,15 +80,15 @@ def row(draft: Draft) -> None:
             )
             labels(draft)
         if st.button("Review", key=f"review/{draft.id}"):
-            review.forget(draft)
+            review_screen.forget(draft)
             session.go("review", draft=draft.id)
 
 
 if "draft" in st.query_params:
     session.back_to("review", "All drafts")
-    opened = reviewing.get(workspace, st.query_params["draft"])
+    opened = review.get(workspace, st.query_params["draft"])
     literal.heading(opened.scenario.title, 1)
     labels(opened)
-    review.screen(workspace, opened, workspace.viewer.name)
+    review_screen.screen(workspace, opened, workspace.viewer.name)
 else:
     queue()

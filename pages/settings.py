@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from studio import literal, session, sign_in
-from studio.widgets import own_data
-from tutor_core import checkup, learners, signing_in, speaking
+from studio.parts import literal, own_data, session, sign_in_screen
 from tutor_core.language.cefr import BANDS
 from tutor_core.learner.profile import Learner
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.admin import doctor
+from tutor_core.use_cases.classes import sign_in
+from tutor_core.use_cases.conversations import voice
 
 workspace, me = session.workspace(), session.me()
 LANGUAGES = {"": "English only", "zh": "English and 简体中文"}
@@ -35,9 +37,9 @@ def preferences(learner: Learner) -> None:
 
 def password() -> None:
     with st.form("password", True, width=560), literal.errors_shown():
-        old, new = st.text_input("Old password", type="password"), sign_in.new_password("New password")
+        old, new = st.text_input("Old password", type="password"), sign_in_screen.new_password("New password")
         if st.form_submit_button("Change my password"):
-            st.session_state["token"] = signing_in.change_password(workspace, old, new)
+            st.session_state["token"] = sign_in.change_password(workspace, old, new)
             st.toast("Your password is changed.")
             st.rerun()
 
@@ -45,12 +47,12 @@ def password() -> None:
 def models() -> None:
     st.subheader("Models", anchor=False)
     grid = st.grid(min_column_width=200)
-    for role in checkup.roles(workspace):
+    for role in doctor.roles(workspace):
         with grid.container(border=True, height="stretch", gap="xsmall"):
             literal.labelled(role.name.capitalize(), "", role.job)
             literal.text(role.models)
             literal.text(role.sends, "quiet")
-    for part in speaking.status(workspace):
+    for part in voice.status(workspace):
         with grid.container(border=True, height="stretch", gap="xsmall"):
             literal.labelled(part.name, "")
             literal.text(part.detail)
@@ -58,7 +60,7 @@ def models() -> None:
                 literal.text(part.sends or "Nothing leaves this computer.", "quiet")
     if st.button("Test the connection"):
         with st.spinner("Asking each model…"):
-            for check in checkup.connections(workspace):
+            for check in doctor.connections(workspace):
                 literal.notice(f"{check.name}: {check.detail}", "info" if check.ok else "error")
     if workspace.settings.mode == "demo":
         return
@@ -78,7 +80,7 @@ if me:
 elif workspace.settings.mode == "school":
     password()
 st.subheader("Your data" if me else "Learners' data", anchor=False)
-literal.notice(checkup.what_leaves(workspace))
+literal.notice(doctor.what_leaves(workspace))
 own_data.how_long(workspace, me)
 if me:
     own_data.controls(workspace, me)

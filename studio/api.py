@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from typing import Any, Self
 
 from studio.cli.reports import assessment_json
-from tutor_core import marking
 from tutor_core.errors import RehearseError
 from tutor_core.settings import load_settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.reports import transcripts
+from tutor_core.use_cases.workspace import Workspace
 
 __all__ = ["Rehearse", "RehearseError"]
 
@@ -24,12 +24,12 @@ class Rehearse:
 
     def check(self, text: str) -> list[dict[str, Any]]:
         """The corrections for one line."""
-        return [one.model_dump() for one in marking.check(self._workspace.gateway, text).corrections]
+        return [one.model_dump() for one in transcripts.check(self._workspace.gateway, text).corrections]
 
     def assess(self, turns: Sequence[tuple[str, str]], objectives: Sequence[str] = ()) -> dict[str, Any]:
         """A report on (speaker, text) pairs. Any speaker but "learner" is a partner."""
-        said = [marking.turn(speaker, text) for speaker, text in turns]
-        return assessment_json(marking.assess_transcript(self._workspace.gateway, said, objectives)[0])
+        said = [transcripts.turn(speaker, text) for speaker, text in turns]
+        return assessment_json(transcripts.assess_transcript(self._workspace.gateway, said, objectives)[0])
 
     def scenarios(self) -> list[dict[str, Any]]:
         """The approved library, each as its file has it."""

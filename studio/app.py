@@ -9,8 +9,7 @@ if (root := str(Path(__file__).resolve().parent.parent)) not in sys.path:
 
 import streamlit as st
 
-from studio import access, demo, literal, navigation, session, sign_in
-from studio.widgets import status
+from studio.parts import demo, literal, navigation, session, sign_in_screen, solo_access, status
 from tutor_core.settings import load_settings
 
 HERE = Path(__file__).parent
@@ -18,22 +17,24 @@ st.set_page_config(page_icon=HERE / "icon.svg", layout="wide", initial_sidebar_s
 st.html(HERE / "style.css")
 with literal.errors_shown():
     mode = load_settings().mode
-    if mode == "solo" and (refusal := access.refusal(st.get_option("server.address"), st.context.headers)):
+    if mode == "solo" and (
+        refusal := solo_access.refusal(st.get_option("server.address"), st.context.headers)
+    ):
         literal.notice(refusal, "error")
         st.stop()
     st.logo(HERE / "logo.svg", icon_image=HERE / "icon.svg", size="large")
-    known = mode == "solo" or sign_in.keep_token()
+    known = mode == "solo" or sign_in_screen.keep_token()
     workspace = session.workspace()
     page = navigation.choose(workspace.viewer)
     if workspace.viewer.role == "visitor":
         if known:
-            demo.enter() if mode == "demo" else sign_in.screen(workspace)
+            demo.enter() if mode == "demo" else sign_in_screen.screen(workspace)
         st.stop()
     with st.container():  # Always there, so that the page below keeps its place when this empties.
         if mode == "solo":
             session.choose_learner()
         elif mode == "school":
-            sign_in.sidebar(workspace)
+            sign_in_screen.sidebar(workspace)
         elif sandbox := demo.sandbox():
             demo.controls(sandbox)
         status.draw(workspace)

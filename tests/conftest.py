@@ -1,16 +1,20 @@
 import itertools
 import json
 import os
+import sys
 
 import pytest
 
 from tests.loopback import Loopback
+from tests.postgres import database, postgres  # noqa: F401
+from tests.sample_school import School
 from tests.samples import FRESH_REPLIES, SHOP, unchanged
+from tests.speech.sound import WHISPER, AudioServer
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.routes import ROLES, plan_routes
 from tutor_core.settings import load_settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.workspace import Workspace
 
 KEY = "sk-test-secret-4711"
 
@@ -26,6 +30,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("REHEARSE_HOME", str(folder))
     monkeypatch.setenv("REHEARSE_MODEL", "none")
+    monkeypatch.setenv("REHEARSE_WHISPER_MODEL", WHISPER)
     return folder
 
 
@@ -98,6 +103,47 @@ def workspace(endpoint, shop_file):
     with Workspace(load_settings()) as opened:
         yield opened
         settle(opened)
+
+
+@pytest.fixture
+def audio(home, monkeypatch):
+    """An endpoint serves speech both ways. Ask for it before `workspace`."""
+    server = AudioServer()
+    monkeypatch.setenv("REHEARSE_AUDIO_BASE_URL", server.url)
+    monkeypatch.setenv("REHEARSE_TRANSCRIPTION_MODEL", "whisper-1")
+    monkeypatch.setenv("REHEARSE_VOICE_MODEL", "tts-1")
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def remove_extra(monkeypatch):
+    def remove():
+        for name in ("faster_whisper", "ctranslate2", "av", "piper"):
+            for module in (name, *(one for one in sys.modules if one.startswith(f"{name}."))):
+                monkeypatch.setitem(sys.modules, module, None)
+
+    return remove
+
+
+@pytest.fixture(params=["files", "postgres"])
+def url(request, monkeypatch):
+    """Runs a test on each back end, and so too any process that it starts. With files it is None."""
+    if request.param == "files":
+        return None
+    monkeypatch.setenv("REHEARSE_DATABASE_URL", found := request.getfixturevalue("database"))
+    return found
+
+
+@pytest.fixture
+def school_mode(monkeypatch):
+    monkeypatch.setenv("REHEARSE_MODE", "school")
+    monkeypatch.setenv("REHEARSE_LEARNER_CALLS", "1000")  # With a limit, each learner has counters.
+
+
+@pytest.fixture
+def school(school_mode, workspace):
+    return School(workspace)
 
 
 def settle(workspace):

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tutor_core.scenario.library import BUILT_IN
+from tutor_core.scenario.files import BUILT_IN
 from tutor_core.scenario.schema import Scenario
 
 # Drafts approved in a checkout land in the same folder, but have no topic of their own.

@@ -9,7 +9,7 @@ import huggingface_hub
 import pytest
 
 from tutor_core import downloads
-from tutor_core.llm import weights
+from tutor_core.llm import model_files
 
 CONTENT = random.Random(1).randbytes(25_000_000)
 
@@ -60,11 +60,11 @@ def test_an_interrupted_download_resumes_and_is_fetched_once(hub):
 
     with pytest.raises(KeyboardInterrupt):
         downloads.fetch("someone/model", "m.gguf", interrupt)
-    assert weights.on_disk("someone/model/m.gguf") is None
+    assert model_files.on_disk("someone/model/m.gguf") is None
 
     steps = []
     for _ in range(2):
-        path = weights.obtain("someone/model/m.gguf", lambda *step: steps.append(step))
+        path = model_files.obtain("someone/model/m.gguf", lambda *step: steps.append(step))
     assert path.read_bytes() == CONTENT
     assert len(hub.starts) == 2
     assert 0 < hub.starts[1] < len(CONTENT)

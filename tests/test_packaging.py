@@ -13,11 +13,11 @@ from tests.samples import HAPPENED
 from tutor_core.settings import CHECKOUT
 
 OPEN_THE_STUDIO = """
-import streamlit as st, studio.session
+import streamlit as st, studio.parts.session
 from streamlit.testing.v1 import AppTest
 st.config.set_option("server.address", "127.0.0.1")
 app = AppTest.from_file(studio.__path__[0] + "/app.py", default_timeout=60).run()
-print(studio.session.PAGES, app.title[0].value)
+print(studio.parts.session.PAGES, app.title[0].value)
 """
 
 

@@ -62,11 +62,11 @@ def serve(port: int | None, host: str | None, no_browser: bool) -> None:
     """Open the studio on 127.0.0.1."""
     from streamlit.web import cli
 
-    from studio import access, server
+    from studio.parts import server, solo_access
     from tutor_core.settings import load_settings
 
     settings = load_settings()
-    if host and settings.mode == "solo" and (refusal := access.refusal(host, {})):
+    if host and settings.mode == "solo" and (refusal := solo_access.refusal(host, {})):
         raise RehearseError(refusal)
     server.keep_house(settings)  # This also tells of a wrong setting here, and not on the page.
     flags = [f"--server.port={port}"] if port else []

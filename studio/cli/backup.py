@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from studio.cli.terminal import FILE, emit, json_option, note, opened, say
-from tutor_core import backup
 from tutor_core.errors import RehearseError
 from tutor_core.language.words import counted
+from tutor_core.use_cases.admin import backup
 
 
 @click.command("backup")

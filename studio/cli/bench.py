@@ -5,10 +5,10 @@ import sys
 import click
 
 from studio.cli.terminal import json_option, note, tell
-from tutor_core import speaking
-from tutor_core.evaluation.bench import local, school, voice
+from tutor_core.evaluation.bench import local, school, spoken_turn
 from tutor_core.evaluation.bench.script import scratch
 from tutor_core.settings import load_settings
+from tutor_core.use_cases.conversations import voice
 
 PARTS = ("class", "data", "local", "voice")
 
@@ -29,9 +29,9 @@ def bench(parts: tuple[str, ...], as_json: bool) -> None:
         if "local" in parts:
             note("The local model, which is downloaded first if need be…")
             measured.append(local.measure(workspace))
-        if "voice" in parts and all(part.works for part in speaking.status(workspace)):
+        if "voice" in parts and all(part.works for part in voice.status(workspace)):
             note("A spoken turn…")
-            measured.append({"first_sound_vs_bare": voice.measure(workspace).first_sound_vs_bare})
+            measured.append({"first_sound_vs_bare": spoken_turn.measure(workspace).first_sound_vs_bare})
         elif "voice" in parts:
             note("Voice is not installed, so it was not measured.")
     figures = {name: round(value, 3) for part in measured for name, value in part.items()}

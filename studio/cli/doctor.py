@@ -3,15 +3,15 @@
 import click
 
 from studio.cli.terminal import json_option, opened, tell
-from tutor_core import checkup
+from tutor_core.use_cases.admin import doctor
 
 
-@click.command()
+@click.command("doctor")
 @json_option
-def doctor(as_json: bool) -> None:
+def check_setup(as_json: bool) -> None:
     """Say what is set up and what is missing."""
     with opened() as workspace:
-        checks = checkup.everything(workspace)
+        checks = doctor.everything(workspace)
     for check in checks:
         tell(as_json, check.model_dump(), f"{'ok ' if check.ok else 'FIX'}  {check.name}: {check.detail}")
     if failed := [check for check in checks if not check.ok]:

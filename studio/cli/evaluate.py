@@ -22,7 +22,7 @@ from tutor_core.records import TRIALS
 from tutor_core.scenario import files
 from tutor_core.scenario.schema import Scenario
 from tutor_core.storage.files import write_atomically
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.workspace import Workspace
 
 
 @click.command("eval")

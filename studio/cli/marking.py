@@ -16,10 +16,10 @@ from studio.cli.terminal import (
     refuse_long_line,
     tell,
 )
-from tutor_core import marking
 from tutor_core.assessment.evidence import tick
 from tutor_core.assessment.level import MIN_WORDS, count_words, estimate_level, own_english
 from tutor_core.language.transcript import Turn
+from tutor_core.use_cases.reports import transcripts
 
 
 class _Line(BaseModel):
@@ -38,7 +38,7 @@ class _Transcript(BaseModel):
     objectives: list[str] | None = None
 
     def as_turns(self) -> list[Turn]:
-        return [marking.turn(turn.speaker, turn.text) for turn in self.turns]
+        return [transcripts.turn(turn.speaker, turn.text) for turn in self.turns]
 
 
 @click.command()
@@ -59,7 +59,7 @@ def check(file: Path, as_json: bool) -> None:
         if not scratch.routes["coach"].model:
             note("There is no chat model, so only the rules were used.")
         for number, row in rows.items():
-            found = marking.check(scratch.gateway, row.text)
+            found = transcripts.check(scratch.gateway, row.text)
             errors = [correction.model_dump() for correction in found.corrections]
             value = {"id": number if row.id is None else row.id, "errors": errors, "style": found.style}
             tell(as_json, value, reports.corrections_text(row.text, found.corrections))
@@ -89,7 +89,7 @@ def assess(file: Path, only: str | None, as_json: bool) -> None:
                 ticked = tick(row.objectives or [], turns)
                 value, text = reports.objectives_json(ticked), reports.objectives_text(ticked)
             else:
-                found, outage = marking.assess_transcript(scratch.gateway, turns, row.objectives or [])
+                found, outage = transcripts.assess_transcript(scratch.gateway, turns, row.objectives or [])
                 if outage:
                     note(f"{name} is not fully checked. {outage}")
                 value, text = reports.assessment_json(found), reports.assessment_text(found)

@@ -3,11 +3,12 @@
 import click
 
 from studio.cli.terminal import emit, json_option, opened, say, say_file, tell
-from tutor_core import learners, privacy, signing_in, teaching
 from tutor_core.errors import RehearseError
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import counted
 from tutor_core.scenario.files import as_json as pretty
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.classes import privacy, rosters, sign_in
 
 
 @click.group()
@@ -20,7 +21,7 @@ def learner() -> None:
 def list_learners(as_json: bool) -> None:
     """Show every learner."""
     with opened() as workspace:
-        classes = {one.id: one.name for one in teaching.classes(workspace)}
+        classes = {one.id: one.name for one in rosters.classes(workspace)}
         for one in learners.everyone(workspace):
             where = classes.get(one.class_id or "")
             if as_json:
@@ -117,5 +118,5 @@ def account() -> None:
 def set_password(name: str, password: str) -> None:
     """Set a teacher's or an admin's password."""
     with opened() as workspace:
-        signing_in.reset_password(workspace, name, password)
+        sign_in.reset_password(workspace, name, password)
     say("The password is set.")

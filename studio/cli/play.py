@@ -9,7 +9,6 @@ import click
 
 from studio.cli import reports
 from studio.cli.terminal import FILE, emit, json_option, note, opened, read_lines, refuse_long_line, say
-from tutor_core import helping, learners, lessons, reporting
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import NARRATOR
 from tutor_core.language.words import counted
@@ -18,7 +17,10 @@ from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.files import read_file
 from tutor_core.scenario.schema import Scenario
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.conversations import help, turns
+from tutor_core.use_cases.reports import building
+from tutor_core.use_cases.workspace import Workspace
 
 
 @click.command()
@@ -34,9 +36,7 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
     with opened("actor", "coach") as home, nullcontext(home) if name else home.forgetful() as workspace:
         chosen = find_scenario(workspace, scenario, drafts_too=not name)
         workspace.gateway.require("actor")
-        attempt = lessons.start_with(
-            workspace, learners.named(workspace, name or "Guest", create=True), chosen
-        )
+        attempt = turns.start_with(workspace, learners.named(workspace, name or "Guest", create=True), chosen)
         show = note if as_json else say
         show(
             f"{chosen.title}\n{chosen.setting}\nYou: {chosen.learner_role}\nGoals: {'; '.join(chosen.objectives)}\n"
@@ -44,13 +44,13 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
         show(f"{chosen.partner.name}: {chosen.opener}")
         for text in lines.values() if script else _typed(workspace, attempt):
             try:
-                attempt = lessons.say(workspace, attempt, text)
+                attempt = turns.say(workspace, attempt, text)
             except RehearseError as refusal:
                 if script:
                     raise
                 note(str(refusal))
                 continue
-            scene = replay(attempt := lessons.answer(workspace, attempt))
+            scene = replay(attempt := turns.answer(workspace, attempt))
             if script:
                 show(f"You: {text}")
             for reply in scene.lines[len(scene.before(scene.learner_lines[-1])) + 1 :]:
@@ -59,7 +59,7 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
                 if unused := max(len(lines) - len(scene.learner_lines), 0):
                     note(f"The scene ended with {counted(unused, 'line')} of the script left.")
                 break
-        _report(workspace, lessons.end(workspace, attempt), as_json)
+        _report(workspace, turns.end(workspace, attempt), as_json)
 
 
 def find_scenario(workspace: Workspace, wanted: str, drafts_too: bool = True) -> Scenario:
@@ -88,7 +88,7 @@ def _typed(workspace: Workspace, attempt: Attempt) -> Iterator[str]:
         if not line or line.strip() == "/end":
             return
         if line.strip() == "/hint":
-            note(replay(helping.hint(workspace, attempt)).help[None][-1].text)
+            note(replay(help.hint(workspace, attempt)).help[None][-1].text)
         elif line.strip():
             yield line
 
@@ -96,10 +96,10 @@ def _typed(workspace: Workspace, attempt: Attempt) -> Iterator[str]:
 def _report(workspace: Workspace, attempt: Attempt, as_json: bool) -> None:
     try:
         if workspace.gateway.routes["coach"].model:
-            reporting.finish(workspace, attempt)
+            building.finish(workspace, attempt)
     except ModelOutage as outage:
         note(f"The report is not complete. {outage} If it is stored, opening it in the studio finishes it.")
-    assessment = reporting.report_on(workspace, attempt).assessment
+    assessment = building.report_on(workspace, attempt).assessment
     if as_json:
         turns = [line.model_dump(include={"speaker", "text", "fallback"}) for line in replay(attempt).lines]
         emit({"turns": turns, "report": {"id": attempt.id} | reports.assessment_json(assessment)})

@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from studio.cli.terminal import FILE, emit, json_option, note, opened, say, say_file, tell
-from tutor_core import authoring, learners, reviewing
 from tutor_core.language.words import counted
 from tutor_core.scenario import files
 from tutor_core.scenario.changes import outline
 from tutor_core.scenario.draft import Draft
 from tutor_core.scenario.schema import Scenario
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.authoring import drafting, review
 
 _BY = "the command line"
 
@@ -24,13 +25,13 @@ _BY = "the command line"
 def draft(level: str | None, targets: tuple[str, ...], topic: str, name: str | None, as_json: bool) -> None:
     """Write a draft scenario, to be reviewed."""
     with opened() as workspace:  # A wrong option should not wait for a download.
-        order = authoring.order_for(
+        order = drafting.order_for(
             workspace, [learners.named(workspace, name)] if name else [], level, targets, topic
         )
     if name and not order.brief.targets:
         note(f"{name} has no weak point that a scene can draw out yet, so this draft targets no skill.")
     with opened("drafter") as workspace:
-        made = authoring.draft(workspace, order, _BY, lambda step, share: note(f"{step}…"))
+        made = drafting.draft(workspace, order, _BY, lambda step, share: note(f"{step}…"))
     if as_json:
         emit({"scenario": made.scenario.as_file(), **_verdict(made)})
         return
@@ -63,7 +64,7 @@ def import_files(paths: tuple[Path, ...], as_json: bool) -> None:
     """Make a draft of each scenario in the files."""
     found = [scenario for path in paths for scenario, _ in files.read_file(path)]
     with opened() as workspace:
-        for made in authoring.import_scenarios(workspace, found, _BY):
+        for made in drafting.import_scenarios(workspace, found, _BY):
             if made.id in workspace.library.published():
                 note(f"{made.id} is already in the library. Approving this draft makes it the next version.")
             tell(as_json, _summary(made.scenario) | _verdict(made), _saved(made))
@@ -94,7 +95,7 @@ def export(ids: tuple[str, ...], as_json: bool) -> None:
 def approve(draft_id: str, reason: str, as_json: bool) -> None:
     """Move a draft into the library."""
     with opened() as workspace:
-        scenario = reviewing.approve(workspace, workspace.library.draft(draft_id), _BY, reason)
+        scenario = review.approve(workspace, workspace.library.draft(draft_id), _BY, reason)
         for finding in workspace.library.decisions(scenario.id)[-1].overruled:
             note(f"Overruled: {finding.field}: {finding.problem}")
     tell(as_json, _summary(scenario), f"Approved {scenario.id}.")

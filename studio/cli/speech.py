@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from studio.cli.terminal import FILE, MAX_INPUT_BYTES, emit, json_option, note, opened, say
-from tutor_core import speaking
 from tutor_core.errors import RehearseError
 from tutor_core.speech.audio import samples_of
+from tutor_core.use_cases.conversations import voice
 
 _REMARKS = {
     "silence": "nothing was said",
@@ -31,7 +31,7 @@ def transcribe(files: tuple[Path, ...], as_json: bool) -> None:
 
     with opened() as workspace:
         for path in files:
-            heard = speaking.transcribe(workspace, _read(path), progress)
+            heard = voice.transcribe(workspace, _read(path), progress)
             if as_json:
                 emit({"file": str(path), **heard.model_dump()})
                 continue

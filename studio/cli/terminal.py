@@ -17,7 +17,7 @@ from tutor_core.errors import RehearseError, explained
 from tutor_core.language import encoder
 from tutor_core.language.transcript import refuse_long
 from tutor_core.settings import Role, load_settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.workspace import Workspace
 
 Row = TypeVar("Row", bound=BaseModel)
 MAX_INPUT_BYTES = 50_000_000

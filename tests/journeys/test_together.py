@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.test_week import choose, fill, go, press, see, sign_in
-from tests.scenes.market import SECRETS, publish
-from tests.school.world import PASSWORD, School
+from tests.market import SECRETS, publish
+from tests.sample_school import PASSWORD, School
 
 
 @pytest.fixture

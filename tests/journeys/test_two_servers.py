@@ -8,17 +8,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.conftest import Studio
-from tests.postgres import database, postgres  # noqa: F401
 from tests.samples import ASKED, DESCRIBED, HAPPENED, shop
-from tutor_core import attempts, authoring, reviewing, signing_in, teaching
 from tutor_core.practice.scene import replay
 from tutor_core.school.roster import Entry
 from tutor_core.settings import load_settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases import attempts
+from tutor_core.use_cases.authoring import drafting, review
+from tutor_core.use_cases.classes import rosters, sign_in
+from tutor_core.use_cases.workspace import Workspace
 
 
 @pytest.fixture
-def school(database, talkative, configure, monkeypatch):  # noqa: F811
+def school(database, talkative, configure, monkeypatch):
     configure(actor={"deadline": 120})
     monkeypatch.setenv("REHEARSE_DATABASE_URL", database)
     monkeypatch.setenv("REHEARSE_MODE", "school")
@@ -87,11 +88,11 @@ def replies(page):
 
 def test_two_servers_are_one_school(school, servers, visit, talkative):
     first, second = servers
-    teacher = signing_in.create_admin(school, signing_in.issue_setup_code(school), "Ms Li", "a long password")
-    reviewing.approve(school, *authoring.import_scenarios(school, [shop()], "Ms Li"), "Ms Li", "Fine.")
-    group = teaching.create(school, "7B")
-    codes = teaching.enrol(school, group.id, [Entry(name="Ana"), Entry(name="Bo")])
-    ana, bo = (signing_in.as_learner(school, group.code, code, "tab") for code in codes.values())
+    teacher = sign_in.create_admin(school, sign_in.issue_setup_code(school), "Ms Li", "a long password")
+    review.approve(school, *drafting.import_scenarios(school, [shop()], "Ms Li"), "Ms Li", "Fine.")
+    group = rosters.create(school, "7B")
+    codes = rosters.enrol(school, group.id, [Entry(name="Ana"), Entry(name="Bo")])
+    ana, bo = (sign_in.as_learner(school, group.code, code, "tab") for code in codes.values())
 
     # Both servers see a line with no reply, and one of them answers it.
     talkative.script("actor", held := HeldReply("Oh no. That is bad luck."))

@@ -14,7 +14,7 @@ from tutor_core.language.words import sentences
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import all_lines
 from tutor_core.settings import load_settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.workspace import Workspace
 
 # Notes how long each clip lasts that the page really plays.
 LISTENER = """

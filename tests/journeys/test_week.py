@@ -6,8 +6,8 @@ import re
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.sample_school import LINES, PASSWORD, SLIP
 from tests.samples import sketch
-from tests.school.world import LINES, PASSWORD, SLIP
 
 ROSTER = "\ufeffClass 7B;\r\n;\r\nNo.;NAME\r\n1;Amira\r\n2;=1+1\r\n3;张伟\r\n"
 

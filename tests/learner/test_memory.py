@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.sample_school import LINES, me, profile, reported
 from tests.samples import shop
-from tests.school.world import LINES, me, profile, reported
-from tutor_core import learners, lessons
 from tutor_core.assessment.level import Estimate
 from tutor_core.language.cefr import band_of
 from tutor_core.language.skills import catalogue
@@ -15,6 +14,8 @@ from tutor_core.learner.profile import Learner, curate
 from tutor_core.learner.recommend import PLACEMENT, recommend
 from tutor_core.learner.results import Result
 from tutor_core.learner.weak_points import weak_points
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.conversations import turns
 
 START, LEARNER = datetime(2026, 3, 2, 8, tzinfo=UTC), Learner(name="Me")
 QUICK = settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -137,9 +138,9 @@ def test_the_curator_keeps_evidence_and_spellings_and_the_next_attempt_revisits_
     found = profile(workspace)
     assert [slip.correction.quote for slip in learners.slips(workspace, found, "agreement")] == ["has"]
     assert learners.misspelt(workspace, found) == {"beautifull": "beautiful"}
-    attempt = lessons.start(workspace, me(workspace), "wet_coat")
+    attempt = turns.start(workspace, me(workspace), "wet_coat")
     assert (attempt.revisit, attempt.learner_level, attempt.unaided) == (("agreement",), found.band, False)
-    assert lessons.start(workspace, me(workspace), PLACEMENT).unaided
+    assert turns.start(workspace, me(workspace), PLACEMENT).unaided
 
 
 def test_evidence_is_one_sentence_that_shows_no_other_mistake(workspace):

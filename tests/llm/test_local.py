@@ -12,12 +12,12 @@ import pytest
 from pydantic import BaseModel
 
 from tutor_core.errors import RehearseError
-from tutor_core.llm import weights
+from tutor_core.llm import model_files
 from tutor_core.llm.failures import ModelSetupError
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.prompt import Prompt
 from tutor_core.settings import load_settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.workspace import Workspace
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -81,15 +81,15 @@ def test_a_file_that_is_no_model_says_what_to_do(home):
 
 def test_a_folder_must_hold_one_gguf_file(home):
     with pytest.raises(RehearseError, match="no GGUF"):
-        weights.on_disk(str(home))
+        model_files.on_disk(str(home))
     for name in ("a.gguf", "b.gguf"):
         (home / name).touch()
     with pytest.raises(RehearseError, match=r"a\.gguf, b\.gguf"):
-        weights.on_disk(str(home))
-    assert weights.on_disk(str(home / "b.gguf")) == home / "b.gguf"
+        model_files.on_disk(str(home))
+    assert model_files.on_disk(str(home / "b.gguf")) == home / "b.gguf"
 
 
 @pytest.mark.parametrize("name", ["models/missing.gguf", "/no/such/folder", "owner/repo/../../x.gguf"])
 def test_a_missing_path_is_not_looked_for_on_the_hub(name):
     with pytest.raises(RehearseError, match="no model at"):
-        weights.on_disk(name)
+        model_files.on_disk(name)

@@ -12,7 +12,7 @@ from tutor_core.language.words import sentences
 from tutor_core.practice import engine
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
-from tutor_core.scenario.library import BUILT_IN
+from tutor_core.scenario.files import BUILT_IN
 from tutor_core.scenario.schema import Scenario
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutor_core import teaching
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import labels
 from tutor_core.school.roster import Entry, read_file, read_text
+from tutor_core.use_cases.classes import rosters
 
 EXCEL = "\ufeffClass 7B, autumn;;\r\n;;\r\nNo.;NAME;Level\r\n1;Li Wei;a2\r\n;;\r\n2;José Núñez;\r\n3;Li Wei;B1\r\n\r\n"
 
@@ -25,15 +25,15 @@ def workbook(*sheets):
 
 
 def test_a_csv_saved_by_excel_imports_everyone_and_keeps_two_of_one_name_apart(school):
-    made = teaching.create(school.tess, "8A")
-    codes = teaching.enrol(school.tess, made.id, read_file(EXCEL.encode(), "7B.CSV"))
-    members = teaching.members(school.tess, made.id)
+    made = rosters.create(school.tess, "8A")
+    codes = rosters.enrol(school.tess, made.id, read_file(EXCEL.encode(), "7B.CSV"))
+    members = rosters.members(school.tess, made.id)
     assert [*labels(members).values()] == ["Li Wei (1)", "José Núñez", "Li Wei (2)"]
     assert [one.stated_level for one in members] == ["A2", None, "B1"]
     assert len({codes[one.id] for one in members}) == 3
 
     again = [*read_file(EXCEL.encode(), "7B.csv"), Entry(name="li  wei"), Entry(name="Dev")]
-    assert len(teaching.enrol(school.tess, made.id, again)) == 2
+    assert len(rosters.enrol(school.tess, made.id, again)) == 2
 
 
 @pytest.mark.parametrize(

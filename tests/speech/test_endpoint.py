@@ -4,12 +4,13 @@ import pytest
 
 from tests.conftest import KEY
 from tests.speech.sound import COAT, recording
-from tutor_core import checkup, speaking
 from tutor_core.errors import RehearseError
 from tutor_core.settings import load_settings
 from tutor_core.speech import engines, voices
 from tutor_core.speech.audio import is_wav
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.admin import doctor
+from tutor_core.use_cases.conversations import voice
+from tutor_core.use_cases.workspace import Workspace
 
 
 def transcribe(*parts):
@@ -87,15 +88,15 @@ def test_the_chat_key_goes_only_to_the_chat_server(audio, endpoint, monkeypatch)
 def test_the_checkup_tries_the_endpoint(audio):
     audio.script.append((404, {}))
     with Workspace(load_settings()) as workspace:
-        checks = {check.name: check.ok for check in checkup.everything(workspace)}
+        checks = {check.name: check.ok for check in doctor.everything(workspace)}
     assert (checks["Speech to text"], checks["Text to speech"]) == (False, True)
 
 
 def test_the_status_says_what_leaves_the_machine(monkeypatch):
     with Workspace(load_settings()) as workspace:
-        assert [(part.works, part.sends) for part in speaking.status(workspace)] == [(True, "")] * 2
-        assert "GPL-3.0" in speaking.status(workspace)[1].detail
+        assert [(part.works, part.sends) for part in voice.status(workspace)] == [(True, "")] * 2
+        assert "GPL-3.0" in voice.status(workspace)[1].detail
     monkeypatch.setenv("REHEARSE_AUDIO_BASE_URL", "https://audio.example/v1")  # Only described, never called.
     monkeypatch.setenv("REHEARSE_TRANSCRIPTION_MODEL", "whisper-1")
     with Workspace(load_settings()) as workspace:
-        assert "Recordings go to audio.example" in checkup.what_leaves(workspace)
+        assert "Recordings go to audio.example" in doctor.what_leaves(workspace)

@@ -18,7 +18,7 @@ from tutor_core.jobs import no_progress
 from tutor_core.language.transcript import Speech
 from tutor_core.language.words import words
 from tutor_core.settings import load_settings
-from tutor_core.speech import engines, weights
+from tutor_core.speech import engines, whisper_files
 from tutor_core.speech.audio import RATE, TooLong, samples_of, wav_of
 from tutor_core.speech.hearing import Heard, Recognised, hear, speech_for
 from tutor_core.speech.repeating import match
@@ -98,19 +98,21 @@ def test_what_is_not_sound_is_refused(data):
 
 
 def test_a_folder_or_a_repository_in_ctranslate2_form_is_used_as_it_is(monkeypatch, tmp_path):
-    source = weights.obtain(WHISPER, no_progress)
-    assert weights.obtain(str(source), no_progress) == weights.obtain("tiny", no_progress) == source
+    source = whisper_files.obtain(WHISPER, no_progress)
+    assert (
+        whisper_files.obtain(str(source), no_progress) == whisper_files.obtain("tiny", no_progress) == source
+    )
 
     def fetch(repo, file, on_bytes):
         if not (source / file).exists():
             raise DownloadFailed(file, OSError())
         return source / file
 
-    monkeypatch.setattr(weights, "fetch", fetch)
-    monkeypatch.setattr(weights, "model_folder", lambda repo: tmp_path / "ready")
+    monkeypatch.setattr(whisper_files, "fetch", fetch)
+    monkeypatch.setattr(whisper_files, "model_folder", lambda repo: tmp_path / "ready")
     monkeypatch.setenv("REHEARSE_WHISPER_MODEL", "school/ready")
     assert words(transcribe(recording(COAT)).text) == words(COAT)
-    assert weights.on_disk("school/ready") == tmp_path / "ready"
+    assert whisper_files.on_disk("school/ready") == tmp_path / "ready"
 
 
 def test_a_wrong_or_damaged_model_is_named(monkeypatch, home):
@@ -122,7 +124,7 @@ def test_a_wrong_or_damaged_model_is_named(monkeypatch, home):
 
     assert "no speech model" in refusal("not a model")
     assert "holds no model.bin" in refusal(str(home))
-    shutil.copy(weights.obtain(WHISPER, no_progress) / "tokenizer.json", home)
+    shutil.copy(whisper_files.obtain(WHISPER, no_progress) / "tokenizer.json", home)
     (home / "model.bin").write_bytes(b"")
     assert "does not load" in refusal(str(home))
 

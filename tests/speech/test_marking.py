@@ -4,14 +4,16 @@ from datetime import UTC
 
 import pytest
 
-from studio import charts
+from studio.parts import charts
 from tests.samples import LONG_LINES
-from tutor_core import learners, lessons, reporting
 from tutor_core.assessment.corrections import check_by_rules
 from tutor_core.assessment.evidence import Evidence, mark
 from tutor_core.assessment.rubric import dimensions
 from tutor_core.language.transcript import Speech, Turn
 from tutor_core.records import now
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.reports import building
 
 EASY = Speech(words=20, seconds=10, pauses=(0.4,))
 
@@ -60,10 +62,10 @@ def test_timing_weighs_as_much_as_was_spoken():
 def test_charts_tell_spoken_attempts_from_typed(workspace, talkative):
     learner = learners.first(workspace)
     for speech in (None, EASY):
-        attempt = lessons.start(workspace, learner, "wet_coat")
+        attempt = turns.start(workspace, learner, "wet_coat")
         for line in LONG_LINES:
-            attempt = lessons.answer(workspace, lessons.say(workspace, attempt, line, speech))
-        reporting.finish(workspace, lessons.end(workspace, attempt))
+            attempt = turns.answer(workspace, turns.say(workspace, attempt, line, speech))
+        building.finish(workspace, turns.end(workspace, attempt))
     typed, spoken = results = learners.profile(workspace, learner).results
     assert (typed.speech_rate, spoken.speech_rate) == (None, 120)
     for figure in (

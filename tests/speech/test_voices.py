@@ -9,7 +9,7 @@ from tests.speech.sound import COAT
 from tutor_core.language.words import words
 from tutor_core.settings import load_settings
 from tutor_core.speech import engines, voices
-from tutor_core.speech.wording import aloud
+from tutor_core.speech.spoken_form import aloud
 
 
 @pytest.mark.parametrize(

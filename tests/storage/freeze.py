@@ -16,29 +16,19 @@ from tempfile import TemporaryDirectory
 from tests.loopback import Loopback
 from tests.postgres import Postgres, programs
 from tests.samples import ASKED, FRESH_REPLIES, HAPPENED, LONG_LINES, SHOP, shop, sketch, unchanged
-from tutor_core import (
-    authoring,
-    backup,
-    console,
-    debriefing,
-    helping,
-    lessons,
-    moderating,
-    reporting,
-    reviewing,
-    rooms,
-    signing_in,
-    studying,
-    teaching,
-)
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
 from tutor_core.records import FORMAT, now
-from tutor_core.scenario.shelves import Shelved
 from tutor_core.school.accounts import SetupCode
 from tutor_core.school.roster import Entry
 from tutor_core.settings import Settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.admin import backup
+from tutor_core.use_cases.authoring import drafting, review
+from tutor_core.use_cases.classes import assignments, live_console, rosters, sign_in
+from tutor_core.use_cases.conversations import help, notebook, shared_scenes, turns
+from tutor_core.use_cases.reports import building, debriefs, rulings
+from tutor_core.use_cases.shelves import Shelved
+from tutor_core.use_cases.workspace import Workspace
 
 ROLES = """
 roles.actor = {model = "actor", stages = []}
@@ -50,62 +40,62 @@ ADMIN = ("Sample Teacher", "sample password")
 
 
 def open_school(workspace):
-    code = signing_in.issue_setup_code(workspace)
+    code = sign_in.issue_setup_code(workspace)
     (unused,) = workspace.store.find(SetupCode)
-    signing_in.create_admin(workspace, code, *ADMIN)
+    sign_in.create_admin(workspace, code, *ADMIN)
     workspace.store.put(unused)  # The first account ends it, so no real school has both.
     with suppress(RehearseError):
-        signing_in.as_staff(workspace, "Nobody", "a wrong password", "browser")
-    made = teaching.create(workspace, "Sample class 7B")
+        sign_in.as_staff(workspace, "Nobody", "a wrong password", "browser")
+    made = rosters.create(workspace, "Sample class 7B")
     entries = [Entry(name="Sample Ana", stated_level="A2"), Entry(name="Sample 伟", first_language="zh")]
-    teaching.enrol(workspace, made.id, entries)
+    rosters.enrol(workspace, made.id, entries)
     partner = {"name": "Kim", "role": "The customer's friend", "objectives": ["Ask when the shop closes"]}
     pair = shop(id="two_coats", title="Two coats", cast=[*SHOP["cast"], partner])
-    for draft in authoring.import_scenarios(workspace, [shop(), pair], ADMIN[0]):
-        reviewing.approve(workspace, draft, ADMIN[0], "A sample.")
-    teaching.assign(workspace, made.id, "wet_coat", now() + timedelta(7))
-    return teaching.members(workspace, made.id)
+    for draft in drafting.import_scenarios(workspace, [shop(), pair], ADMIN[0]):
+        review.approve(workspace, draft, ADMIN[0], "A sample.")
+    assignments.assign(workspace, made.id, "wet_coat", now() + timedelta(7))
+    return rosters.members(workspace, made.id)
 
 
 def play(workspace, attempt, *lines):
     for line in lines:
-        attempt = lessons.answer(workspace, lessons.say(workspace, attempt, line))
+        attempt = turns.answer(workspace, turns.say(workspace, attempt, line))
     return attempt
 
 
 def finish(workspace, attempt):
-    reporting.finish(workspace, ended := lessons.end(workspace, attempt))
+    building.finish(workspace, ended := turns.end(workspace, attempt))
     return ended
 
 
 def practise(workspace, ana, wei):
-    done = finish(workspace, play(workspace, lessons.start(workspace, ana, "wet_coat"), *LONG_LINES))
-    report = reporting.stored(workspace, ana, done.id)
-    moderating.comment(workspace, report, "A clear story.")
-    reporting.add_anchor(workspace, report, "B1")
-    studying.save_word(workspace, ana, "button", "纽扣")
+    done = finish(workspace, play(workspace, turns.start(workspace, ana, "wet_coat"), *LONG_LINES))
+    report = building.stored(workspace, ana, done.id)
+    rulings.comment(workspace, report, "A clear story.")
+    building.add_anchor(workspace, report, "B1")
+    notebook.save_word(workspace, ana, "button", "纽扣")
     cases.keep(workspace, done.id)
-    authoring.draft(workspace, authoring.order_for(workspace, [ana]), ADMIN[0])
+    drafting.draft(workspace, drafting.order_for(workspace, [ana]), ADMIN[0])
 
-    going = helping.hint(workspace, play(workspace, lessons.start(workspace, wei, "wet_coat"), HAPPENED))
-    going = lessons.undo(workspace, lessons.say(workspace, going, "Sorry, no."))
-    console.send_hint(workspace, [going], "Say what colour it is.")
+    going = help.hint(workspace, play(workspace, turns.start(workspace, wei, "wet_coat"), HAPPENED))
+    going = turns.undo(workspace, turns.say(workspace, going, "Sorry, no."))
+    live_console.send_hint(workspace, [going], "Say what colour it is.")
     for paused in (True, False):
-        console.pause(workspace, [going], paused)
+        live_console.pause(workspace, [going], paused)
 
-    hosted = rooms.host(workspace, ana, "two_coats")
-    joined = rooms.join(workspace, wei, hosted.id, "Kim")
+    hosted = shared_scenes.host(workspace, ana, "two_coats")
+    joined = shared_scenes.join(workspace, wei, hosted.id, "Kim")
     play(workspace, hosted, ASKED)
     play(workspace, joined, "When does the shop close?")
     hosted, joined = finish(workspace, hosted), finish(workspace, joined)
-    debriefing.reflect(workspace, hosted, ["I asked about the price first.", "", ""], 4)
-    debriefing.leave_note(workspace, joined, hosted.seat, "Your question was clear.")
+    debriefs.reflect(workspace, hosted, ["I asked about the price first.", "", ""], 4)
+    debriefs.leave_note(workspace, joined, hosted.seat, "Your question was clear.")
 
-    errand = lessons.start(workspace, wei, "town_errand")
+    errand = turns.start(workspace, wei, "town_errand")
     for event in errand.scenario.world.events:
-        console.inject(workspace, errand, event)
+        live_console.inject(workspace, errand, event)
     name = next(name for name, variable in errand.scenario.world.state.items() if variable.allows(3))
-    console.set_state(workspace, errand, name, 3)
+    live_console.set_state(workspace, errand, name, 3)
     finish(workspace, errand)
 
 

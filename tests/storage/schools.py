@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from tutor_core import backup
 from tutor_core.evaluation import cases
-from tutor_core.scenario.shelves import Shelved
+from tutor_core.use_cases.admin import backup
+from tutor_core.use_cases.shelves import Shelved
 
 FROZEN = Path(__file__).parent / "frozen"
 SAMPLE = FROZEN / "format_1"

@@ -8,11 +8,14 @@ import pytest
 from tests.postgres import sql
 from tests.samples import DESCRIBED, LONG_LINES
 from tests.storage.schools import FROZEN, SAMPLE, copy_sample, everything
-from tutor_core import backup, learners, lessons, privacy, signing_in
 from tutor_core.practice.scene import replay
 from tutor_core.records import FORMAT
 from tutor_core.settings import load_settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.admin import backup
+from tutor_core.use_cases.classes import privacy, sign_in
+from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.workspace import Workspace
 
 
 def holds(read, written):
@@ -48,11 +51,11 @@ def test_format_1_opens_whole(way, url, home, talkative):
         assert [draft.scenario.title for draft in found["drafts"]] == ["A dress for my sister"]
         assert [case.lines for case in found["cases"].values()] == [tuple(LONG_LINES)]
 
-        token = signing_in.as_staff(workspace, "Sample Teacher", "sample password", "browser")
-        assert signing_in.viewer_for(workspace, token).role == "admin"
+        token = sign_in.as_staff(workspace, "Sample Teacher", "sample password", "browser")
+        assert sign_in.viewer_for(workspace, token).role == "admin"
         ana, wei = (learners.named(workspace, name) for name in ("Sample Ana", "Sample 伟"))
         assert learners.profile(workspace, ana).band
         assert len(privacy.export(workspace, ana)["reports"]) == 2
-        (going,) = lessons.unfinished(workspace, wei)
-        scene = replay(lessons.answer(workspace, lessons.say(workspace, going, DESCRIBED)))
+        (going,) = turns.unfinished(workspace, wei)
+        scene = replay(turns.answer(workspace, turns.say(workspace, going, DESCRIBED)))
         assert (len(scene.learner_lines), len(scene.partner_lines)) == (2, 3)

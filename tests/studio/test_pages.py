@@ -9,13 +9,14 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from studio import access, session
+from studio.parts import session, solo_access
 from tests.conftest import KEY, settle
 from tests.loopback import Status
 from tests.samples import HAPPENED, LONG_LINES, SHOP, TRICKY, shop, sketch
-from tutor_core import authoring, learners, reviewing
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.authoring import drafting, review
 
-APP = Path(session.__file__).with_name("app.py")
+APP = Path(session.__file__).parent.with_name("app.py")
 PAGES = sorted(path.stem for path in session.PAGES.glob("*.py") if path.stem != "accounts")
 
 
@@ -93,7 +94,7 @@ def test_nothing_opens_when_the_server_listens_to_the_network(home):
     ],
 )
 def test_solo_mode_fails_closed(address, headers, opens):
-    assert (access.refusal(address, headers) is None) == opens
+    assert (solo_access.refusal(address, headers) is None) == opens
 
 
 def test_the_picker_searches_and_filters():
@@ -152,7 +153,7 @@ def test_peoples_text_never_reaches_markdown(talkative, shop_file):
     shop_file.write_text(json.dumps(SHOP | {"title": TRICKY}))
     ran(field(settings := opened("settings"), "Name").set_value(TRICKY))
     press(settings, "Save")
-    authoring.duplicate(session.workspace(), "wet_coat", TRICKY)
+    drafting.duplicate(session.workspace(), "wet_coat", TRICKY)
     apps = [
         opened(),
         press(chat(TRICKY), "Finish and see my report"),
@@ -185,7 +186,7 @@ def test_a_draft_is_written_edited_as_it_is_checked_and_approved(endpoint):
 
 
 def test_opening_the_editor_changes_nothing_and_rewording_keeps_a_guide():
-    authoring.new_version(session.workspace(), "hotel_check_in", "Kim")
+    drafting.new_version(session.workspace(), "hotel_check_in", "Kim")
     app = opened("review", draft="hotel_check_in")
     assert "Save my edits" not in [button.label for button in app.button]
     objectives = field(app, "Objectives")
@@ -200,7 +201,7 @@ def test_opening_the_editor_changes_nothing_and_rewording_keeps_a_guide():
 
 @pytest.mark.parametrize("scenario", ["funding_round", "team_meeting", "town_errand"])
 def test_the_form_keeps_a_cast_and_a_world_and_edits_them(scenario):
-    draft = authoring.new_version(session.workspace(), scenario, "Kim")
+    draft = drafting.new_version(session.workspace(), scenario, "Kim")
     app = opened("review", draft=scenario)
     assert "Save my edits" not in [button.label for button in app.button]
     press(ran(field(app, "Their role").set_value("A quiet visitor")), "Save my edits")
@@ -210,9 +211,9 @@ def test_the_form_keeps_a_cast_and_a_world_and_edits_them(scenario):
 
 
 def test_a_reviewer_is_told_of_someone_elses_edit():
-    (draft,) = authoring.import_scenarios(session.workspace(), [shop()], "Kim")
+    (draft,) = drafting.import_scenarios(session.workspace(), [shop()], "Kim")
     app = opened("review", draft=draft.id)
-    reviewing.edit(session.workspace(), draft, draft.scenario.edited(title="Theirs"))
+    review.edit(session.workspace(), draft, draft.scenario.edited(title="Theirs"))
     assert "nothing was saved" in shown(press(app, "Approve"))
     assert field(press(app, "Reload the draft"), "Title").value == "Theirs"
 

@@ -9,13 +9,16 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from studio import server, session
+from studio.parts import server, session
+from tests.sample_school import PASSWORD, SLIP, School, first_correction, me, profile, reported
 from tests.samples import TRICKY
-from tests.school.world import PASSWORD, SLIP, School, first_correction, me, profile, reported
-from tutor_core import learners, lessons, moderating, privacy, signing_in, studying, teaching
 from tutor_core.records import now
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.classes import assignments, privacy, rosters, sign_in
+from tutor_core.use_cases.conversations import notebook, turns
+from tutor_core.use_cases.reports import rulings
 
-APP = Path(session.__file__).with_name("app.py")
+APP = Path(session.__file__).parent.with_name("app.py")
 
 
 @pytest.fixture(autouse=True)
@@ -36,11 +39,11 @@ def school(monkeypatch, workspace):
 def opened(page, school=None, name=None, tab=None, **params):
     app = AppTest.from_file(APP, default_timeout=60)
     if name in ("Amira", "Bo"):
-        app.session_state["token"] = signing_in.as_learner(
+        app.session_state["token"] = sign_in.as_learner(
             school.visitor, school.class_a.code, school.codes[name], ""
         )
     elif name:
-        app.session_state["token"] = signing_in.as_staff(school.visitor, name, PASSWORD, "")
+        app.session_state["token"] = sign_in.as_staff(school.visitor, name, PASSWORD, "")
     ran(app).query_params.update(params)
     if tab:
         app.session_state[f"tab/{school.class_a.id}"] = tab
@@ -83,10 +86,10 @@ def test_or_plays_the_placement_scene_which_has_no_hints(workspace):
 
 
 def test_home_lists_the_day_in_order_and_says_how_long_words_are_kept(school):
-    moderating.comment(school.tess, reported(school.amira), "Well done.")
+    rulings.comment(school.tess, reported(school.amira), "Well done.")
     for scenario in ("cafe_order", "wet_coat"):
-        teaching.assign(school.tess, school.class_a.id, scenario, now() + timedelta(3))
-    lessons.say(school.amira, lessons.start(school.amira, me(school.amira), "wet_coat"), "Hello.")
+        assignments.assign(school.tess, school.class_a.id, scenario, now() + timedelta(3))
+    turns.say(school.amira, turns.start(school.amira, me(school.amira), "wet_coat"), "Hello.")
     app = opened("home", school, "Amira")
     assert [button.key.split("/")[0] for button in app.main.button] == [
         *("resume", "task", "cards", "pick", "pick", "pick", "answered")
@@ -104,7 +107,7 @@ def test_the_notebook_reviews_adds_and_removes_cards(workspace):
     app = press(app, "Save the word", **{"Word": "fee", "What it means": TRICKY})
     assert TRICKY in shown(app)
     press(app, "Remove")
-    assert [card.front for card in studying.notebook(workspace, me(workspace))] == [SLIP]
+    assert [card.front for card in notebook.notebook(workspace, me(workspace))] == [SLIP]
 
 
 def test_progress_has_four_charts_and_the_best_try_and_outlasts_expiry(workspace):
@@ -163,8 +166,8 @@ def test_a_roster_gives_codes_that_sign_in_and_a_bad_one_adds_nobody(school):
     assert "Which column" in shown(press(app, "Add them", **{box: "Lee,Ann"}))
     app = press(app, "Add them", **{box: f"Name\nAmira\n{TRICKY}"})
     (code,) = re.findall(r"\w{4}-\w{4}", shown(app))
-    token = signing_in.as_learner(school.visitor, school.class_a.code, code, "")
-    assert signing_in.viewer_for(school.visitor, token).name == TRICKY and TRICKY in shown(app)
+    token = sign_in.as_learner(school.visitor, school.class_a.code, code, "")
+    assert sign_in.viewer_for(school.visitor, token).name == TRICKY and TRICKY in shown(app)
     codes = re.findall(r"\w{4}-\w{4}", shown(press(app, "Yes, replace all codes")))
     assert len(codes) == 3 and code not in codes
 
@@ -175,7 +178,7 @@ def test_a_teacher_renames_and_erases(school):
     app = press(app, "Yes, erase all data")
     assert [one.name for one in learners.everyone(school.tess)] == ["Bo"]
     press(app, "Yes, erase this class")
-    assert teaching.classes(school.tess) == []
+    assert rosters.classes(school.tess) == []
 
 
 def test_work_is_assigned_to_a_group_and_withdrawn(school):
@@ -190,7 +193,7 @@ def test_work_is_assigned_to_a_group_and_withdrawn(school):
 
 def test_a_teacher_goes_from_the_queue_to_a_ruling_that_the_learner_sees(school):
     report = reported(school.amira)
-    moderating.dispute(school.amira, report, first_correction(report), TRICKY)
+    rulings.dispute(school.amira, report, first_correction(report), TRICKY)
     assert "disagrees" in shown(press(opened("classes", school, "Tess"), "Look"))
     app = opened("report", school, "Tess", learner=report.owner, attempt=report.id)
     assert TRICKY in shown(app)
@@ -203,7 +206,7 @@ def test_a_teacher_goes_from_the_queue_to_a_ruling_that_the_learner_sees(school)
 
 
 def test_a_worrying_message_is_shown_to_the_teacher_before_the_scene_ends(school):
-    attempt = lessons.say(school.bo, lessons.start(school.bo, me(school.bo), "wet_coat"), "I hate my life.")
+    attempt = turns.say(school.bo, turns.start(school.bo, me(school.bo), "wet_coat"), "I hate my life.")
     assert "Bo: a worrying message" in shown(opened("classes", school, "Tess"))
     app = opened("report", school, "Tess", learner=attempt.owner, attempt=attempt.id)
     assert "attention: “I hate my life.”" in shown(app)
@@ -212,7 +215,7 @@ def test_a_worrying_message_is_shown_to_the_teacher_before_the_scene_ends(school
 
 def test_an_admin_adds_a_teacher_and_hands_over_a_class(school):
     app = press(opened("accounts", school, "Ada"), "Add the account", Name="Ines", Password=PASSWORD)
-    ines = next(one for one in signing_in.accounts(school.ada) if one.name == "Ines")
+    ines = next(one for one in sign_in.accounts(school.ada) if one.name == "Ines")
     app = ran(app.multiselect(school.class_a.id).set_value([ines.id]))
     assert "one admin" in shown(press(app, "Yes, remove"))
     assert find(opened("classes", school, "Ines"), "Class").options == ["7A"]

@@ -10,7 +10,7 @@ from tutor_core.records import FORMAT, Frozen, refuse_newer
 from tutor_core.scenario.files import as_json
 from tutor_core.scenario.schema import Scenario
 from tutor_core.storage.files import write_atomically
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.workspace import Workspace
 
 
 class Case(Frozen):

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from tutor_core import reporting
 from tutor_core.school import sample
 from tutor_core.settings import load_settings
 from tutor_core.storage.files import write_atomically
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.reports import building
+from tutor_core.use_cases.workspace import Workspace
 
 
 def main() -> None:
@@ -17,8 +17,8 @@ def main() -> None:
                 workspace.store.put(
                     attempt := talk.attempt(f"sample-{number}", datetime(2026, 1, 5, tzinfo=UTC))
                 )
-                reporting.finish(workspace, attempt)
-                lines.append(reporting.report_on(workspace, attempt).model_dump_json(exclude={"id", "owner"}))
+                building.finish(workspace, attempt)
+                lines.append(building.report_on(workspace, attempt).model_dump_json(exclude={"id", "owner"}))
             print(f"Marked {person.name}.", flush=True)
     write_atomically(sample.REPORTS, "".join(f"{line}\n" for line in lines))
 

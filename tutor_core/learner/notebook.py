@@ -1,18 +1,10 @@
 """Saved words and corrected sentences, scheduled for review with FSRS."""
 
-import itertools
-import sqlite3
 import zlib
-from collections.abc import Sequence
-from contextlib import closing
 from datetime import datetime
-from html import escape
-from io import BytesIO
 from typing import Any, ClassVar, Literal, Self, cast
-from zipfile import ZipFile
 
 import fsrs
-import genanki
 from fsrs.card import CardDict
 from pydantic import Field
 
@@ -22,8 +14,6 @@ from tutor_core.records import Record, now
 
 Recall = Literal["again", "hard", "good", "easy"]
 _SCHEDULER = fsrs.Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
-# Anki knows a deck and a note type by these numbers, so a second export updates the first.
-_DECK, _NOTE_TYPE = 1744210301, 1744210302
 
 
 class Card(Record):
@@ -73,26 +63,3 @@ def word_card(owner: str, word: str, meaning: str) -> Card:
     return Card(
         id=f"word-{zlib.crc32(word.casefold().encode())}", owner=owner, kind="word", front=word, back=meaning
     )
-
-
-def anki_deck(cards: Sequence[Card]) -> bytes:
-    template = {
-        "name": "Card",
-        "qfmt": "{{Task}}<p>{{Front}}",
-        "afmt": "{{FrontSide}}<hr>{{Back}}<p>{{Note}}",
-    }
-    fields = [{"name": name} for name in ("Front", "Back", "Note", "Task")]
-    model = genanki.Model(_NOTE_TYPE, "Rehearse", fields=fields, templates=[template])
-    deck, file = genanki.Deck(_DECK, "Rehearse"), BytesIO()
-    for card in cards:
-        task = "What does it mean?" if card.kind == "word" else "Fix this sentence:"
-        texts = [escape(text).replace("\x1f", " ") for text in (card.front, card.back, card.note, task)]
-        deck.add_note(genanki.Note(model, texts, guid=genanki.guid_for(card.owner, card.id)))
-    # genanki's own writer leaves a copy of the cards in the temporary folder, out of an erasure's reach.
-    with closing(sqlite3.connect(":memory:")) as database, ZipFile(file, "w") as package:
-        stamp = now().timestamp()
-        genanki.Package(deck).write_to_db(database.cursor(), stamp, itertools.count(int(stamp * 1000)))
-        database.commit()
-        package.writestr("collection.anki2", database.serialize())
-        package.writestr("media", "{}")
-    return file.getvalue()

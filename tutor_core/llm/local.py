@@ -13,7 +13,7 @@ from typing import IO, cast
 from pydantic import SecretStr
 
 from tutor_core.errors import RehearseError
-from tutor_core.llm import weights
+from tutor_core.llm import model_files
 from tutor_core.llm.failures import ModelSetupError
 from tutor_core.llm.slots import SLOTS
 from tutor_core.records import Frozen
@@ -70,7 +70,7 @@ class LocalModel:
 
     def _prepare(self) -> None:
         try:
-            path = weights.obtain(self.name, self._report)
+            path = model_files.obtain(self.name, self._report)
             self._progress = Progress()
             self._url = self._launch(path)
         except RehearseError as error:
@@ -96,7 +96,7 @@ class LocalModel:
         )
         order = {"path": str(path), "key": self.key.get_secret_value(), "threads": _threads(), "slots": SLOTS}
         # llama.cpp refuses this for some shapes of model, so it is kept to those that we convert.
-        order["8-bit context"] = path.name == weights.CONVERTED
+        order["8-bit context"] = path.name == model_files.CONVERTED
         print(json.dumps(order), file=self._child.stdin, flush=True)
         output, log = cast(IO[str], self._child.stdout), deque[str](maxlen=1)
         for line in output:

@@ -12,11 +12,11 @@ from tutor_core.language.embeddings import similarity
 from tutor_core.language.facts import states_fact
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
+from tutor_core.practice.actor_prompt import prompt_for
 from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Line
 from tutor_core.practice.guard import fault_in, spoken_sentences
 from tutor_core.practice.scene import Scene
-from tutor_core.practice.script import prompt_for
 from tutor_core.practice.wording import MAX_SENTENCES
 
 Show = Callable[[str, str], None]

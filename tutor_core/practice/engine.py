@@ -9,7 +9,7 @@ from tutor_core.language.embeddings import embed
 from tutor_core.language.safety import unfit, worrying
 from tutor_core.language.transcript import NARRATOR, Speech, refuse_long
 from tutor_core.llm.gateway import Gateway
-from tutor_core.practice import actions, floor, rules
+from tutor_core.practice import actions, speakers, world_rules
 from tutor_core.practice.actor import Show, act, show_nothing
 from tutor_core.practice.events import Answered, Attempt, Ended, Event, Line, ObjectiveMet
 from tutor_core.practice.reading import is_withheld
@@ -35,7 +35,7 @@ def with_line(
         raise RehearseError("Your teacher has paused this conversation.")
     if len(scene.unanswered) >= MAX_UNANSWERED:
         raise RehearseError("Please wait for a reply before you send more.")
-    line = floor.addressed_line(scene, text)
+    line = speakers.addressed_line(scene, text)
     if not line.text:
         raise RehearseError("Write something first.")
     if (scene.classmates or line.channel == "board") and scene.on_stage and (worrying(text) or unfit(text)):
@@ -71,18 +71,18 @@ def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> lis
     attempt = attempt.seen_from(line.who)
     embed(line.text)  # Planning needs it, and here it can run on another core.
     with _PLANNING:
-        turn = rules.Turn(attempt, line)
+        turn = world_rules.Turn(attempt, line)
         before = turn.scene
         if before.ended and (before.ended.ending or attempt.is_shared):
             return [Answered(line=line.id)]
         scene, heeded = _move_the_world(turn, before, line)
         ended = any(isinstance(event, Ended) for event in turn.events)
         quiet = (turn.silent or ended) and not worrying(line.text)
-        parts = [] if quiet else floor.parts(scene, line, turn.spoken, heeded=heeded)
+        parts = [] if quiet else speakers.parts(scene, line, turn.spoken, heeded=heeded)
     replies = _perform(gateway, parts, show)
     if replies and _lost_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
-        direction = floor.parts(scene, line, turn.spoken, challenges=False)[-1].direction
+        direction = speakers.parts(scene, line, turn.spoken, challenges=False)[-1].direction
         replies[-1] = replies[-1].model_copy(update={"text": direction.authored, "beat": direction.beat})
     events = _in_order(turn.events, replies)
     out_of_turns = scene.turns_left <= 0 and len(scene.unanswered) == 1
@@ -109,7 +109,7 @@ def was_steered(before: Attempt, now: Attempt) -> bool:
     )
 
 
-def _move_the_world(turn: rules.Turn, scene: Scene, line: Line) -> tuple[Scene, bool]:
+def _move_the_world(turn: world_rules.Turn, scene: Scene, line: Line) -> tuple[Scene, bool]:
     """Adds the line's effects to the turn. Gives the scene to reply in, and whether a rule has replied."""
     taken = {} if is_withheld(line.text) else actions.taken_by(scene, line)
     turn.take(taken)
@@ -127,7 +127,7 @@ def _move_the_world(turn: rules.Turn, scene: Scene, line: Line) -> tuple[Scene, 
     return moved.model_copy(update={"actions": answered}), heeded
 
 
-def _perform(gateway: Gateway, parts: Sequence[floor.Part], show: Show) -> list[Line]:
+def _perform(gateway: Gateway, parts: Sequence[speakers.Part], show: Show) -> list[Line]:
     """Neither speaker needs the other's words, so the second is written while the first is."""
     with ThreadPoolExecutor(1) as pool:
         later = [pool.submit(act, gateway, *part) for part in parts[1:]]

@@ -10,10 +10,12 @@ from tutor_core.language.cefr import NAMED_BANDS
 from tutor_core.records import refuse_newer
 from tutor_core.scenario.draft import Review
 from tutor_core.scenario.schema import Scenario
+from tutor_core.settings import CHECKOUT
 
 MAX_BYTES = 1_000_000
 
 Entry = tuple[Scenario, Review | None]
+BUILT_IN = CHECKOUT / "scenarios" if CHECKOUT else Path(__file__).parent.parent / "_scenarios"
 
 
 def read_file(path: Path) -> list[Entry]:

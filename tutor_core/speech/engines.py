@@ -9,7 +9,7 @@ from tutor_core.errors import RehearseError
 from tutor_core.jobs import OnStep, no_progress
 from tutor_core.records import Frozen
 from tutor_core.settings import Settings
-from tutor_core.speech import recogniser, synthesiser, voices, weights
+from tutor_core.speech import recogniser, synthesiser, voices, whisper_files
 from tutor_core.speech.audio import RATE, samples_of
 from tutor_core.speech.endpoint import endpoint_for
 from tutor_core.speech.extra import INSTALL, installed, require_package
@@ -59,7 +59,7 @@ def warm_up(settings: Settings, wanted: Sequence[Voice]) -> None:
     for model in {voice.model for voice in wanted if not settings.voice_model}:
         if synthesiser.on_disk(model):
             synthesiser.load(model)
-    if not settings.transcription_model and weights.on_disk(settings.whisper_model):
+    if not settings.transcription_model and whisper_files.on_disk(settings.whisper_model):
         recogniser.load(settings.whisper_model)
 
 
@@ -86,7 +86,9 @@ def _hearing(settings: Settings, probe: bool) -> tuple[str, str]:
         return f"{model} at {host or 'an endpoint on this computer'}.", sends
     if probe:
         require_package("faster_whisper")
-    state = "It is downloaded." if weights.on_disk(settings.whisper_model) else "It downloads on first use."
+    state = (
+        "It is downloaded." if whisper_files.on_disk(settings.whisper_model) else "It downloads on first use."
+    )
     return f"{settings.whisper_model}, on this computer. {state}", ""
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import OnStep, no_progress, runtime_lock
-from tutor_core.speech import weights
+from tutor_core.speech import whisper_files
 from tutor_core.speech.audio import RATE, Samples
 from tutor_core.speech.extra import THREADS, require_package
 from tutor_core.speech.hearing import Recognised
@@ -18,7 +18,7 @@ _WINDOW, _TOKENS_A_SECOND = 30, 10
 
 def load(name: str, on_step: OnStep = no_progress) -> Any:
     require_package("faster_whisper")  # Before any download, which would be wasted.
-    folder = weights.obtain(name, on_step)
+    folder = whisper_files.obtain(name, on_step)
     with _RUNNING:
         return _model(folder)
 

@@ -6,7 +6,7 @@ from typing import Literal
 from tutor_core.records import Frozen
 from tutor_core.speech.hearing import Heard
 from tutor_core.speech.sounds import sounds
-from tutor_core.speech.wording import sayable
+from tutor_core.speech.spoken_form import sayable
 
 Mark = Literal["clear", "unclear", "missed"]
 

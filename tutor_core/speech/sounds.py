@@ -3,7 +3,7 @@
 import re
 
 from tutor_core.language.details import in_digits
-from tutor_core.speech.wording import in_words
+from tutor_core.speech.spoken_form import in_words
 
 _ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
 _WHOLE = {

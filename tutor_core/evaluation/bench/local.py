@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from statistics import fmean
 
-from tutor_core import attempts, learners, lessons
 from tutor_core.evaluation.behaviour import plain_prompt
 from tutor_core.evaluation.bench.script import LINES, Timed, scene, turn
 from tutor_core.llm.gateway import Gateway
@@ -15,7 +14,9 @@ from tutor_core.practice.actor import PLAIN_END
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.schema import Scenario
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.workspace import Workspace
 
 TYPING_SECONDS = 5
 SECONDS_BETWEEN_LINES = 45
@@ -28,22 +29,22 @@ def measure(workspace: Workspace) -> dict[str, float]:
     scenario = scene(workspace)
     # Loads the models.
     _talk(workspace, workspace.library.get("cafe_order"), ["I would like a tea with lemon."])
-    attempt, turns, asked = _talk(workspace, scenario, LINES)
+    attempt, timings, asked = _talk(workspace, scenario, LINES)
     traces = workspace.store.find(Trace, attempt.owner, attempt.id)
     actor = [trace.tokens for trace in traces if trace.role in ("actor", "warm_up")]
     bare = _bare(workspace, attempt)
     _, cast_turns, _ = _talk(workspace, _cast_of_four(scenario), LINES)
-    busy = _busy_seconds(traces) / len(turns)
+    busy = _busy_seconds(traces) / len(timings)
     return {
         # A turn that needs no model is instant, and would flatter this.
-        "first_sentence_vs_bare": sum(turns[n].first_sentence for n in asked) / sum(bare[n] for n in asked),
-        "first_sentence_seconds": sum(turns[n].first_sentence for n in asked) / len(asked),
+        "first_sentence_vs_bare": sum(timings[n].first_sentence for n in asked) / sum(bare[n] for n in asked),
+        "first_sentence_seconds": sum(timings[n].first_sentence for n in asked) / len(asked),
         "new_tokens_per_10_turns": sum(one.prompt - one.cached + one.reply for one in actor),
         "all_tokens_per_10_turns": sum(one.prompt + one.reply for one in actor),
-        "cast_of_four_vs_one": sum(one.whole for one in cast_turns) / sum(one.whole for one in turns),
+        "cast_of_four_vs_one": sum(one.whole for one in cast_turns) / sum(one.whole for one in timings),
         "model_seconds_a_turn": busy,
         "learners_served": SECONDS_BETWEEN_LINES // busy,
-        "turns_lost": sum(one.lost for one in (*turns, *cast_turns)),
+        "turns_lost": sum(one.lost for one in (*timings, *cast_turns)),
     }
 
 
@@ -59,18 +60,18 @@ def _talk(
     workspace: Workspace, scenario: Scenario, lines: Sequence[str]
 ) -> tuple[Attempt, list[Timed], list[int]]:
     """Also the turns in which the model was asked. The coach may be in mid-call when a line comes."""
-    attempt = lessons.start_with(workspace, learners.first(workspace), scenario)
-    lessons.warm_up(workspace, attempt)
+    attempt = turns.start_with(workspace, learners.first(workspace), scenario)
+    turns.warm_up(workspace, attempt)
     workspace.jobs.wait()  # The learner reads the brief.
-    turns, asked, calls = [], [], 0
+    timings, asked, calls = [], [], 0
     for number, line in enumerate(lines):
-        turns.append(turn(workspace, attempt, line))
+        timings.append(turn(workspace, attempt, line))
         made = sum(trace.role == "actor" for trace in workspace.store.find(Trace, attempt.owner, attempt.id))
         asked += [number] * (made > calls)
         calls = made
         time.sleep(TYPING_SECONDS)
     workspace.jobs.wait()
-    return attempts.latest(workspace, attempt), turns, asked
+    return attempts.latest(workspace, attempt), timings, asked
 
 
 def _bare(workspace: Workspace, attempt: Attempt) -> list[float]:

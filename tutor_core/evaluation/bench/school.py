@@ -10,16 +10,18 @@ from datetime import timedelta
 
 from pydantic import AnyHttpUrl
 
-from tutor_core import lessons, moderating, reporting, teaching
-from tutor_core.evaluation.bench.endpoint import fixed_endpoint
 from tutor_core.evaluation.bench.script import LINES, Timed, scene, scratch, turn
+from tutor_core.evaluation.bench.timed_server import fixed_endpoint
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.results import result_of
 from tutor_core.llm.routes import plan_routes
 from tutor_core.practice.events import Attempt
 from tutor_core.records import new_id
 from tutor_core.school.roster import Entry
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases.classes import assignments, rosters
+from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.reports import building, rulings
+from tutor_core.use_cases.workspace import Workspace
 
 CLASS_SIZE, ENDPOINT_SECONDS = 30, 1.0
 _ROLES = '[roles.actor]\nmodel = "actor"\n[roles.coach]\nmodel = "coach"\nstages = []\n[roles.assessor]\nstages = []'
@@ -37,11 +39,14 @@ def whole_class(size: int = CLASS_SIZE) -> dict[str, float]:
         _play(workspace, members[0])  # Loads what a running studio has loaded.
         workspace.jobs.wait()
         scenario = scene(workspace)
-        begun = [lessons.start_with(workspace, learner, scenario) for learner in members]
+        begun = [turns.start_with(workspace, learner, scenario) for learner in members]
         with ThreadPoolExecutor(size) as pool:
-            turns = [timed for turns in pool.map(talk, itertools.count(), begun) for timed in turns]
-    p95 = statistics.quantiles([timed.whole for timed in turns], n=20)[-1]
-    return {"class_p95_vs_endpoint": p95 / ENDPOINT_SECONDS, "turns_lost": sum(timed.lost for timed in turns)}
+            timings = [timed for timings in pool.map(talk, itertools.count(), begun) for timed in timings]
+    p95 = statistics.quantiles([timed.whole for timed in timings], n=20)[-1]
+    return {
+        "class_p95_vs_endpoint": p95 / ENDPOINT_SECONDS,
+        "turns_lost": sum(timed.lost for timed in timings),
+    }
 
 
 def more_data(few: int = 1000, size: int = CLASS_SIZE) -> dict[str, float]:
@@ -50,18 +55,18 @@ def more_data(few: int = 1000, size: int = CLASS_SIZE) -> dict[str, float]:
         schools = [stack.enter_context(_school(url, size)) for _ in range(2)]
         for (workspace, members), count in zip(schools, (few, 10 * few), strict=True):
             _fill(workspace, members, count)
-        turns: tuple[list[Timed], list[Timed]] = ([], [])
+        timings: tuple[list[Timed], list[Timed]] = ([], [])
         for round_ in range(_ROUNDS):
-            for (workspace, members), timed in zip(schools, turns, strict=True):
+            for (workspace, members), timed in zip(schools, timings, strict=True):
                 timed += _play(workspace, members[round_ % size])
-        small, large = (statistics.median(one.whole for one in timed) for timed in turns)
+        small, large = (statistics.median(one.whole for one in timed) for timed in timings)
         pages = [_class_page(workspace, members) for workspace, members in schools]
     return {
         "turn_at_10x_data": large / small,
         "own_seconds_a_turn": small,
         "class_page_seconds": pages[0],
         "class_page_seconds_at_10x": pages[1],
-        "turns_lost": sum(one.lost for timed in turns for one in timed),
+        "turns_lost": sum(one.lost for timed in timings for one in timed),
     }
 
 
@@ -70,9 +75,9 @@ def _school(url: str, size: int) -> Iterator[tuple[Workspace, list[Learner]]]:
     with scratch(model="none", base_url=AnyHttpUrl(url)) as workspace:
         workspace.settings.models_path.write_text(_ROLES, "utf-8")
         workspace.routes = plan_routes(workspace.settings, workspace.local)
-        made = teaching.create(workspace, "Sample class")
-        teaching.enrol(workspace, made.id, [Entry(name=f"Sample {number}") for number in range(size)])
-        yield workspace, teaching.members(workspace, made.id)
+        made = rosters.create(workspace, "Sample class")
+        rosters.enrol(workspace, made.id, [Entry(name=f"Sample {number}") for number in range(size)])
+        yield workspace, rosters.members(workspace, made.id)
 
 
 def _own_lines(number: int) -> list[str]:
@@ -81,18 +86,18 @@ def _own_lines(number: int) -> list[str]:
 
 
 def _play(workspace: Workspace, learner: Learner) -> list[Timed]:
-    attempt, turns = lessons.start_with(workspace, learner, scene(workspace)), []
+    attempt, timings = turns.start_with(workspace, learner, scene(workspace)), []
     for line in _own_lines(next(_TALKS)):
-        turns.append(turn(workspace, attempt, line))
+        timings.append(turn(workspace, attempt, line))
         workspace.jobs.wait()
-    return turns
+    return timings
 
 
 def _fill(workspace: Workspace, members: list[Learner], count: int) -> None:
     """Copies of one real attempt, each with its report and its result."""
     _play(workspace, members[0])
-    attempt = lessons.end(workspace, lessons.unfinished(workspace, members[0])[0])
-    report = reporting.report_on(workspace, attempt)
+    attempt = turns.end(workspace, turns.unfinished(workspace, members[0])[0])
+    report = building.report_on(workspace, attempt)
     result = result_of(report)
     for number in range(1, count):
         moved = {"id": new_id(), "owner": members[number % len(members)].id}
@@ -104,7 +109,7 @@ def _fill(workspace: Workspace, members: list[Learner], count: int) -> None:
 def _class_page(workspace: Workspace, members: list[Learner]) -> float:
     """What the page reads before it draws."""
     started, class_id = time.perf_counter(), members[0].class_id or ""
-    profiles = teaching.profiles(workspace, class_id)
-    moderating.queue(workspace, profiles)
-    teaching.homework(workspace, class_id, profiles)
+    profiles = rosters.profiles(workspace, class_id)
+    rulings.queue(workspace, profiles)
+    assignments.homework(workspace, class_id, profiles)
     return time.perf_counter() - started

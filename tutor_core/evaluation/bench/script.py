@@ -7,12 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from tutor_core import attempts, lessons
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.schema import Scenario
 from tutor_core.settings import Settings
-from tutor_core.workspace import Workspace
+from tutor_core.use_cases import attempts
+from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.workspace import Workspace
 
 SCENARIO = "lost_bag"
 LINES = (
@@ -57,8 +58,8 @@ def scene(workspace: Workspace) -> Scenario:
 def turn(workspace: Workspace, attempt: Attempt, text: str) -> Timed:
     """As the page takes it: the attempt is read, the line stored, and the reply made in the background."""
     started, first = time.perf_counter(), None
-    said = lessons.say(workspace, attempts.latest(workspace, attempt), text)
-    job = lessons.answer_in_background(workspace, said, retry=True)
+    said = turns.say(workspace, attempts.latest(workspace, attempt), text)
+    job = turns.answer_in_background(workspace, said, retry=True)
     while not job.done.wait(_POLL if workspace.uses_local_model else None):
         first = first or (time.perf_counter() if job.text else None)
     ended, line = time.perf_counter(), said.events[-1]

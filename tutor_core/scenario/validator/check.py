@@ -9,19 +9,19 @@ from tutor_core.scenario.validator import (
     duplicates,
     facts,
     objectives,
+    point_of_view,
     relevance,
     repeats,
     safety,
     structure,
     targets,
     text,
-    voice,
     wording,
     world,
 )
 
 _ANY_TEXT = (text, structure, safety, world)
-_READABLE_TEXT = (voice, objectives, targets, facts, repeats, consistency, relevance, wording)
+_READABLE_TEXT = (point_of_view, objectives, targets, facts, repeats, consistency, relevance, wording)
 
 
 def validate(scenario: Scenario, library: Sequence[Scenario] = ()) -> tuple[Finding, ...]:

@@ -7,8 +7,7 @@ from pathlib import Path
 from tutor_core.language.transcript import LEARNER
 from tutor_core.practice.events import Answered, Attempt, Ended, Event, Line
 from tutor_core.records import Frozen
-from tutor_core.scenario.files import read_file
-from tutor_core.scenario.library import BUILT_IN
+from tutor_core.scenario.files import BUILT_IN, read_file
 
 REPORTS = Path(__file__).with_name("reports.jsonl")
 """One for each talk, in order."""

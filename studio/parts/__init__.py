@@ -1,0 +1,1 @@
+"""What the pages share. Each part calls use cases and draws the result."""

@@ -1,0 +1,145 @@
+"""Listening: the voice settings, replies read aloud, and buttons to hear a line or a word."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from studio.parts import bubbles, literal, voice_player
+from tutor_core.learner.profile import Learner
+from tutor_core.llm.endpoint import is_loopback
+from tutor_core.practice.events import Attempt, Line
+from tutor_core.practice.scene import Scene
+from tutor_core.speech import engines
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.conversations import voice
+from tutor_core.use_cases.workspace import Workspace
+
+INSECURE = (
+    "Your browser allows the microphone only on an https:// page, or on the computer that runs Rehearse. "
+    "You can still write. Ask your teacher for an https:// address."
+)
+# The web server would put a recording of over half a minute in a temporary file. Two minutes are under 4 MB.
+MultiPartParser.spool_max_size = 8 * 1024 * 1024
+_REPLIES = {"text": "Read", "spoken": "Read and listen", "listening": "Listen only"}
+_HIDDEN = "(The words are hidden. Listen.)"
+
+
+def can_speak(workspace: Workspace) -> bool:
+    return engines.can_speak(workspace.settings)
+
+
+def can_record(workspace: Workspace) -> bool:
+    return engines.can_hear(workspace.settings) and is_secure(st.context.url)
+
+
+def is_secure(url: str | None) -> bool:
+    """Whether a browser offers the microphone there. With no address there is no browser."""
+    address = urlsplit(url if isinstance(url, str) else "https:")
+    host = address.hostname or ""
+    return address.scheme == "https" or is_loopback(host) or host.endswith(".localhost")
+
+
+def reads_aloud(workspace: Workspace, learner: Learner | None) -> bool:
+    return learner is not None and learner.replies != "text" and can_speak(workspace)
+
+
+def hides_text(workspace: Workspace, attempt: Attempt, learner: Learner | None) -> bool:
+    """Not once the sound has failed, which would leave nothing to answer."""
+    listening = learner is not None and learner.replies == "listening" and can_speak(workspace)
+    return listening and not voice_player.reading(attempt.id).problem
+
+
+def settings(workspace: Workspace, learner: Learner) -> None:
+    """A popover, which also says how to get whatever part of voice is missing."""
+
+    def saved(field: str) -> dict[str, Any]:
+        key = f"voice/{learner.id}/{field}"
+        st.session_state[key] = getattr(learner, field)
+        return {
+            "key": key,
+            "on_change": lambda: learners.update(workspace, learner, **{field: st.session_state[key]}),
+        }
+
+    hearing, reading = voice.status(workspace)
+    with st.popover("Voice", icon=":material/record_voice_over:", key="voice_settings"):
+        if reading.works:
+            st.radio("Replies", _REPLIES, format_func=_REPLIES.__getitem__, **saved("replies"))
+            st.radio(
+                "Accent",
+                ("american", "british"),
+                format_func=str.capitalize,
+                horizontal=True,
+                **saved("accent"),
+            )
+            st.toggle("Slower speech", **saved("slow_speech"))
+        if hearing.works and can_record(workspace):
+            st.toggle("Let me check my words before they are sent", **saved("confirm_transcript"))
+            st.caption("To speak, press the microphone in the chat box. Two minutes at most.")
+        elif hearing.works:
+            literal.notice(INSECURE, "warning")
+        for part in (hearing, reading):
+            if not part.works:
+                literal.labelled(f"{part.name}:", part.detail)
+            elif part.sends:
+                literal.text(part.sends, "quiet")
+
+
+def follow(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner, expecting: bool) -> None:
+    """Reads each new line once. With `expecting`, a recording is about to be sent and answered."""
+    reading, aloud = voice_player.reading(attempt.id), reads_aloud(workspace, learner)
+    if not aloud or not reading.lines:
+        # After a refresh, or with the sound off, only a conversation that has not begun is read from its start.
+        reading.lines.update(line.id for line in scene.lines if scene.learner_lines)
+    if aloud and not reading.busy and not expecting:
+        if not reading.turns:
+            voice.warm_up(workspace, attempt, learner)
+        if not reading.problem and (voice.unread(attempt, reading) or voice.replying(workspace, attempt)):
+            voice.read_replies(workspace, attempt, learner, reading)
+    if can_speak(workspace):
+        voice_player.draw(attempt.id, expecting and aloud)
+
+
+def transcript(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner) -> None:
+    """Each line of the others has a button to hear it again and, if it is hidden, one to show it."""
+
+    def again(line: Line) -> None:
+        voice.read_again(workspace, attempt, learner, voice_player.restart(attempt.id), line.id)
+
+    hidden, shown = hides_text(workspace, attempt, learner), st.session_state.setdefault("shown", set())
+    for line in scene.lines:
+        if line.by_learner or not can_speak(workspace):
+            bubbles.lines(scene.scenario, [line])
+            continue
+        hide = hidden and line.id not in shown and voice.plays_itself(attempt, line)
+        with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
+            bubbles.lines(scene.scenario, [line.model_copy(update={"text": _HIDDEN}) if hide else line])
+            if hide:
+                _icon("Show the words", "visibility", f"show/{line.id}", partial(shown.add, line.id))
+            _icon("Hear it", "volume_up", f"again/{line.id}", partial(again, line))
+
+
+def hear_button(
+    workspace: Workspace, learner: Learner, place: str, key: str, text: str, label: str = ""
+) -> None:
+    """`place` is the attempt's id. The page must also draw its player."""
+
+    def read() -> None:
+        with literal.errors_shown():
+            voice.read_text(workspace, learner, voice_player.restart(place), text, place)
+
+    if not can_speak(workspace):
+        return
+    if label:
+        st.button(label, key=f"hear/{key}", on_click=read, icon=":material/volume_up:", type="tertiary")
+    else:
+        _icon("Hear it", "volume_up", f"hear/{key}", read)
+
+
+def _icon(name: str, icon: str, key: str, press: Callable[[], None]) -> None:
+    st.button(
+        name, key=f"icon_only/{key}", help=name, on_click=press, icon=f":material/{icon}:", type="tertiary"
+    )

@@ -1,0 +1,66 @@
+"""The library as cards, with search and filters."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from studio.parts import literal
+from tutor_core.language.cefr import BANDS
+from tutor_core.language.skills import catalogue
+from tutor_core.scenario.schema import Scenario
+
+
+def skill_name(skill: str) -> str:
+    return catalogue()[skill].name
+
+
+def filtered(scenarios: Sequence[Scenario]) -> list[Scenario]:
+    topics = sorted({scenario.topic for scenario in scenarios if scenario.topic})
+    skills = [skill for skill in catalogue() if any(skill in scenario.targets for scenario in scenarios)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        wanted = st.text_input("Search", placeholder="hotel, doctor, job…", width=230).casefold().split()
+        topic = st.selectbox("Topic", topics, index=None, placeholder="Any", width=160)
+        skill = st.selectbox(
+            "Skill", skills, index=None, placeholder="Any", format_func=skill_name, width=180
+        )
+        levels = st.segmented_control("Level", BANDS, selection_mode="multi")
+    found = [
+        scenario
+        for scenario in scenarios
+        if topic in (None, scenario.topic)
+        and (skill is None or skill in scenario.targets)
+        and (not levels or scenario.level in levels)
+        and all(word in _searchable(scenario) for word in wanted)
+    ]
+    if not found:
+        st.info("No scenario matches. Try fewer words, or clear a filter.")
+    return found
+
+
+def cards(scenarios: Sequence[Scenario], action: str, language: str | None = None) -> Scenario | None:
+    """The one whose button was pressed."""
+    chosen, grid = None, st.grid(min_column_width=250)
+    for scenario in scenarios:
+        with grid.container(border=True, height="stretch", gap="xsmall", key=f"card_{scenario.id}"):
+            literal.tags([scenario.level, scenario.topic])
+            literal.heading(scenario.title)
+            if gloss := scenario.gloss(scenario.title, language):
+                literal.text(gloss, "quiet")
+            literal.text(scenario.setting)
+            literal.text(" · ".join(map(skill_name, scenario.targets)), "quiet")
+            st.space("stretch")
+            if st.button(action, key=f"open/{scenario.id}", width="stretch"):
+                chosen = scenario
+    return chosen
+
+
+def _searchable(scenario: Scenario) -> str:
+    glosses = [gloss for table in scenario.glosses.values() for gloss in table.values()]
+    texts = [
+        scenario.title,
+        scenario.setting,
+        scenario.learner_role,
+        scenario.partner.role,
+        scenario.topic or "",
+    ]
+    return " ".join([*texts, *scenario.objectives, *scenario.vocabulary, *glosses]).casefold()

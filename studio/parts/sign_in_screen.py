@@ -1,0 +1,79 @@
+"""The way into school mode. The tab keeps the token, so a refresh stays signed in and a closed tab does not."""
+
+import streamlit as st
+
+from studio.parts import literal, navigation, session
+from tutor_core.records import new_id
+from tutor_core.school.accounts import VISITOR
+from tutor_core.use_cases.classes import sign_in
+from tutor_core.use_cases.workspace import Workspace
+
+_KEEPER = """export default ({data, setStateValue}) => {
+  if (data.token === null) setStateValue("token", sessionStorage.getItem("rehearse") ?? "")
+  else sessionStorage.setItem("rehearse", data.token)
+}"""
+
+
+def keep_token() -> bool:
+    """False for the moment before the browser has said whether it holds one."""
+    keeper = st.components.v2.component("token_keeper", js=_KEEPER)
+    held = st.session_state.get("token")
+    if held is None:
+        navigation.choose(VISITOR)  # If the browser answers before it knows its page, a link opens Home.
+    with st.container(key="unseen"):
+        kept = keeper(data={"token": held}, key="keeper", on_token_change=lambda: None).get("token")
+    if held is None and isinstance(kept, str):
+        st.session_state["token"] = kept
+    return "token" in st.session_state or not st.context.headers  # With no headers there is no browser.
+
+
+def screen(workspace: Workspace) -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=420), literal.errors_shown():
+        if token := _first_admin(workspace) if sign_in.needs_admin(workspace) else _either(workspace):
+            st.session_state["token"] = token
+            st.rerun()
+
+
+def sidebar(workspace: Workspace) -> None:
+    with st.sidebar:
+        literal.labelled(workspace.viewer.name, "", workspace.viewer.role.capitalize())
+        leaving = st.button("Sign out", icon=":material/logout:")
+    if leaving:
+        sign_in.sign_out(workspace, st.session_state["token"])
+        st.session_state.clear()
+        st.session_state["token"] = ""
+        session.go("home")  # The next person at this computer starts there.
+
+
+def _first_admin(workspace: Workspace) -> str | None:
+    st.title("Set up your school", anchor=False)
+    st.write("Make the admin account. The one-time code is in the terminal where Rehearse was started.")
+    with st.form("admin"):
+        code, name = st.text_input("One-time code"), st.text_input("Your name", max_chars=200)
+        password = new_password()
+        made = st.form_submit_button("Make the account", type="primary")
+    return sign_in.create_admin(workspace, code, name, password) if made else None
+
+
+def new_password(label: str = "Password") -> str:
+    hint = f"At least {sign_in.SHORTEST_PASSWORD} characters"
+    return st.text_input(label, type="password", placeholder=hint, autocomplete="new-password")
+
+
+def _either(workspace: Workspace) -> str | None:
+    browser = st.session_state.setdefault("browser", new_id())
+    st.title("Sign in", anchor=False)
+    learner, teacher = st.tabs(["I am a learner", "I am a teacher"])
+    with learner.form("learner"):
+        codes = st.text_input("Class code"), st.text_input("Your code", autocomplete="off")
+        st.caption("Your teacher gives you both codes.")
+        by_code = st.form_submit_button("Start", type="primary", width="stretch")
+    with teacher.form("teacher"):
+        account = (
+            st.text_input("Name"),
+            st.text_input("Password", type="password", autocomplete="current-password"),
+        )
+        by_password = st.form_submit_button("Sign in", type="primary", width="stretch")
+    if by_code:
+        return sign_in.as_learner(workspace, *codes, browser)
+    return sign_in.as_staff(workspace, *account, browser) if by_password else None

@@ -1,0 +1,69 @@
+"""The teacher's part of a report: what needs a look, overrides and comments."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from studio.parts import literal, session
+from tutor_core.assessment.report import Report
+from tutor_core.assessment.rubric import NAMES
+from tutor_core.language.cefr import BANDS
+from tutor_core.learner.profile import Learner
+from tutor_core.learner.remarks import Remark, needs
+from tutor_core.practice.events import Attempt, Line
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.reports import building, rulings
+from tutor_core.use_cases.workspace import Workspace
+
+
+def alerts(workspace: Workspace, learner: Learner, attempt: Attempt, doubtful: bool) -> None:
+    remarks = learners.remarks(workspace, learner.id, attempt.id)
+    waiting, flagged = needs(remarks, doubtful), {one.subject for one in remarks if one.kind == "worry"}
+    for line in attempt.events:  # Not the scene's lines: one that was taken back still matters here.
+        if "worry" in waiting and isinstance(line, Line) and line.id in flagged:
+            literal.notice(f"A message that may need your attention: “{line.text}”", "error")
+    if "dispute" in waiting:
+        literal.notice("The learner disagrees with a correction below. Strike it or keep it.", "warning")
+    if {"worry", "doubt"} & {*waiting}:
+        st.button(
+            "I have looked at this", on_click=rulings.mark_seen, args=(workspace, learner.id, attempt.id)
+        )
+
+
+def said(remarks: Sequence[Remark]) -> None:
+    for remark in remarks:
+        if remark.kind == "comment":
+            literal.notice(f"From {remark.by}, {session.day(remark.at)}: {remark.text}")
+        elif remark.kind in ("level", "score"):
+            what = f"{remark.subject} score" if remark.subject else "level"
+            was = f"It was {remark.was}." if remark.was else "There was none."
+            literal.text(f"The {what} was set to {remark.value} by {remark.by}. {was}", "quiet")
+
+
+def form(workspace: Workspace, report: Report) -> None:
+    found = report.assessment
+    band, scores = found.estimate and found.estimate.band, {one.name: one.score for one in found.dimensions}
+    with st.expander("Change the marks, or comment"), literal.errors_shown():
+        with st.form("marks", border=False, clear_on_submit=True):
+            level = st.selectbox("Level", BANDS, BANDS.index(band) if band else None)
+            with st.container(horizontal=True):
+                given = {
+                    name: st.number_input(name.capitalize(), 0, 100, scores[name], width=110)
+                    for name in NAMES
+                }
+            comment = st.text_area("Comment for the learner", max_chars=2000)
+            anchor = workspace.gateway.routes["assessor"].has_stage("examiner") and st.checkbox(
+                "Send these lines to the AI examiner as an example of this level"
+            )
+            saved = st.form_submit_button("Save", type="primary")
+        if saved:
+            if level and level != band:
+                rulings.override_level(workspace, report, level)
+            for name, score in given.items():
+                if score is not None and score != scores[name]:
+                    rulings.override_score(workspace, report, name, score)
+            if comment.strip():
+                rulings.comment(workspace, report, comment)
+            if anchor and level:
+                building.add_anchor(workspace, report, level)
+            st.rerun()

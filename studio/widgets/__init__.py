@@ -1,1 +1,0 @@
-"""Parts of pages. Each calls a use case and draws the result."""

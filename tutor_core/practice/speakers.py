@@ -1,0 +1,171 @@
+"""Who speaks next. Only those with a reason are woken: two at most, and whoever was addressed first."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tutor_core.errors import RehearseError
+from tutor_core.language.facts import asked_facts
+from tutor_core.language.intents import asks, plain
+from tutor_core.language.transcript import LEARNER
+from tutor_core.practice.actions import available
+from tutor_core.practice.director import Direction, direct
+from tutor_core.practice.events import Beat, Line
+from tutor_core.practice.reading import kind_of
+from tutor_core.practice.scene import Scene, name_of
+from tutor_core.practice.world_rules import MOST_SPEAKERS, audience
+from tutor_core.scenario.logic import filled
+from tutor_core.scenario.schema import BOARD, Character
+
+_ONLY = re.compile(r"\b(?:only|just) you\b|\byou only\b")
+_NEEDS_THE_ASKER = ("choice", "simplify", "offer_phrase")
+_ENOUGH_ASKING = 2
+
+
+class Part(NamedTuple):
+    view: Scene
+    """The scene as the speaker knows it."""
+    direction: Direction
+
+
+def addressed_line(scene: Scene, text: str) -> Line:
+    """A line that starts with @ and a name is private to that person, and @board is an anonymous note."""
+    line = Line(
+        speaker=LEARNER,
+        seat=None if scene.seat == LEARNER else scene.seat,
+        text=text,
+        audience=audience(scene),
+    )
+    people = {
+        name_of(scene.scenario, who): who
+        for who in (*(one.name for one in scene.on_stage), *scene.classmates)
+    }
+    names = {short: who for name, who in people.items() for short in (*name.split(), name)} | {BOARD: BOARD}
+    for name in sorted(names, key=len, reverse=True):
+        if found := re.match(rf"[@＠] ?{re.escape(name)}(?![A-Za-z])[\s,:，：]*", text, re.IGNORECASE):
+            where: dict[str, object] = {"channel": "private", "audience": (scene.seat, names[name])}
+            where = {"channel": "board", "audience": None} if name == BOARD else where
+            return line.model_copy(update={"text": text[found.end() :], **where})
+    if re.match(r"[@＠] ?\w", text) and not scene.scenario.is_simple:  # It must not be said aloud by mistake.
+        raise RehearseError(
+            f"That person is not here. You can write to {', '.join(f'@{name}' for name in people)}."
+        )
+    return line
+
+
+def parts(
+    scene: Scene, line: Line, spoken: Sequence[Line] = (), challenges: bool = True, heeded: bool = True
+) -> list[Part]:
+    """`spoken` is what rules have had characters say in this turn, and `heeded` whether it answers the line."""
+    listeners = [one for one in scene.on_stage if line.reaches(one.name)]
+    named, private = addressee(scene, line), line.channel == "private"
+    if not listeners or line.channel == "board" or named in scene.classmates:
+        return []
+    called = next((one for one in listeners if one.name == named), None)
+    first = called or _knows_or_asked(scene, line, listeners)
+    whole = _part(scene, first, line, challenges)
+    if whole.direction.beat.response == "care":
+        return [whole]
+    if len(spoken) >= MOST_SPEAKERS:
+        return []
+    asker = _asker(scene, whole.direction.beat, first)
+    alone = private or bool(called and (asks(line.text) or _ONLY.search(plain(line.text))))
+    steers = (
+        asker in listeners
+        and not (alone and asker != first)
+        and not any(one.text.endswith("?") for one in spoken)
+    )
+    if spoken:
+        owed = not heeded and whole.direction.beat.response in ("answer", "define")
+        if owed or (called and all(one.speaker != called.name for one in spoken)):
+            return [_responding(whole)]
+        return [_steering(scene, asker, whole)] if steers and whole.direction.cue and not private else []
+    if asker == first or whole.direction.beat.aim in ("close", "listen"):
+        return [whole]
+    if steers and not called and whole.direction.beat.response in _NEEDS_THE_ASKER:
+        return [_part(scene, asker, line, challenges)]
+    return (
+        [_responding(whole), _steering(scene, asker, whole)]
+        if steers and whole.direction.cue
+        else [_responding(whole)]
+    )
+
+
+def addressee(scene: Scene, line: Line) -> str | None:
+    """Whoever is spoken to: "Anna, is it free?", but not "I agree with Anna"."""
+    if line.channel == "private":
+        return (line.audience or ("",))[-1]
+    said, found = plain(line.text), []
+    for who in (*(one.name for one in scene.on_stage), *scene.classmates):
+        name = plain(name_of(scene.scenario, who))
+        names = "|".join(
+            re.escape(part) for part in {name, *name.split()} if len(part.rstrip(".")) > 2 or part == name
+        )
+        before = (
+            r"(?:^|[.!?,] |\b(?:hi|hello|hey|thanks|thank you|sorry|excuse me|and|so|ok|okay|to ask|for) )"
+        )
+        after = r"(?:[,:.!?]|$| (?:what|how|why|when|where|do|can|could|would|are|have|please|i|we|you)\b)"
+        if hit := re.search(rf"{before}(?:(?:mr|mrs|ms|dr)\.? )?(?:{names}){after}", said):
+            found.append((hit.start(), who))
+    return min(found)[1] if found else None
+
+
+def _knows_or_asked(scene: Scene, line: Line, listeners: Sequence[Character]) -> Character:
+    """The one who has the fact that is asked for, or else the one who spoke last."""
+    if len(listeners) > 1:
+        holders = {fact: one for one in reversed(listeners) for fact in one.facts}
+        for fact in asked_facts(line.text, [*holders], scene.prompt_for(line)):
+            return holders[fact]
+    speakers = (earlier.speaker for earlier in reversed(scene.before(line)) if earlier.channel == "room")
+    return next((one for name in speakers for one in listeners if one.name == name), listeners[0])
+
+
+def _asker(scene: Scene, beat: Beat, speaking: Character) -> Character:
+    scenario, subject = scene.scenario, beat.subject or ""
+    if beat.aim == "objective":
+        return scenario.character(scenario.guide(subject).by)
+    if beat.aim == "challenge":
+        guide = scenario.challenge_guides.get(subject)
+        return scenario.character(guide.by if guide else None)
+    return next((one for one in scene.on_stage if (stance := scene.stance(one)) and stance.cue), speaking)
+
+
+def _part(scene: Scene, speaker: Character, line: Line, challenges: bool) -> Part:
+    view = scene.heard_by(speaker, line.channel == "private")
+    stances = [stance for one in scene.on_stage if (stance := scene.stance(one))]
+    cues = [filled(stance.cue, scene.state) for stance in stances if stance.cue][:1]
+    if scene.scenario.world.endings:
+        lets_go = bool(cues) and kind_of(view, line) in ("ordinary", "lost", "goodbye")
+        timely = tuple(goal for goal in scene.scenario.objectives if _is_timely(scene, goal, lets_go))
+        view = view.model_copy(update={"scenario": view.scenario.model_copy(update={"objectives": timely})})
+    direction = direct(view, line, challenges, cues)
+    if cues and direction.beat.aim == "wrap_up" and direction.beat.response == "simplify":
+        direction = direction.model_copy(update={"cue": cues[0], "max_words": len(cues[0].split())})
+    return Part(view, direction)
+
+
+def _is_timely(scene: Scene, objective: str, lets_go: bool) -> bool:
+    """Nobody asks for what cannot be done here and now, or nags when the scene has somewhere else to go."""
+    guide = scene.scenario.guide(objective)
+    asked = sum(beat.subject == objective and beat.response not in _NEEDS_THE_ASKER for beat in scene.beats)
+    return objective in scene.met or (
+        scene.scenario.character(guide.by) in scene.on_stage
+        and guide.action in (None, *available(scene))
+        and not (lets_go and asked >= _ENOUGH_ASKING)
+    )
+
+
+def _responding(whole: Part) -> Part:
+    direction = whole.direction
+    if direction.beat.response in _NEEDS_THE_ASKER and not direction.lead:
+        return whole
+    beat = Beat(response=direction.beat.response, aim="listen")
+    return Part(
+        whole.view, direction.model_copy(update={"beat": beat, "cue": "", "lead": direction.lead or "I see."})
+    )
+
+
+def _steering(scene: Scene, asker: Character, whole: Part) -> Part:
+    beat = whole.direction.beat.model_copy(update={"response": "join"})
+    direction = whole.direction.model_copy(update={"beat": beat, "lead": "", "facts": ()})
+    return Part(scene.heard_by(asker, direction.line.channel == "private"), direction)

@@ -1,0 +1,1 @@
+"""All that pages and commands call. Permissions are checked here."""

@@ -1,0 +1,1 @@
+"""Running the studio: backup, doctor, metrics and the demo."""

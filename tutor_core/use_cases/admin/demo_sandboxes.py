@@ -1,0 +1,121 @@
+"""Demo mode: each visitor gets a private, temporary copy of the sample class, and can take any role in it."""
+
+import secrets
+import threading
+from copy import copy
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from pydantic import SecretStr
+
+from tutor_core.errors import RehearseError
+from tutor_core.jobs import Jobs
+from tutor_core.learner.profile import Learner
+from tutor_core.llm.routes import plan_routes
+from tutor_core.llm.usage import PAID_TOKENS, Counts
+from tutor_core.records import now
+from tutor_core.school.accounts import Viewer
+from tutor_core.settings import LOCAL, NO_MODEL
+from tutor_core.storage.opening import open_store
+from tutor_core.use_cases.classes import rosters, sample_class
+from tutor_core.use_cases.library import Library
+from tutor_core.use_cases.meter import Meter
+from tutor_core.use_cases.workspace import Workspace
+
+DemoRole = Literal["learner", "teacher", "admin"]
+KEPT_FOR, _IN_USE = timedelta(hours=2), timedelta(minutes=10)
+MOST_VISITORS = 100
+_TEACHER = Viewer(id="sample-teacher", name="Sample teacher", role="teacher")
+_ADMIN = Viewer(id="sample-admin", name="Sample admin", role="admin")
+
+
+class _OwnKeyMeter(Meter):
+    """What a visitor pays for must not count against the host's cap, should they go back to it."""
+
+    def count(self, counts: Counts) -> None:
+        super().count({name: n for name, n in counts.items() if name != PAID_TOKENS})
+
+
+class Sandbox:
+    def __init__(self, host: Workspace) -> None:
+        self._host, self._folder = (
+            host,
+            TemporaryDirectory(prefix="rehearse-demo-", ignore_cleanup_errors=True),
+        )
+        self.role: DemoRole = "learner"
+        self.last_used = now()
+        # Audio endpoints are not metered, so a visitor cannot reach them.
+        unset = dict.fromkeys(("database_url", "daily_cost", "transcription_model", "voice_model"))
+        changes = {"home": Path(self._folder.name), "daily_tokens": host.settings.visitor_tokens, **unset}
+        self._own = own = copy(host)
+        own.settings = host.settings.model_copy(update=changes)
+        own.store, own.jobs = open_store(own.settings), Jobs()
+        own.library = Library(own.settings, own.store)
+        own.meter = Meter(own.settings, own.store, host.meter)
+        teacher = own.seen_by(_TEACHER)
+        first = rosters.members(teacher, sample_class.load(teacher).id)[0]
+        self._viewers = {
+            "learner": Viewer(id=first.id, name=first.name, role="learner"),
+            "teacher": _TEACHER,
+            "admin": _ADMIN,
+        }
+
+    @property
+    def workspace(self) -> Workspace:
+        if self.role == "learner" and not self._own.store.find(Learner, self._viewers["learner"].id):
+            self.role = "teacher"  # The visitor has erased that learner.
+        return self._own.seen_by(self._viewers[self.role])
+
+    @property
+    def takes_key(self) -> bool:
+        return self._host.settings.model not in (LOCAL, NO_MODEL)
+
+    @property
+    def has_key(self) -> bool:
+        return self._own.routes is not self._host.routes
+
+    def use_key(self, key: str) -> None:
+        """For the host's endpoint, in memory only. An empty one goes back to the host's key and caps."""
+        own, host = self._own, self._host
+        own.meter.write()
+        if key.strip() and self.takes_key:
+            no_caps = {"mode": "solo", "daily_tokens": None, "light_model": NO_MODEL}
+            uncapped = own.settings.model_copy(update={"api_key": SecretStr(key.strip()), **no_caps})
+            own.routes, own.meter = plan_routes(uncapped, host.local), _OwnKeyMeter(uncapped, own.store)
+        else:
+            own.routes, own.meter = host.routes, Meter(own.settings, own.store, host.meter)
+
+    def discard(self) -> None:
+        self._own.jobs.stop({part for key in self._own.jobs.under("") for part in key.split("/")})
+        self._own.meter.write()
+        self._folder.cleanup()
+
+
+class Sandboxes:
+    def __init__(self, host: Workspace) -> None:
+        self._host, self._open = host, dict[str, Sandbox]()
+        self._lock = threading.Lock()
+
+    def get(self, token: str) -> Sandbox | None:
+        if sandbox := self._open.get(token):
+            sandbox.last_used = now()
+        return sandbox
+
+    def add(self) -> str:
+        """The token is made here, so that nobody can choose another visitor's."""
+        with self._lock:
+            self._sweep(KEPT_FOR if len(self._open) < MOST_VISITORS else _IN_USE)
+            if len(self._open) >= MOST_VISITORS:
+                raise RehearseError("The demo is full just now. Please come back in ten minutes.")
+            self._open[token := secrets.token_urlsafe()] = Sandbox(self._host)
+        return token
+
+    def sweep(self) -> None:
+        with self._lock:
+            self._sweep(KEPT_FOR)
+
+    def _sweep(self, unused_for: timedelta) -> None:
+        for token in [token for token, one in self._open.items() if now() - one.last_used > unused_for]:
+            self._open.pop(token).discard()

@@ -1,0 +1,142 @@
+"""What is set up, what leaves the machine, and what is missing."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tutor_core.assessment.report import Report
+from tutor_core.downloads import cached
+from tutor_core.errors import RehearseError
+from tutor_core.language import embeddings
+from tutor_core.llm import model_files
+from tutor_core.llm.prompt import Prompt
+from tutor_core.llm.routes import STAGES, Model
+from tutor_core.practice.events import Attempt
+from tutor_core.records import Frozen
+from tutor_core.settings import Role
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.conversations import voice
+from tutor_core.use_cases.permissions import require_admin
+from tutor_core.use_cases.workspace import Workspace
+
+_JOBS: dict[Role, tuple[str, str]] = {
+    "actor": ("Plays the other person.", "the scenario and the conversation"),
+    "coach": ("Checks lines and gives help.", "the learner's lines, each with the line before it"),
+    "assessor": ("Gives a second opinion.", "the finished conversation and any rated examples"),
+    "drafter": ("Writes new scenarios.", "the level, skills, topic and notes of a brief"),
+}
+
+
+class RoleSummary(Frozen):
+    name: str
+    job: str
+    models: str
+    sends: str
+
+
+class Check(Frozen):
+    name: str
+    ok: bool
+    detail: str
+
+
+def roles(workspace: Workspace) -> list[RoleSummary]:
+    summaries = []
+    for role, route in workspace.gateway.routes.items():
+        job, content = _JOBS[role]
+        models = ", ".join(model.name for model in route.panel or [route.model] if model) or "No model"
+        models += f", then {route.fallback.name}" if route.fallback else ""
+        if route.has_stage(STAGES[role]):
+            models += f" (with the {STAGES[role]} stage)"
+        hosts = ", ".join(sorted({model.host for model in route.models if model.host}))
+        if role == "assessor" and not route.has_stage("examiner"):
+            models, hosts = "Off", ""
+        sends = f"Sends {content} to {hosts}." if hosts else "Nothing leaves this computer."
+        summaries.append(RoleSummary(name=role, job=job, models=models, sends=sends))
+    return summaries
+
+
+def what_leaves(workspace: Workspace) -> str:
+    hosts = sorted(
+        {model.host for route in workspace.gateway.routes.values() for model in route.models if model.host}
+    )
+    words = (
+        f"Text goes to {', '.join(hosts)}, without learners' names, phone numbers or e-mail addresses."
+        if hosts
+        else "Nothing that you write leaves the computer that runs Rehearse."
+    )
+    hearing, speaking = voice.status(workspace)
+    if speaking.sends:
+        words = f"{words} {speaking.sends}" if hosts else speaking.sends
+    if hearing.works:
+        words += f" {hearing.sends or 'Recordings are turned into text here.'} Rehearse keeps no recording."
+    return (
+        f"{words} Levels and scores are worked out here. Model files are downloaded once from huggingface.co."
+    )
+
+
+def connections(workspace: Workspace) -> list[Check]:
+    """Asks each model for a word. It starts no download."""
+    require_admin(workspace)
+    routes = workspace.gateway.routes
+    in_use = {id(model): (role, model) for role, route in routes.items() for model in route.models}
+    checks = [_check(model.name, partial(_ask, workspace, role, model)) for role, model in in_use.values()]
+    return checks or [Check(name="Chat model", ok=True, detail="None is set, so chat and drafting are off.")]
+
+
+def everything(workspace: Workspace) -> list[Check]:
+    problems = workspace.library.problems()
+    matcher = (
+        "Downloaded." if cached(embeddings.REPO, embeddings.WEIGHTS) else "Downloads on first use (23 MB)."
+    )
+    return [
+        _check("Data", partial(_read_data, workspace)),
+        _check(
+            "Library",
+            lambda: (
+                f"{len(workspace.library.approved())} scenarios, {len(workspace.library.drafts())} drafts."
+            ),
+        ),
+        *(Check(name="Scenario file", ok=False, detail=problem) for problem in problems),
+        *(
+            Check(name="Damaged file", ok=False, detail=f"Set aside as {path}")
+            for path in workspace.store.damaged()
+        ),
+        Check(name="Sentence matcher", ok=True, detail=matcher),
+        *(
+            Check(name=role.name.capitalize(), ok=True, detail=f"{role.models}. {role.sends}")
+            for role in roles(workspace)
+        ),
+        *connections(workspace),
+        *(
+            Check(
+                name=part.name,
+                ok=not part.wrong,
+                detail=f"{part.detail} {part.sends or 'Nothing leaves this computer.'}"
+                if part.works
+                else part.detail,
+            )
+            for part in voice.try_out(workspace)
+        ),
+    ]
+
+
+def _ask(workspace: Workspace, role: Role, model: Model) -> str:
+    if model.local and not model_files.on_disk(model.name):
+        return "Not downloaded yet. That happens once, when the studio or a command first needs it."
+    workspace.gateway.using(role, model).ask(role, Prompt(system="Be brief.", ask="Say hello.", max_tokens=8))
+    return "It answers."
+
+
+def _read_data(workspace: Workspace) -> str:
+    with workspace.store.exclusive("checkup"):  # Taking a lock shows that the folder can be written.
+        everyone, attempts = learners.everyone(workspace), workspace.store.find(Attempt)
+    reports = len(workspace.store.find(Report))
+    place = "PostgreSQL" if workspace.settings.database_url else workspace.settings.home
+    return f"{len(everyone)} learners, {len(attempts)} attempts and {reports} reports in {place}."
+
+
+def _check(name: str, run: Callable[[], str]) -> Check:
+    try:
+        return Check(name=name, ok=True, detail=run())
+    except RehearseError as error:
+        return Check(name=name, ok=False, detail=str(error))

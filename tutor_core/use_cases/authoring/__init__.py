@@ -1,0 +1,1 @@
+"""Making scenarios: drafts, review, test plays and versions."""

@@ -1,0 +1,34 @@
+"""Test plays of a draft, by its author or by a simulated learner."""
+
+from tutor_core.jobs import Job
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.help import model_line
+from tutor_core.practice.scene import replay
+from tutor_core.records import TRIALS
+from tutor_core.scenario.schema import Scenario
+from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.permissions import require_staff
+from tutor_core.use_cases.workspace import Workspace
+
+
+def start_trial(workspace: Workspace, scenario: Scenario) -> Attempt:
+    """A test play belongs to no learner, so it counts toward nobody's progress."""
+    return turns.begin(workspace, Attempt.open(scenario, TRIALS))
+
+
+def trial(workspace: Workspace, attempt_id: str) -> Attempt:
+    require_staff(workspace)
+    return workspace.store.get(Attempt, TRIALS, attempt_id)
+
+
+def simulate(workspace: Workspace, attempt: Attempt) -> Job:
+    """The coach's model plays the learner."""
+
+    def work(job: Job) -> None:
+        played = attempt
+        while not (scene := replay(played)).ended:
+            job.show("A simulated learner is playing")
+            line = model_line(workspace.gateway.about(TRIALS, attempt.id), scene)
+            played = turns.answer(workspace, turns.say(workspace, played, line))
+
+    return workspace.jobs.start(f"simulate/{attempt.id}", work)

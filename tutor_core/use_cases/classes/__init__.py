@@ -1,0 +1,1 @@
+"""Running a class: rosters, assignments, sign-in, the live console and privacy."""

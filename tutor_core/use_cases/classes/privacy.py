@@ -1,0 +1,205 @@
+"""Use cases that cover everything about a learner: export, erasure and expiry."""
+
+import json
+import shutil
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any, Literal
+
+from tutor_core.assessment.examiner import Anchor
+from tutor_core.assessment.report import Report, without_quotations
+from tutor_core.errors import RehearseError
+from tutor_core.language.words import counted
+from tutor_core.learner.notebook import Card
+from tutor_core.learner.profile import Learner
+from tutor_core.learner.reflection import PeerNote, Reflection
+from tutor_core.learner.remarks import Remark
+from tutor_core.learner.results import Result
+from tutor_core.llm.trace import Trace
+from tutor_core.llm.usage import Usage
+from tutor_core.practice.erasure import without
+from tutor_core.practice.events import Attempt, Seat
+from tutor_core.practice.scene import replay
+from tutor_core.records import FORMAT, NOBODY, TRIALS, Record, now
+from tutor_core.school.accounts import Account, Pass, SetupCode, SignIn
+from tutor_core.school.classes import Assignment, SchoolClass
+from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases.classes import rosters
+from tutor_core.use_cases.classes.throttle import Tries
+from tutor_core.use_cases.library import Decision
+from tutor_core.use_cases.permissions import may_read, require, require_admin, teaches
+from tutor_core.use_cases.reports import building
+from tutor_core.use_cases.reports.line_checks import LineCheck
+from tutor_core.use_cases.shelves import Shelved
+from tutor_core.use_cases.workspace import Workspace
+
+SCHOOL_DAYS = 30
+# Every kind of record that a learner can own, and what expiry does to it. The learner's own record is last,
+# so that an erasure that was cut short can be run again.
+PERSONAL: dict[type[Record], Literal["deleted", "emptied", "kept"]] = {
+    SignIn: "kept",
+    Pass: "kept",
+    Attempt: "deleted",
+    Seat: "deleted",
+    Reflection: "deleted",
+    PeerNote: "deleted",
+    LineCheck: "deleted",
+    Trace: "deleted",
+    Anchor: "deleted",
+    Report: "emptied",
+    Remark: "emptied",
+    Result: "kept",
+    Card: "kept",
+    Assignment: "kept",
+    Usage: "kept",
+    Learner: "kept",
+}
+# A decision's origin can point at a learner, so export and erasure look there too.
+IMPERSONAL: tuple[type[Record], ...] = (Account, SetupCode, Tries, SchoolClass, Decision, Shelved)
+_SECRET: dict[type[Record], set[str]] = {Pass: {"start", "hash"}, SignIn: {"id"}}
+
+
+def keep_days(workspace: Workspace, learner: Learner | None = None) -> int | None:
+    """How long transcripts stay, or None for as long as the user likes."""
+    kind = learner.kind if learner else workspace.settings.mode
+    if kind == "sample":
+        return None
+    return workspace.settings.keep_days or (SCHOOL_DAYS if kind == "school" else None)
+
+
+def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
+    """The same data always gives the same export."""
+    require(may_read(workspace, learner.id))
+    found: dict[str, Any] = {"format": FORMAT, "name": learner.name}
+    # The record of a group scene holds its secrets and rules, so its player gets it once it has ended.
+    going = [] if teaches(workspace, learner.id) else attempts.unreported(workspace, learner.id)
+    hidden = {one.id for one in going if not (one.scenario.is_simple or replay(one).ended)}
+    for kind in PERSONAL:
+        records = sorted(workspace.store.find(kind, learner.id), key=lambda record: (record.group, record.id))
+        records = [one for one in records if kind not in (Attempt, Trace) or one.group not in hidden]
+        found[kind.collection] = [one.model_dump(mode="json", exclude=_SECRET.get(kind)) for one in records]
+    found["shared_scenes"] = {
+        attempt.id: [line.model_dump(mode="json") for line in replay(attempt).own_part().lines]
+        for attempt in _shared(workspace, learner.id)
+    }
+    found["draft_evidence"] = [
+        {"scenario": scenario, **origin.share_of(learner.id)}
+        for scenario, origin in workspace.library.origins()
+        if origin.mentions(learner.id)
+    ]
+    found["cases"] = [
+        json.loads(path.read_bytes()) for path in sorted(_cases(workspace, learner.id).glob("*.json"))
+    ]
+    return found
+
+
+def erase(workspace: Workspace, learner: Learner) -> None:
+    require(teaches(workspace, learner.id))
+    # Work in progress would write its last records after the erasure.
+    workspace.jobs.stop([learner.id, *attempts.ids_of(workspace, learner.id)])
+    for room in _shared(workspace, learner.id):
+        _leave(workspace, room)
+    with workspace.store.exclusive("library"):
+        workspace.library.forget(learner.id)
+    shutil.rmtree(_cases(workspace, learner.id), ignore_errors=True)
+    for kind in PERSONAL:
+        workspace.store.delete(kind, learner.id)
+
+
+def erase_class(workspace: Workspace, class_id: str) -> None:
+    for learner in rosters.members(workspace, class_id):
+        erase(workspace, learner)
+    workspace.store.delete(Assignment, NOBODY, class_id)
+    workspace.store.delete(SchoolClass, NOBODY, class_id)
+
+
+def expire(
+    workspace: Workspace, days: int | None = None, sample: bool = False, at: datetime | None = None
+) -> int:
+    """Applies each learner's period, or `days` to all but the sample class. Counts the conversations."""
+    require_admin(workspace)
+    at, count, failures = at or now(), 0, []
+    for learner in learners.everyone(workspace):
+        if period := (days if sample or learner.kind != "sample" else None) or keep_days(workspace, learner):
+            try:
+                count += _expire_learner(workspace, learner, at - timedelta(period))
+            except RehearseError as error:  # One unreadable file must not keep everyone else's words.
+                failures.append(error)
+    if period := days or keep_days(workspace):
+        for owner in (NOBODY, TRIALS):
+            _expire_texts(workspace, owner, at - timedelta(period))
+    if failures:
+        raise RehearseError(
+            f"The conversations of {counted(len(failures), 'learner')} could not expire. {failures[0]}"
+        )
+    return count
+
+
+def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) -> int:
+    rooms = [
+        room for room in _shared(workspace, learner.id) if (replay(room).ended or room.events[-1]).at < cutoff
+    ]
+    store, old = workspace.store, _old_attempts(workspace, learner.id, cutoff) + rooms
+    for attempt in old:
+        if replay(attempt).ended:  # Its scores must outlast it, even if nobody opened its report.
+            building.report_on(workspace, attempt)
+    for room in rooms:
+        _leave(workspace, room)
+        _forget(workspace, learner.id, room.id)
+    results = [
+        one for one in learners.profile(workspace, learner).results if one.at < cutoff and not one.expired
+    ]
+    for result in results:
+        with store.exclusive(f"report-{learner.id}"):
+            for report in learners.reports(workspace, learner.id, [result.id]):
+                store.put(without_quotations(report))
+        _forget(workspace, learner.id, result.id)
+        store.put(result.model_copy(update={"expired": True}))
+    _expire_texts(workspace, learner.id, cutoff)
+    return len({one.id for one in (*old, *results)})
+
+
+def _expire_texts(workspace: Workspace, owner: str, cutoff: datetime) -> None:
+    for attempt in _old_attempts(workspace, owner, cutoff):
+        _forget(workspace, owner, attempt.id)
+    # An attempt's traces go with it. These are the rest, such as a draft's.
+    for group in {*workspace.store.groups(Trace, owner)} - {*workspace.store.groups(Attempt, owner)}:
+        if all(trace.at < cutoff for trace in workspace.store.find(Trace, owner, group)):
+            workspace.store.delete(Trace, owner, group)
+
+
+def _old_attempts(workspace: Workspace, owner: str, cutoff: datetime) -> list[Attempt]:
+    return [attempt for attempt in workspace.store.find(Attempt, owner) if attempt.events[-1].at < cutoff]
+
+
+def _forget(workspace: Workspace, owner: str, attempt_id: str) -> None:
+    for remark in workspace.store.find(Remark, owner, attempt_id):
+        if remark.kind == "worry":
+            workspace.store.remove(remark)
+        elif remark.text and not remark.by:
+            workspace.store.put(remark.model_copy(update={"text": ""}))
+    if owner != TRIALS:  # A case is named after its attempt or one of its traces.
+        for name in (attempt_id, *(trace.id for trace in workspace.store.find(Trace, owner, attempt_id))):
+            (_cases(workspace, owner) / f"{name}.json").unlink(missing_ok=True)
+    for kind, fate in reversed(PERSONAL.items()):
+        if fate == "deleted":
+            workspace.store.delete(kind, owner, attempt_id)
+
+
+def _shared(workspace: Workspace, learner_id: str) -> list[Attempt]:
+    found = attempts.found(workspace, learner_id, workspace.store.groups(Seat, learner_id))
+    return sorted((one for one in found if one.players.get(one.seat) == learner_id), key=lambda one: one.id)
+
+
+def _leave(workspace: Workspace, room: Attempt) -> None:
+    """The room's traces and cases hold everyone's words, so they go with the first learner who does."""
+    workspace.store.delete(Trace, room.owner)
+    shutil.rmtree(_cases(workspace, room.owner), ignore_errors=True)
+    if not workspace.store.update(
+        Attempt, room.owner, room.id, lambda stored: without(stored, room.seat)
+    ).players:
+        workspace.store.delete(Attempt, room.owner)
+
+
+def _cases(workspace: Workspace, owner: str) -> Path:
+    return workspace.settings.home / "cases" / owner

@@ -1,0 +1,1 @@
+"""Practising: turns, help, shared scenes, voice, the notebook and the study plan."""

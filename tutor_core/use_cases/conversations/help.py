@@ -1,0 +1,53 @@
+"""Use cases for the help that a learner asks for during a scene."""
+
+from collections.abc import Callable
+
+from tutor_core.assessment.corrections import check_line, corrected
+from tutor_core.errors import RehearseError
+from tutor_core.language.transcript import refuse_long
+from tutor_core.llm.gateway import Gateway
+from tutor_core.practice import help
+from tutor_core.practice.events import Attempt, Help
+from tutor_core.practice.scene import Scene, replay
+from tutor_core.use_cases import attempts
+from tutor_core.use_cases.permissions import is_self, require
+from tutor_core.use_cases.workspace import Workspace
+
+
+def hint(workspace: Workspace, attempt: Attempt) -> Attempt:
+    return _help(workspace, attempt, help.hint)
+
+
+def say_more_simply(workspace: Workspace, attempt: Attempt) -> Attempt:
+    return _help(workspace, attempt, help.say_more_simply)
+
+
+def look_up(workspace: Workspace, attempt: Attempt, phrase: str, language: str | None) -> Attempt:
+    return _help(workspace, attempt, lambda gateway, scene: help.look_up(gateway, scene, phrase, language))
+
+
+def check_before_sending(workspace: Workspace, attempt: Attempt, text: str) -> Attempt:
+    def check(gateway: Gateway, scene: Scene) -> Help:
+        refuse_long(text)
+        if not text.strip():
+            raise RehearseError("Write a sentence first.")
+        corrections = check_line(gateway, text, scene.partner_lines[-1].text).corrections
+        if not corrections:
+            return Help(tool="check", text=f"We found nothing to fix in: {text}")
+        fixed, fixes = corrected(text, corrections), tuple(correction.fix for correction in corrections)
+        reasons = " ".join(dict.fromkeys(correction.explanation for correction in corrections))
+        return Help(tool="check", text=f"Try: {fixed}\n{reasons}", offered=fixes)
+
+    return _help(workspace, attempt, check)
+
+
+def _help(workspace: Workspace, attempt: Attempt, make: Callable[[Gateway, Scene], Help]) -> Attempt:
+    require(is_self(workspace, attempt.learner))
+    if (attempt := attempts.latest(workspace, attempt)).unaided:
+        raise RehearseError("This conversation finds your level, so it has no help.")
+    given = make(attempts.gateway(workspace, attempt), replay(attempt)).model_copy(
+        update={"seat": attempt.seat}
+    )
+    return attempts.change(
+        workspace, attempt, lambda stored: stored if replay(stored).ended else stored.then(given)
+    )

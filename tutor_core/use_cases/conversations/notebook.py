@@ -1,0 +1,46 @@
+"""Use cases between conversations: today's plan, the notebook, and a second try at a line."""
+
+from collections.abc import Callable
+
+from tutor_core.errors import RehearseError
+from tutor_core.language.transcript import refuse_long
+from tutor_core.learner.notebook import Card, Recall, word_card
+from tutor_core.learner.profile import Learner
+from tutor_core.records import now
+from tutor_core.use_cases.permissions import is_self, may_read, require
+from tutor_core.use_cases.workspace import Workspace
+
+
+def notebook(workspace: Workspace, learner: Learner) -> list[Card]:
+    """The most overdue first."""
+    require(may_read(workspace, learner.id))
+    cards = [card for card in workspace.store.find(Card, learner.id) if not card.discarded]
+    return sorted(cards, key=lambda card: card.due)
+
+
+def save_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -> None:
+    """Saved again, it takes the new meaning and keeps its schedule."""
+    require(is_self(workspace, learner.id))
+    refuse_long(word + meaning)
+    if not (word.strip() and meaning.strip()):
+        raise RehearseError("Write both the word and its meaning.")
+    card = word_card(learner.id, word.strip(), meaning.strip())
+    saved = next((one for one in notebook(workspace, learner) if one.id == card.id), card)
+    workspace.store.put(saved.model_copy(update={"back": card.back}))
+
+
+def review(workspace: Workspace, card: Card, recall: Recall) -> None:
+    _change(workspace, card, lambda stored: stored.reviewed(recall, now()))
+
+
+def discard(workspace: Workspace, card: Card) -> None:
+    emptied = {"front": "", "back": "", "note": "", "discarded": True}
+    _change(workspace, card, lambda stored: stored.model_copy(update=emptied))
+
+
+def _change(workspace: Workspace, card: Card, how: Callable[[Card], Card]) -> None:
+    """From the stored card, so that a page left open cannot bring back one that was struck or erased."""
+    require(is_self(workspace, card.owner))
+    for stored in workspace.store.find(Card, card.owner):
+        if stored.id == card.id:
+            workspace.store.put(how(stored))

@@ -1,0 +1,180 @@
+"""Use cases for playing a scenario. A line is always stored before any model hears of it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from tutor_core.assessment.level import count_words
+from tutor_core.errors import RehearseError
+from tutor_core.jobs import Job
+from tutor_core.language.safety import unfit, worrying
+from tutor_core.language.transcript import Speech
+from tutor_core.learner.profile import Learner
+from tutor_core.learner.recommend import PLACEMENT
+from tutor_core.learner.remarks import Remark
+from tutor_core.practice import engine
+from tutor_core.practice.actor import Show, show_nothing
+from tutor_core.practice.actor_prompt import opening
+from tutor_core.practice.events import Attempt, Ended, Line, Undone
+from tutor_core.practice.scene import replay
+from tutor_core.records import TRIALS
+from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.validator.world import world_problems
+from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases.permissions import is_self, require
+from tutor_core.use_cases.reports import building
+from tutor_core.use_cases.workspace import Workspace
+
+_STORING, _LONGEST_WAIT = threading.Lock(), 1.0
+
+
+def start(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
+    """Only the approved library can be reached from here."""
+    attempt = start_with(workspace, learner, workspace.library.get(scenario_id))
+    warm_up(workspace, attempt)
+    return attempt
+
+
+def start_with(workspace: Workspace, learner: Learner, scenario: Scenario) -> Attempt:
+    profile = learners.profile(workspace, learner)
+    attempt = Attempt.open(
+        scenario,
+        learner.id,
+        learner_level=profile.working_level,
+        revisit=tuple(profile.trainable[:3]),
+        carried_words=count_words(building.unrated_lines(workspace, profile.results)),
+        unaided=scenario.id == PLACEMENT,
+    )
+    return begin(workspace, attempt)
+
+
+def begin(workspace: Workspace, attempt: Attempt) -> Attempt:
+    require(is_self(workspace, attempt.learner))
+    workspace.gateway.require("actor")
+    if problems := world_problems(attempt.scenario):
+        raise RehearseError(f"This scenario's world cannot run. {problems[0]}")
+    workspace.store.put(attempt)
+    return attempt
+
+
+def load(workspace: Workspace, learner: Learner, attempt_id: str) -> Attempt:
+    return attempts.load(workspace, learner.id, attempt_id)
+
+
+def unfinished(workspace: Workspace, learner: Learner) -> list[Attempt]:
+    """Newest first. One in which nothing has happened is not worth going back to."""
+    going = [
+        attempt
+        for attempt in attempts.unreported(workspace, learner.id)
+        if not (scene := replay(attempt)).ended and (scene.learner_lines or scene.classmates)
+    ]
+    return sorted(going, key=lambda attempt: attempt.events[-1].at, reverse=True)
+
+
+def say(workspace: Workspace, attempt: Attempt, text: str, speech: Speech | None = None) -> Attempt:
+    with _in_turn():
+        said = attempts.change(workspace, attempt, lambda stored: engine.with_line(stored, text, speech))
+    if attempt.owner != TRIALS and (worrying(text) or unfit(text)):
+        line = said.events[-1]
+        workspace.store.put(Remark(owner=attempt.learner, attempt=attempt.id, kind="worry", subject=line.id))
+    return said
+
+
+def act(workspace: Workspace, attempt: Attempt, action: str, amount: float | None = None) -> Attempt:
+    return attempts.change(workspace, attempt, lambda stored: engine.with_action(stored, action, amount))
+
+
+def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) -> Attempt:
+    """Makes and stores a reply for each line that has none, whoever said it."""
+    require(is_self(workspace, attempt.learner))
+    with workspace.store.exclusive(f"reply-{attempt.id}"):  # Another server may have the same job.
+        attempt = attempts.latest(workspace, attempt)
+        while engine.waiting(attempt):
+            attempt = _answer_next(workspace, attempt, show)
+            show("", "")
+    return attempt
+
+
+def answer_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
+    def work(job: Job) -> None:
+        def show(speaker: str, text: str) -> None:
+            # In a shared scene the reply on its way may be private to a classmate.
+            job.label = "" if attempt.is_shared else speaker
+            job.show("" if attempt.is_shared else text)
+
+        answered = answer(workspace, attempt, show)
+        warm_up(workspace, answered)
+        if attempt.owner != TRIALS:
+            building.finish_for_everyone(workspace, answered)
+
+    start = workspace.jobs.start if retry else workspace.jobs.ensure
+    return start(f"reply/{attempt.learner}/{attempt.id}", work)
+
+
+def warm_up(workspace: Workspace, attempt: Attempt) -> Job | None:
+    """Lets the local model read the scene so far while the learner is still reading or typing."""
+    route = workspace.gateway.routes["actor"]
+    if not (route.model and route.model.local):
+        return None
+    scene = replay(attempt)
+    speakers = [one for line in scene.partner_lines for one in scene.on_stage if one.name == line.speaker]
+    if not speakers or scene.ended:
+        return None
+    # Whoever spoke last is the likeliest to answer next.
+    prompt = opening(scene.heard_by(speakers[-1]), route.has_stage("improvise"))
+    prompt = prompt.model_copy(update={"max_tokens": 1})
+    gateway = replace(attempts.gateway(workspace, attempt), warming=True)
+
+    def work(job: Job) -> None:
+        with suppress(RehearseError):  # The real call will report whatever is wrong.
+            gateway.ask("actor", prompt)
+
+    return workspace.jobs.start(f"warm/{attempt.id}/{len(attempt.events)}", work)
+
+
+def can_undo(attempt: Attempt) -> bool:
+    """Not where others have heard the line, or a world's rules have acted on it."""
+    scene = replay(attempt)
+    return bool(scene.learner_lines) and not scene.ended and attempt.scenario.is_simple
+
+
+def undo(workspace: Workspace, attempt: Attempt) -> Attempt:
+    def without_last(stored: Attempt) -> Attempt:
+        if not can_undo(stored):
+            raise RehearseError("There is no line to take back.")
+        return stored.then(Undone(line=replay(stored).learner_lines[-1].id))
+
+    return attempts.change(workspace, attempt, without_last)
+
+
+def end(workspace: Workspace, attempt: Attempt) -> Attempt:
+    def ended(stored: Attempt) -> Attempt:
+        return stored if replay(stored).ended else stored.then(Ended(reason="learner", seat=stored.seat))
+
+    attempt = attempts.change(workspace, attempt, ended)
+    building.report_on(workspace, attempt)
+    return attempt
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """A class's lines, stored side by side, are all ready late. One by one, only the last is."""
+    held = _STORING.acquire(timeout=_LONGEST_WAIT)  # One write that hangs must not stop the others.
+    try:
+        yield
+    finally:
+        if held:
+            _STORING.release()
+
+
+def _answer_next(workspace: Workspace, attempt: Attempt, show: Show) -> Attempt:
+    events = engine.answer(attempts.gateway(workspace, attempt), attempt, show)
+    replies = [event for event in events if isinstance(event, Line) and event.beat]
+    fallbacks, rejections = sum(one.fallback for one in replies), sum(one.rejections for one in replies)
+    attempts.count(workspace, attempt, replies=len(replies), fallbacks=fallbacks, rejections=rejections)
+
+    def answered(stored: Attempt) -> Attempt:
+        return stored if engine.was_steered(attempt, stored) else engine.with_answer(stored, events)
+
+    return attempts.change(workspace, attempt, answered)

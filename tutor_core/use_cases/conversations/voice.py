@@ -1,0 +1,261 @@
+"""Use cases for voice. A recording is held in memory until it is transcribed, and is never stored."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from tutor_core.errors import RehearseError
+from tutor_core.jobs import Job, OnStep, no_progress
+from tutor_core.language.transcript import NARRATOR, refuse_long
+from tutor_core.learner.profile import Learner
+from tutor_core.llm.mask import CONTACT
+from tutor_core.practice.events import Attempt, Line
+from tutor_core.practice.scene import all_lines, replay
+from tutor_core.records import new_id
+from tutor_core.scenario.schema import Scenario
+from tutor_core.speech import engines, voices
+from tutor_core.speech.engines import Part
+from tutor_core.speech.hearing import ADVICE, Heard, speech_for
+from tutor_core.speech.repeating import Match, match
+from tutor_core.speech.spoken_form import aloud
+from tutor_core.speech.voices import Accent, Voice
+from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.permissions import is_self, may_read, require, require_admin
+from tutor_core.use_cases.workspace import Workspace
+
+_GLANCE = 0.02
+
+
+@dataclass
+class Hearing:
+    """One recording on its way to being a line."""
+
+    confirm: bool
+    """Whether the transcript waits for the learner. It can be turned on until the transcript is ready."""
+    id: str = field(default_factory=new_id)
+    job: Job = field(default_factory=Job)
+    heard: Heard | None = None
+    """A transcript that waits for the learner to confirm it."""
+    problem: str | None = None
+
+
+@dataclass
+class Reading:
+    """What one listener is being read. A page plays `clips` in order, as they come."""
+
+    id: str = field(default_factory=new_id)
+    begun: float = field(default_factory=time.time)
+    job: Job | None = None
+    clips: list[bytes] = field(default_factory=list)
+    """A WAV for each sentence."""
+    problem: str | None = None
+    lines: set[str] = field(default_factory=set)
+    """The ids of the lines that need no more reading."""
+    turns: int = 0
+    """How often it has been started."""
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.job and self.job.running)
+
+    def stop(self) -> None:
+        if self.job:
+            self.job.cancelled = True
+
+
+def status(workspace: Workspace) -> list[Part]:
+    """Speech to text, then text to speech: what serves each, what is missing, and what leaves the machine."""
+    return engines.describe(workspace.settings)
+
+
+def try_out(workspace: Workspace) -> list[Part]:
+    """As `status`, after asking each endpoint for a word and importing each package. It starts no download."""
+    require_admin(workspace)
+    return engines.describe(workspace.settings, probe=True)
+
+
+def transcribe(workspace: Workspace, wav: bytes, on_step: OnStep = no_progress) -> Heard:
+    require(workspace.viewer.role != "visitor")
+    return engines.transcribe(workspace.settings, wav, on_step)
+
+
+def hear_in_background(
+    workspace: Workspace,
+    attempt: Attempt,
+    wav: bytes,
+    confirm: bool,
+    to: str = "",
+    then: Callable[[], object] | None = None,
+) -> Hearing:
+    """Unless the learner wants to confirm it, a good transcript is sent at once, and `then` is called."""
+    require(is_self(workspace, attempt.learner))
+    hearing, held = Hearing(confirm), [wav]
+
+    def work(job: Job) -> None:
+        try:
+            heard = transcribe(workspace, held.pop(), job.show)
+            job.show("")
+            if heard.trouble:
+                raise RehearseError(ADVICE[heard.trouble])
+            hearing.heard = heard  # Also if sending fails, so that it need not be said again.
+            if not hearing.confirm:
+                send(workspace, attempt, heard, heard.text, to)
+                hearing.heard = None
+                if then:
+                    then()
+        except RehearseError as error:
+            hearing.problem = str(error)
+
+    hearing.job = workspace.jobs.start(f"hear/{attempt.learner}/{attempt.id}/{hearing.id}", work)
+    return hearing
+
+
+def send(workspace: Workspace, attempt: Attempt, heard: Heard, text: str, to: str = "") -> Attempt:
+    """`text` is the transcript as the learner left it. `to` makes it private, like a typed @name."""
+    if heard.trouble:
+        raise RehearseError(ADVICE[heard.trouble])
+    said = turns.say(workspace, attempt, f"@{to} {text}" if to else text, speech_for(heard, text))
+    turns.answer_in_background(workspace, said, retry=True)
+    return said
+
+
+def repeat(workspace: Workspace, model: str, wav: bytes, on_step: OnStep = no_progress) -> Match:
+    """Listen and repeat. Nothing of it is stored or scored."""
+    heard = transcribe(workspace, wav, on_step)
+    if heard.trouble == "silence":
+        raise RehearseError(ADVICE["silence"])
+    return match(model, heard)
+
+
+def read_text(workspace: Workspace, learner: Learner, reading: Reading, text: str, attempt_id: str) -> None:
+    """A word, a correction or a line to repeat, from that attempt."""
+    require(may_read(workspace, learner.id))
+    refuse_long(text)
+    voice = voices.teacher(learner.accent).at(learner.slow_speech)
+    private = [*learners.hidden_names([learner]), CONTACT.pattern]
+    for attempt in attempts.found(workspace, learner.id, [attempt_id]):
+        private += attempts.gateway(workspace, attempt).names
+    sentences = _sentences(workspace, text, private)
+    _start(workspace, learner, reading, partial(_add, workspace, reading, sentences, voice))
+
+
+def read_again(
+    workspace: Workspace, attempt: Attempt, learner: Learner, reading: Reading, line_id: str
+) -> None:
+    require(is_self(workspace, attempt.learner))
+    line = next((one for one in replay(attempt).lines if one.id == line_id and not one.by_learner), None)
+    if line is None:
+        raise RehearseError("That line is not in this conversation.")
+    sentences = _sentences(workspace, line.text, _private(workspace, attempt))
+    voice = _voice(attempt, learner, line.speaker)
+    _start(workspace, learner, reading, partial(_add, workspace, reading, sentences, voice))
+
+
+def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, reading: Reading) -> None:
+    """Reads the lines that are new, and each sentence of a reply on its way as soon as it has passed the guard."""
+    require(is_self(workspace, attempt.learner))
+
+    def work(job: Job) -> None:
+        said: set[tuple[str, int, str]] = set()
+
+        def read(speaker: str, text: str, now: Attempt) -> None:
+            parts = [
+                (speaker, *part) for part in enumerate(_sentences(workspace, text, _private(workspace, now)))
+            ]
+            fresh = [part[2] for part in parts if part not in said]
+            said.update(parts)
+            _add(workspace, reading, fresh, _voice(now, learner, speaker), job)
+
+        while True:
+            reply = replying(workspace, attempt)
+            arriving = _arriving(reply)  # Before the stored lines, so that none falls between the two.
+            now = attempts.latest(workspace, attempt)
+            for line in unread(now, reading):
+                reading.lines.add(line.id)
+                read(line.speaker, line.text, now)
+            if arriving is None:
+                return
+            read(*arriving, now)
+            while _arriving(reply) == arriving:
+                job.show("")
+                time.sleep(_GLANCE)
+
+    _start(workspace, learner, reading, work)
+
+
+def replying(workspace: Workspace, attempt: Attempt) -> Job | None:
+    job = workspace.jobs.get(f"reply/{attempt.learner}/{attempt.id}")
+    return job if job and job.running else None
+
+
+def unread(attempt: Attempt, reading: Reading) -> list[Line]:
+    return [
+        one for one in replay(attempt).lines if one.id not in reading.lines and plays_itself(attempt, one)
+    ]
+
+
+def plays_itself(attempt: Attempt, line: Line) -> bool:
+    """Classmates may sit in one room, where a private line read aloud would be overheard."""
+    return not line.by_learner and not (attempt.is_shared and line.channel == "private")
+
+
+def cast_of(scenario: Scenario, accent: Accent) -> dict[str, Voice]:
+    roles = {one.name: one.role for one in scenario.cast}
+    return voices.cast(
+        roles | {NARRATOR: "", scenario.learner_name: roles.get(scenario.learner_name, "")}, accent
+    )
+
+
+def warm_up(workspace: Workspace, attempt: Attempt, learner: Learner) -> Job:
+    """Loads the speech models while the learner is still reading the brief."""
+
+    def work(job: Job) -> None:
+        given = cast_of(attempt.scenario, learner.accent)
+        with suppress(RehearseError):  # The real call will report whatever is wrong.
+            engines.warm_up(workspace.settings, [given[one.name] for one in attempt.scenario.cast])
+
+    return workspace.jobs.start(f"warm/voice/{attempt.id}", work)
+
+
+def _arriving(reply: Job | None) -> tuple[str, str] | None:
+    return (reply.label, reply.text) if reply and reply.running else None
+
+
+def _start(workspace: Workspace, learner: Learner, reading: Reading, read: Callable[[Job], None]) -> None:
+    def work(job: Job) -> None:
+        try:
+            read(job)
+        except RehearseError as error:
+            reading.problem = str(error)
+        except Exception:  # Any problem stops a page from starting the reading over and over.
+            reading.problem = "Something went wrong."
+            raise
+
+    reading.turns += 1
+    reading.job = workspace.jobs.start(f"read/{learner.id}/{reading.id}", work)
+
+
+def _sentences(workspace: Workspace, text: str, private: Sequence[str]) -> list[str]:
+    """Only an endpoint is kept from what is private."""
+    return aloud(text, private if workspace.settings.voice_model else ())
+
+
+def _add(workspace: Workspace, reading: Reading, sentences: Iterable[str], voice: Voice, job: Job) -> None:
+    for sentence in sentences:
+        reading.clips.append(engines.speak(workspace.settings, sentence, voice, job.show))
+        job.show("")
+
+
+def _voice(attempt: Attempt, learner: Learner, speaker: str) -> Voice:
+    given = cast_of(attempt.scenario, learner.accent)
+    return given.get(speaker, given[NARRATOR]).at(learner.slow_speech)
+
+
+def _private(workspace: Workspace, attempt: Attempt) -> list[str]:
+    """The players' names and the contact details that they gave. A scenario's own phone number may be read."""
+    given = [found for line in all_lines(attempt) if line.by_learner for found in CONTACT.findall(line.text)]
+    return [*attempts.gateway(workspace, attempt).names, *map(re.escape, given)]

@@ -1,0 +1,144 @@
+"""Use cases about learners: finding them, their preferences, and the memory that the curator keeps."""
+
+from collections.abc import Sequence
+
+from tutor_core.assessment.report import Report
+from tutor_core.errors import RehearseError, explained
+from tutor_core.language.intents import plain
+from tutor_core.language.names import name_patterns
+from tutor_core.learner import weak_points
+from tutor_core.learner.notebook import Card, sentence_cards
+from tutor_core.learner.profile import Learner, Profile, curate
+from tutor_core.learner.remarks import Remark, ruled
+from tutor_core.learner.results import Result, result_of
+from tutor_core.learner.weak_points import Slip
+from tutor_core.llm.gateway import Gateway
+from tutor_core.records import new_id
+from tutor_core.school.classes import SchoolClass
+from tutor_core.storage.store import NotFound
+from tutor_core.use_cases.permissions import leads, may_read, require, teaches
+from tutor_core.use_cases.workspace import Workspace
+
+_SOLO = "me"
+_PREFERENCES = {*Learner.model_fields} - {"format", "id", "owner", "created", "kind", "class_id", "name"}
+
+
+def everyone(workspace: Workspace) -> list[Learner]:
+    """Those whom the viewer may see, oldest first."""
+    viewer, led = (
+        workspace.viewer,
+        {one.id for one in workspace.store.find(SchoolClass) if leads(workspace, one)},
+    )
+    found = workspace.store.find(Learner, None if viewer.is_staff else viewer.id)
+    seen = [one for one in found if viewer.is_admin or one.id == viewer.id or one.class_id in led]
+    return sorted(seen, key=lambda learner: learner.created)
+
+
+def get(workspace: Workspace, learner_id: str) -> Learner:
+    require(may_read(workspace, learner_id))
+    return workspace.store.get(Learner, learner_id, learner_id)
+
+
+def first(workspace: Workspace) -> Learner:
+    """Whoever solo mode opens for. A fixed id finds their work again even if this record is lost."""
+    require(workspace.viewer.role == "owner")
+    with workspace.store.exclusive("learners"):
+        alone = (learner for learner in everyone(workspace) if not learner.class_id)
+        return next(alone, None) or _saved(workspace, id=_SOLO, owner=_SOLO, name="Me")
+
+
+def named(workspace: Workspace, name: str, create: bool = False) -> Learner:
+    """By name or, where two share one, by id."""
+    require(workspace.viewer.role == "owner")
+    with workspace.store.exclusive("learners"):
+        found = [one for one in everyone(workspace) if plain(name) in (plain(one.name), one.id)]
+        if len(found) > 1:
+            ids = ", ".join(one.id for one in found)
+            raise RehearseError(f"{len(found)} learners are called {name}. Give an id instead: {ids}.")
+        if found:
+            return found[0]
+        if not create:
+            raise NotFound(f"There is no learner called {name}.")
+        learner_id, kind = new_id(), "school" if workspace.settings.mode == "school" else "solo"
+        return _saved(workspace, id=learner_id, owner=learner_id, name=name, kind=kind)
+
+
+def update(workspace: Workspace, learner: Learner, **changes: object) -> Learner:
+    """A learner sets their preferences. In a class, the name is the teacher's to change."""
+    require(may_read(workspace, learner.id))
+    require(changes.keys() <= _PREFERENCES | ({"name"} if teaches(workspace, learner.id) else set()))
+    with workspace.store.exclusive("learners"):
+        return _saved(workspace, **{**dict(get(workspace, learner.id)), **changes})
+
+
+def profile(workspace: Workspace, learner: Learner) -> Profile:
+    """Results are derived from reports, so one that a crash or a damaged file lost is made again."""
+    require(may_read(workspace, learner.id))
+    results = workspace.store.find(Result, learner.id)
+    for missing in {*workspace.store.groups(Report, learner.id)} - {result.id for result in results}:
+        results += [
+            remember(workspace, report) for report in workspace.store.find(Report, learner.id, missing)
+        ]
+    return curate(learner, results)
+
+
+def remarks(workspace: Workspace, learner_id: str, attempt_id: str | None = None) -> list[Remark]:
+    """Oldest first. A learner is not shown that a line of theirs was flagged."""
+    require(may_read(workspace, learner_id))
+    found = sorted(workspace.store.find(Remark, learner_id, attempt_id), key=lambda remark: remark.at)
+    return [one for one in found if workspace.viewer.is_staff or one.kind not in ("worry", "seen")]
+
+
+def reports(workspace: Workspace, learner_id: str, ids: Sequence[str]) -> list[Report]:
+    """Those that still exist, with the teacher's rulings applied."""
+    require(may_read(workspace, learner_id))
+    return [
+        ruled(report, remarks(workspace, learner_id, report.id))
+        for one in ids
+        for report in workspace.store.find(Report, learner_id, one)
+    ]
+
+
+def slips(workspace: Workspace, found: Profile, skill: str) -> list[Slip]:
+    """The latest evidence for a skill, newest first."""
+    ids = [result.id for result in reversed(found.results) if skill in result.errors and not result.expired]
+    return weak_points.slips(reports(workspace, found.learner.id, ids[:6]), skill)
+
+
+def misspelt(workspace: Workspace, found: Profile) -> dict[str, str]:
+    return {slip.correction.quote: slip.correction.fix for slip in slips(workspace, found, "spelling")}
+
+
+def remember(workspace: Workspace, stored: Report) -> Result:
+    """The curator's step after a report or a ruling: its figures and its notebook cards follow it."""
+    store, owner = workspace.store, stored.owner
+    with store.exclusive(f"memory-{owner}"):
+        (report,) = reports(workspace, owner, [stored.id])
+        store.put(result := result_of(report))
+        if not report.expired:
+            language = next((learner.first_language for learner in store.find(Learner, owner)), None)
+            old = {card.id: card for card in store.find(Card, owner) if card.id.startswith(f"{report.id}-")}
+            for card in sentence_cards(report, language):
+                before = old.pop(card.id, None)
+                if not before or not (before.discarded or before.back == card.back):
+                    store.put(card)
+            for struck in old.values():
+                store.remove(struck)
+    return result
+
+
+def gateway_for(workspace: Workspace, owner: str, group: str) -> Gateway:
+    """It files its traces under the learner, and keeps their name from the model."""
+    require(may_read(workspace, owner))
+    return workspace.gateway.about(owner, group, hidden_names(workspace.store.find(Learner, owner)))
+
+
+def hidden_names(learners: Sequence[Learner]) -> list[str]:
+    return [pattern for one in learners if one.name != "Me" for pattern in name_patterns(one.name)]
+
+
+def _saved(workspace: Workspace, **fields: object) -> Learner:
+    with explained("That cannot be saved. "):
+        learner = Learner.model_validate(fields)
+    workspace.store.put(learner)
+    return learner

@@ -1,0 +1,50 @@
+"""Who may do what. Every use case asks here first, so no page or link can get round it."""
+
+from tutor_core.errors import RehearseError
+from tutor_core.learner.profile import Learner
+from tutor_core.records import NOBODY, TRIALS
+from tutor_core.school.classes import SchoolClass
+from tutor_core.use_cases.workspace import Workspace
+
+
+class Forbidden(RehearseError):
+    def __init__(self) -> None:
+        super().__init__("You cannot open this. Check that you are signed in as the right person.")
+
+
+def require(allowed: bool) -> None:
+    if not allowed:
+        raise Forbidden
+
+
+def require_staff(workspace: Workspace) -> None:
+    require(workspace.viewer.is_staff)
+
+
+def require_admin(workspace: Workspace) -> None:
+    require(workspace.viewer.is_admin)
+
+
+def is_self(workspace: Workspace, owner: str) -> bool:
+    """Not even an admin practises or disputes in a learner's name. Test plays belong to the staff."""
+    viewer = workspace.viewer
+    return viewer.role == "owner" or (viewer.is_staff if owner == TRIALS else viewer.id == owner)
+
+
+def leads(workspace: Workspace, school_class: SchoolClass) -> bool:
+    return workspace.viewer.is_admin or workspace.viewer.id in school_class.teachers
+
+
+def teaches(workspace: Workspace, learner_id: str) -> bool:
+    if workspace.viewer.role != "teacher":
+        return workspace.viewer.is_admin
+    return any(
+        leads(workspace, school_class)
+        for learner in workspace.store.find(Learner, learner_id)
+        if learner.class_id
+        for school_class in workspace.store.find(SchoolClass, NOBODY, learner.class_id)
+    )
+
+
+def may_read(workspace: Workspace, owner: str) -> bool:
+    return is_self(workspace, owner) or teaches(workspace, owner)

@@ -1,0 +1,1 @@
+"""After a conversation: building its report, rulings on it, and the debrief."""

@@ -1,0 +1,154 @@
+"""Use cases for reports. Lines are checked during the attempt, so little is left to do when it ends."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from tutor_core.assessment.corrections import Checked
+from tutor_core.assessment.evidence import Evidence, ObjectiveResult, brief_of, mark
+from tutor_core.assessment.examiner import Anchor, Examination, examine
+from tutor_core.assessment.level import MIN_WORDS, count_words, own_english
+from tutor_core.assessment.report import Report, assess
+from tutor_core.assessment.scene_skills import scene_skills
+from tutor_core.errors import RehearseError
+from tutor_core.jobs import Job
+from tutor_core.language.cefr import Band
+from tutor_core.learner.profile import Learner
+from tutor_core.learner.results import Result
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import Scene, replay
+from tutor_core.practice.ticks import objectives_met
+from tutor_core.school.accounts import OWNER
+from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases.permissions import may_read, require, teaches
+from tutor_core.use_cases.reports.line_checks import check_lines, coach_notes
+from tutor_core.use_cases.workspace import Workspace
+
+
+def share_of_enough(attempt: Attempt) -> tuple[int, int]:
+    """The learner's own words so far, and how many a level needs."""
+    scene = replay(attempt)
+    own = own_english(scene.turns(), brief_of(scene.scenario))
+    return attempt.carried_words + count_words(own), MIN_WORDS
+
+
+def unrated_lines(workspace: Workspace, results: Sequence[Result]) -> list[str]:
+    """The learner's own English since their last rated attempt. `results` is oldest first."""
+    unrated = [*takewhile(lambda result: not (result.estimate or result.expired), reversed(results))]
+    reports = [
+        report for one in reversed(unrated) for report in learners.reports(workspace, one.owner, [one.id])
+    ]
+    return [line for report in reports for line in report.assessment.evidence.own]
+
+
+def stored(workspace: Workspace, learner: Learner, attempt_id: str) -> Report | None:
+    """It outlasts its attempt."""
+    require(may_read(workspace, learner.id))
+    return next(iter(workspace.store.find(Report, learner.id, attempt_id)), None)
+
+
+def report_on(workspace: Workspace, attempt: Attempt) -> Report:
+    """As the assessor wrote it. It needs no chat model: lines that the coach has not reached are marked."""
+    require(may_read(workspace, attempt.learner))
+    written = workspace.store.find(Report, attempt.learner, attempt.id)
+    return written[0] if written else _write(workspace, attempt)
+
+
+def is_complete(workspace: Workspace, report: Report) -> bool:
+    return report.expired or not (report.assessment.evidence.unchecked or _wants_examiner(workspace, report))
+
+
+def finish(workspace: Workspace, attempt: Attempt) -> None:
+    """Checks what is unchecked and, once the attempt has ended, brings its report up to date."""
+    attempt = attempts.latest(workspace, attempt)
+    scene, gateway = replay(attempt).own_part(), attempts.gateway(workspace, attempt, own=True)
+    try:
+        check_lines(workspace, attempt)
+    finally:
+        report = _write(workspace, attempt) if scene.ended else None
+    if report and _wants_examiner(workspace, report):
+        assessment, anchors = report.assessment, workspace.store.find(Anchor)
+        vouched = [learner for anchor in anchors for learner in workspace.store.find(Learner, anchor.owner)]
+        gateway = gateway.about(
+            attempt.learner, attempt.id, [*gateway.names, *learners.hidden_names(vouched)]
+        )
+        if anchors:  # The system prompt holds other learners' words, which their erasure would not find here.
+            keep = gateway.record
+            gateway = replace(gateway, record=lambda t: keep(t.model_copy(update={"prompt": t.prompt[1:]})))
+        _write(workspace, attempt, examine(gateway, assessment.evidence, bool(assessment.estimate), anchors))
+
+
+def finish_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
+    start = workspace.jobs.start if retry else workspace.jobs.ensure
+    return start(f"check/{attempt.learner}/{attempt.id}", lambda job: finish(workspace, attempt))
+
+
+def finish_for_everyone(workspace: Workspace, attempt: Attempt) -> None:
+    """A classmate or a teacher can end the scene of someone who is away, and who must still get a report."""
+    require(may_read(workspace, attempt.learner))
+    for seat in attempt.players:
+        finish_in_background(workspace.seen_by(OWNER), attempt.seen_from(seat), retry=True)
+
+
+def add_anchor(workspace: Workspace, report: Report, band: Band) -> None:
+    require(teaches(workspace, report.owner))
+    if not report.assessment.estimate:
+        raise RehearseError("Only an attempt with a level can be an example.")
+    workspace.store.put(
+        Anchor(id=report.id, owner=report.owner, band=band, lines=report.assessment.evidence.own)
+    )
+
+
+def _wants_examiner(workspace: Workspace, report: Report) -> bool:
+    assessment, staged = report.assessment, workspace.gateway.routes["assessor"].has_stage("examiner")
+    return staged and assessment.examination is None and assessment.words_needed < MIN_WORDS / 2
+
+
+def _write(workspace: Workspace, attempt: Attempt, examination: Examination | None = None) -> Report:
+    scene = replay(attempt).own_part()
+    scenario = scene.scenario
+    if not scene.ended:
+        raise RehearseError("This conversation has not ended yet.")
+    met = {objective: line.text for objective, line in (objectives_met(scene) | scene.met).items()}
+    # The page and the background check both write, and the later one must have read the later notes.
+    with workspace.store.exclusive(f"report-{attempt.learner}"):
+        before = [report.assessment for report in workspace.store.find(Report, attempt.learner, attempt.id)]
+        earlier = [one for one in workspace.store.find(Result, attempt.learner) if one.at < scene.ended.at]
+        carried = unrated_lines(workspace, sorted(earlier, key=lambda result: result.at))
+        assessment = assess(_evidence(scene, coach_notes(workspace, attempt), carried, met), carried)
+        examination = examination or (before[0].examination if before else None)
+        report = Report(
+            id=attempt.id,
+            owner=attempt.learner,
+            at=scene.ended.at,
+            scenario=scenario.id,
+            title=scenario.title,
+            targets=scenario.targets,
+            assessment=assessment.model_copy(
+                update={"examination": examination, "scene_skills": scene_skills(scene)}
+            ),
+        )
+        workspace.store.put(report)
+    if not before and scene.learner_lines:
+        attempts.count(workspace, attempt, finished=1, completed=len(met) == len(scenario.objectives))
+    learners.remember(workspace, report)
+    return report
+
+
+def _evidence(scene: Scene, notes: dict[str, Checked], carried: list[str], met: dict[str, str]) -> Evidence:
+    scenario, turns = scene.scenario, scene.turns()
+    index = {line.id: place for place, line in enumerate(scene.lines)}
+    strays = [
+        index[line.reply_to]
+        for line in scene.lines
+        if line.reply_to and line.beat and line.beat.response == "return"
+    ]
+    return Evidence(
+        level=scenario.level,
+        vocabulary=scenario.vocabulary,
+        lines=mark(turns, {index[line]: note for line, note in notes.items() if line in index}, strays),
+        own=tuple(own_english(turns, brief_of(scenario), carried)),
+        objectives=tuple(
+            ObjectiveResult(text=text, met=text in met, line=met.get(text)) for text in scenario.objectives
+        ),
+    )

@@ -1,0 +1,115 @@
+"""Use cases in which a person has the last word: disputes, rulings, and the queue that waits for them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from tutor_core.assessment.report import Report
+from tutor_core.assessment.rubric import NAMES, Name
+from tutor_core.errors import RehearseError, explained
+from tutor_core.language.cefr import BANDS, Band
+from tutor_core.learner.profile import Learner, Profile
+from tutor_core.learner.remarks import Kind, Need, Remark, key_of, needs, verdicts
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.permissions import is_self, require, teaches
+from tutor_core.use_cases.workspace import Workspace
+
+
+class Waiting(NamedTuple):
+    learner: Learner
+    attempt: str
+    title: str
+    at: datetime
+    needs: list[Need]
+
+
+def queue(workspace: Workspace, profiles: Sequence[Profile]) -> list[Waiting]:
+    """Worrying messages first, then the oldest."""
+    waiting = []
+    for profile in profiles:
+        learner, results = profile.learner, {result.id: result for result in profile.results}
+        require(teaches(workspace, learner.id))
+        remarks = learners.remarks(workspace, learner.id)
+        for one in {remark.attempt for remark in remarks} | {one for one in results if results[one].doubtful}:
+            own, result = [remark for remark in remarks if remark.attempt == one], results.get(one)
+            if not (result and result.expired) and (why := needs(own, bool(result and result.doubtful))):
+                title, at = (result.title, result.at) if result else ("Not finished", own[0].at)
+                waiting.append(Waiting(learner, one, title, at, why))
+    return sorted(waiting, key=lambda item: ("worry" not in item.needs, item.at))
+
+
+def dispute(workspace: Workspace, report: Report, correction: str, why: str = "") -> None:
+    """Someone with no teacher has the last word themselves, so their dispute strikes it."""
+    require(is_self(workspace, report.owner))
+    if correction in verdicts(learners.remarks(workspace, report.owner, report.id)):
+        raise RehearseError("You have already asked about this correction.")
+    kind: Kind = "dispute" if learners.get(workspace, report.owner).class_id else "strike"
+    _add(
+        workspace, report, kind=kind, subject=correction, was=_skill(workspace, report, correction), text=why
+    )
+
+
+def rule_on(workspace: Workspace, report: Report, correction: str, strike: bool) -> None:
+    was = _skill(workspace, report, correction)
+    _rule(workspace, report, kind="strike" if strike else "uphold", subject=correction, was=was)
+
+
+def override_level(workspace: Workspace, report: Report, band: Band) -> None:
+    if band not in BANDS:
+        raise RehearseError(f"A level is one of {', '.join(BANDS)}.")
+    estimate = _original(workspace, report).assessment.estimate
+    _rule(workspace, report, kind="level", value=band, was=estimate.band if estimate else "")
+
+
+def override_score(workspace: Workspace, report: Report, dimension: Name, score: int) -> None:
+    if dimension not in NAMES or not 0 <= score <= 100:
+        raise RehearseError(f"A score is from 0 to 100, for one of {', '.join(NAMES)}.")
+    was = {one.name: one.score for one in _original(workspace, report).assessment.dimensions}[dimension]
+    _rule(
+        workspace,
+        report,
+        kind="score",
+        subject=dimension,
+        value=str(score),
+        was="" if was is None else str(was),
+    )
+
+
+def comment(workspace: Workspace, report: Report, text: str) -> None:
+    if not text.strip():
+        raise RehearseError("Write the comment first.")
+    _rule(workspace, report, kind="comment", text=text.strip())
+
+
+def mark_seen(workspace: Workspace, learner_id: str, attempt_id: str) -> None:
+    """Takes a worrying message or a doubtful level off the queue."""
+    require(teaches(workspace, learner_id))
+    workspace.store.put(Remark(owner=learner_id, attempt=attempt_id, kind="seen", by=workspace.viewer.name))
+
+
+def _rule(workspace: Workspace, report: Report, **fields: str) -> None:
+    require(teaches(workspace, report.owner))
+    _add(workspace, report, by=workspace.viewer.name, **fields)
+
+
+def _add(workspace: Workspace, report: Report, **fields: str) -> None:
+    original = _original(workspace, report)
+    with explained():
+        workspace.store.put(Remark.model_validate({"owner": report.owner, "attempt": report.id, **fields}))
+    learners.remember(workspace, original)
+
+
+def _original(workspace: Workspace, report: Report) -> Report:
+    learners.get(workspace, report.owner)
+    stored = workspace.store.get(Report, report.owner, report.id)
+    if stored.expired:
+        raise RehearseError("This conversation's text has expired, so its report is closed.")
+    return stored
+
+
+def _skill(workspace: Workspace, report: Report, key: str) -> str:
+    for line in _original(workspace, report).assessment.evidence.lines:
+        for correction in line.corrections:
+            if key_of(line, correction) == key:
+                return correction.skill
+    raise RehearseError("That correction is not in this report. Reload the page.")

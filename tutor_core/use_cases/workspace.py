@@ -1,0 +1,106 @@
+"""Everything that a use case works with, opened once for a process."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from tutor_core.assessment.corrections import check_by_rules
+from tutor_core.downloads import fetch
+from tutor_core.errors import RehearseError
+from tutor_core.jobs import Job, Jobs
+from tutor_core.language import encoder
+from tutor_core.language.embeddings import embed
+from tutor_core.language.words import word_level
+from tutor_core.llm.gateway import Gateway
+from tutor_core.llm.local import LocalModel
+from tutor_core.llm.routes import plan_routes
+from tutor_core.llm.trace import Trace
+from tutor_core.school.accounts import OWNER, Viewer
+from tutor_core.settings import Settings
+from tutor_core.storage.opening import open_store
+from tutor_core.storage.tiny import TinyStore
+from tutor_core.use_cases.library import Library
+from tutor_core.use_cases.meter import Meter
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.local = LocalModel(settings.local_model)
+        self.routes = plan_routes(settings, self.local)
+        self.store = open_store(settings)
+        self.library = Library(settings, self.store)
+        self.meter = Meter(settings, self.store)
+        self.jobs = Jobs()
+        self.viewer = OWNER
+
+    @property
+    def gateway(self) -> Gateway:
+        gateway = Gateway(self.routes, self._keep_trace, admit=self.meter.admit)
+        low = self.routes["actor"].light and self.meter.share_spent() >= self.settings.light_after
+        return gateway.lightened() if low else gateway
+
+    def seen_by(self, viewer: Viewer) -> Self:
+        """The same workspace, in which use cases allow only what this viewer may do."""
+        seen = copy(self)
+        seen.viewer = viewer
+        return seen
+
+    @property
+    def uses_local_model(self) -> bool:
+        return any(model.local for route in self.routes.values() for model in route.models)
+
+    def prepare(self) -> None:
+        """Starts, in the background, the downloads and the server that the first turn would wait for."""
+        if self.uses_local_model:
+            self.local.start()
+        self.jobs.start("download/matcher", lambda job: embed("ready"))
+        self.jobs.start("word-lists", _load_word_lists)
+        if (coach := self.routes["coach"].model) and coach.local:
+            self.jobs.start("download/tagger", _fetch_tagger)
+
+    @contextmanager
+    def forgetful(self) -> Iterator[Self]:
+        """The same models and library, with a store that is thrown away afterwards."""
+        with TemporaryDirectory() as folder:
+            scratch = copy(self)
+            scratch.store = TinyStore(Path(folder))
+            scratch.meter = Meter(self.settings, scratch.store)
+            yield scratch
+            scratch.meter.write()
+
+    def close(self) -> None:
+        self.local.close()
+        self.meter.write()
+        self.store.close()
+
+    def _keep_trace(self, trace: Trace) -> None:
+        try:
+            self.meter.record(trace)
+            self.store.put(trace)
+        except RehearseError as error:  # A reply is worth more than its trace.
+            logging.getLogger(__name__).warning("A trace was not saved: %s", error)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _load_word_lists(job: Job) -> None:
+    """Otherwise each learner of a class that starts together would load them, all at once."""
+    check_by_rules("Hola, she go to teh shop and buyed two appel.")
+    word_level("ready")
+
+
+def _fetch_tagger(job: Job) -> None:
+    fetch(
+        encoder.REPO,
+        encoder.WEIGHTS,
+        lambda done, total: job.show("Downloading the grammar checker", done / (total or 1)),
+    )
