@@ -8,11 +8,10 @@ from studio.teach import scenario_form
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue
 from tutor_core.learner.profile import labels
-from tutor_core.scenario.draft import MAX_NOTES
+from tutor_core.scenario.draft import MAX_NOTES, Order
 from tutor_core.scenario.files import read_bytes
-from tutor_core.use_cases import learners
-from tutor_core.use_cases.authoring import drafting
-from tutor_core.use_cases.authoring.drafting import Order
+from tutor_core.use_cases import browsing, learners
+from tutor_core.use_cases.authoring import draft_queue, drafting
 
 workspace, me = session.workspace(), session.me()
 by = workspace.viewer.name
@@ -20,7 +19,7 @@ SKILLS = [skill for skill, entry in catalogue().items() if entry.situation]
 
 
 def start(order: Order, count: int = 1) -> None:
-    drafting.draft_in_background(workspace, order, by, count)
+    draft_queue.order_drafts(workspace, order, by, count)
     session.go("review")
 
 
@@ -29,7 +28,7 @@ def details(suggested: Order, key: str) -> tuple[str, list[str], str, int]:
         level = st.selectbox(
             "Level", BANDS, BANDS.index(suggested.brief.level), key=f"level/{key}", width=120
         )
-        count = st.number_input("How many drafts", 1, drafting.MAX_BATCH, width=160)
+        count = st.number_input("How many drafts", 1, draft_queue.MAX_BATCH, width=160)
     targets = st.multiselect(
         "Skills", SKILLS, suggested.brief.targets, skill_name, max_selections=3, key=f"skills/{key}"
     )
@@ -68,7 +67,7 @@ def from_weak_points() -> None:
 
 def from_scenario() -> None:
     titles = {
-        scenario.id: f"{scenario.level} · {scenario.title}" for scenario in workspace.library.approved()
+        scenario.id: f"{scenario.level} · {scenario.title}" for scenario in browsing.approved(workspace)
     }
     chosen = st.selectbox("Scenario", titles, format_func=titles.__getitem__)
     level = st.selectbox("New level", BANDS, 2, width=120)

@@ -2,78 +2,13 @@
 
 import streamlit as st
 
-from studio.parts import literal, own_data, session
-from tutor_core.language.cefr import BANDS
-from tutor_core.learner.recommend import PLACEMENT
+from studio.learn import home_sections
+from studio.parts import own_data, session
 from tutor_core.records import now
-from tutor_core.use_cases import learners
-from tutor_core.use_cases.conversations import study_plan, turns
+from tutor_core.use_cases.conversations import study_plan
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
 plan = study_plan.plan(workspace, learner, session.local(now()))
-CAN = (
-    "I know a few words and phrases",
-    "I can talk about everyday things",
-    "I can explain a problem or a plan",
-    "I can discuss and argue",
-    "I speak easily about almost anything",
-)
-
-
-def start(scenario_id: str) -> None:
-    session.go("practice", attempt=turns.start(workspace, learner, scenario_id).id)
-
-
-def find_level() -> None:
-    st.subheader("What is your level?", anchor=False)
-    with st.container(border=True):
-        said = st.radio(
-            "Choose what fits you best", BANDS, None, lambda band: f"**{band}** {CAN[BANDS.index(band)]}"
-        )
-        if said:
-            learners.update(workspace, learner, stated_level=said)
-            st.rerun()
-        if st.button("Not sure? Find my level in a short chat", icon=":material/forum:"):
-            start(PLACEMENT)
-
-
-def today() -> None:
-    going = plan.unfinished[:2]
-    due = {
-        task.scenario: f"From your teacher. It {'was' if task.due < now() else 'is'} due on {session.day(task.due)}."
-        for task in plan.assignments
-    }
-    for place, attempt in enumerate(going):
-        why = f"You did not finish this. {due.pop(attempt.scenario.id, '')}"
-        if literal.row(f"resume/{attempt.id}", attempt.scenario.title, why, "Go on", not place):
-            session.go("practice", attempt=attempt.id)
-    for place, task in enumerate(task for task in plan.assignments if task.scenario in due):
-        if literal.row(f"task/{task.id}", task.title, due[task.scenario], "Start", not (place or going)):
-            start(task.scenario)
-    if plan.due_cards:
-        why = f"{plan.due_cards} to review, so that you do not forget."
-        if literal.row("cards", "Your notebook", why, "Review"):
-            session.go("notebook")
-    for place, pick in enumerate(plan.picks):
-        first = not (place or plan.unfinished or plan.assignments)
-        if literal.row(f"pick/{pick.scenario.id}", pick.scenario.title, pick.why, "Start", first):
-            start(pick.scenario.id)
-
-
-def week() -> None:
-    done, goal, profile = plan.done_this_week, learner.weekly_goal, plan.profile
-    st.subheader("This week", anchor=False)
-    with st.container(border=True, gap="xsmall"):
-        st.progress(
-            min(done / goal, 1.0), f"{done} of {goal} conversations" + ". Well done!" * (done >= goal)
-        )
-        if profile.working_level:
-            literal.labelled("Your level:", f"about {profile.working_level}")
-        if profile.last_lesson:
-            literal.labelled("Last time:", profile.last_lesson)
-    for result in plan.answered[:2]:
-        if literal.row(f"answered/{result.id}", "Your teacher read this", result.title, "See"):
-            session.go("report", attempt=result.id)
 
 
 st.title("Home", anchor=False)
@@ -81,10 +16,10 @@ steps, side = st.columns([2, 1], gap="medium")
 with steps:
     if plan.unfinished or plan.assignments or plan.due_cards or plan.picks:
         st.subheader("What to do today", anchor=False)
-        today()
+        home_sections.today(workspace, learner, plan)
     if not plan.profile.working_level:
-        find_level()
+        home_sections.find_level(workspace, learner)
     st.page_link(session.PAGES / "practice.py", label="See all scenarios", icon=":material/arrow_forward:")
 with side:
-    week()
+    home_sections.week(learner, plan)
     own_data.how_long(workspace, learner)

@@ -6,11 +6,12 @@ from studio.parts import brief, literal, scenario_picker, session
 from studio.teach import version_history
 from tutor_core.scenario.files import export
 from tutor_core.scenario.schema import Scenario
+from tutor_core.use_cases import browsing
 from tutor_core.use_cases.authoring import drafting, versions
 
 workspace = session.workspace()
 by = workspace.viewer.name
-approved, published = workspace.library.approved(), workspace.library.published()
+approved = browsing.approved(workspace)
 
 
 def actions(scenario: Scenario) -> None:
@@ -36,27 +37,27 @@ def one(scenario: Scenario) -> None:
     else:
         st.info("This scenario is retired. Choose a version below to bring it back.")
     st.subheader("History", anchor=False)
-    if version := version_history.decisions(workspace, scenario.id, can_roll_back=True):
+    if version := version_history.decisions(versions.history(workspace, scenario.id), can_roll_back=True):
         versions.roll_back(workspace, scenario.id, version, by)
         st.rerun()
 
 
 def shelf() -> None:
     st.title("Library", anchor=False)
-    for problem in workspace.library.problems():
+    for problem in browsing.problems(workspace):
         literal.notice(f"Left out: {problem}", "warning")
     found = scenario_picker.filtered(approved)
     if found:
         st.download_button(f"Export these {len(found)}", export(found), "scenarios.json", "application/json")
     chosen = scenario_picker.cards(found, "Open")
-    if retired := [scenario for scenario in published.values() if scenario not in approved]:
+    if retired := versions.retired(workspace):
         st.subheader("Retired", anchor=False)
         chosen = scenario_picker.cards(retired, "Open") or chosen
     if chosen:
         session.go("library", scenario=chosen.id)
 
 
-if opened := published.get(st.query_params.get("scenario", "")):
+if opened := versions.latest(workspace, st.query_params.get("scenario", "")):
     one(opened)
 else:
     shelf()

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from studio.parts import literal, session
+from studio.parts.callbacks import fragment
 from studio.teach import live_controls
 from tutor_core.learner.profile import labels
 from tutor_core.use_cases.classes import live_console, rosters
@@ -11,30 +12,29 @@ workspace = session.workspace()
 SIGNS = {"flagged": "Worrying message", "stuck": "Stuck", "idle": "Idle", "paused": "Paused"}
 
 
-@st.fragment(run_every=2)
+@fragment(run_every=2)
 def board(class_id: str) -> None:
-    with literal.errors_shown():
-        running, names = (
-            live_console.running(workspace, class_id),
-            labels(rosters.members(workspace, class_id)),
+    running, names = (
+        live_console.running(workspace, class_id),
+        labels(rosters.members(workspace, class_id)),
+    )
+    if not running:
+        st.info("Nobody in this class is practising now. A conversation shows here as soon as it starts.")
+    grid = st.grid(min_column_width=230)
+    for one in running:
+        key, met, goals = (
+            f"{one.learner.id}_{one.attempt.id}",
+            len(one.scene.met),
+            len(one.scene.scenario.objectives),
         )
-        if not running:
-            st.info("Nobody in this class is practising now. A conversation shows here as soon as it starts.")
-        grid = st.grid(min_column_width=230)
-        for one in running:
-            key, met, goals = (
-                f"{one.learner.id}_{one.attempt.id}",
-                len(one.scene.met),
-                len(one.scene.scenario.objectives),
-            )
-            with grid.container(border=True, height="stretch", gap="xsmall", key=f"live_{key}"):
-                literal.labelled(names[one.learner.id], "", one.attempt.scenario.title)
-                st.progress(met / goals, f"{met} of {goals} goals, turn {len(one.scene.learner_lines)}")
-                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                    if st.button("Follow", key=f"open/{key}"):
-                        session.go("live", learner=one.learner.id, attempt=one.attempt.id)
-                    for sign in one.signs:
-                        st.badge(SIGNS[sign], color="red" if sign == "flagged" else "orange")
+        with grid.container(border=True, height="stretch", gap="xsmall", key=f"live_{key}"):
+            literal.labelled(names[one.learner.id], "", one.attempt.scenario.title)
+            st.progress(met / goals, f"{met} of {goals} goals, turn {len(one.scene.learner_lines)}")
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                if st.button("Follow", key=f"open/{key}"):
+                    session.go("live", learner=one.learner.id, attempt=one.attempt.id)
+                for sign in one.signs:
+                    st.badge(SIGNS[sign], color="red" if sign == "flagged" else "orange")
 
 
 def overview() -> None:

@@ -2,76 +2,19 @@
 
 import streamlit as st
 
+from studio.learn import notebook_tabs
 from studio.parts import literal, session
-from tutor_core.learner.anki import anki_deck
-from tutor_core.learner.notebook import Card, Recall
-from tutor_core.records import now
 from tutor_core.use_cases.conversations import notebook
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
-cards = notebook.notebook(workspace, learner)
-RECALLS: dict[Recall, str] = {"again": "I forgot", "hard": "Hard", "good": "I knew it", "easy": "Easy"}
-
-
-def answer(card: Card, label: str) -> None:
-    if card.kind == "sentence":
-        literal.difference(label, card.front, card.back)
-    else:
-        literal.labelled(f"{label}:", card.back)
-    if card.note:
-        literal.text(card.note, "quiet")
-
-
-def review() -> None:
-    if not (due := [card for card in cards if card.due <= now()]):
-        st.success(f"All done. Your next review is on {session.day(cards[0].due)}.")
-        return
-    card = due[0]
-    with st.container(border=True, width=640):
-        st.caption(f"{len(due)} left. {'What does it mean?' if card.kind == 'word' else 'Can you fix this?'}")
-        literal.heading(card.front)
-        if st.session_state.get("turned") != card.id:
-            st.button(
-                "Show the answer",
-                type="primary",
-                on_click=st.session_state.update,
-                args=({"turned": card.id},),
-            )
-            return
-        answer(card, "Answer")
-        with st.container(horizontal=True, gap="xsmall"):
-            for recall, label in RECALLS.items():
-                if st.button(label, type="primary" if recall == "good" else "secondary"):
-                    notebook.review(workspace, card, recall)
-                    del st.session_state["turned"]
-                    st.rerun()
-
-
-def everything() -> None:
-    st.download_button(
-        "Export for Anki", lambda: anki_deck(cards), "rehearse.apkg", icon=":material/download:"
-    )
-    newest = sorted(cards, key=lambda card: card.added, reverse=True)
-    for card in newest if len(cards) <= 20 or st.toggle("Show all") else newest[:20]:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            with st.container(gap="xxsmall"):
-                answer(card, card.front if card.kind == "word" else session.day(card.added))
-            st.button("Remove", key=card.id, on_click=notebook.discard, args=(workspace, card))
-
-
-def add() -> None:
-    with st.form(f"word/{len(cards)}", width=640):
-        word, meaning = st.text_input("Word", max_chars=100), st.text_input("What it means", max_chars=400)
-        if st.form_submit_button("Save the word"):
-            notebook.save_word(workspace, learner, word, meaning)
-            st.toast("It is in your notebook.")
-            st.rerun()
+cards = notebook.cards(workspace, learner)
 
 
 st.title("Notebook", anchor=False)
 if not cards:
     st.write("Your corrected sentences come here, with the words that you save in a conversation.")
-parts = ({"Review": review, "All cards": everything} if cards else {}) | {"Add a word": add}
+parts = {"Review": notebook_tabs.review, "All cards": notebook_tabs.all_cards} if cards else {}
+parts["Add a word"] = notebook_tabs.add_word
 for tab, draw in zip(st.tabs([*parts], key="part"), parts.values(), strict=True):
     with tab, literal.errors_shown():
-        draw()
+        draw(workspace, learner, cards)

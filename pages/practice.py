@@ -2,94 +2,14 @@
 
 import streamlit as st
 
-from studio.parts import brief, chat, chat_box, literal, scenario_picker, session
-from tutor_core.practice.events import Attempt
-from tutor_core.practice.scene import name_of, replay
-from tutor_core.use_cases.authoring import drafting
-from tutor_core.use_cases.conversations import shared_scenes, turns
+from studio.learn import practice_screens
+from studio.parts import session
+from tutor_core.use_cases.conversations import turns
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
-ALONE = (
-    "No classmate is here. One can join from their Practice page; until then the model plays their part. "
-    "Whoever joins can read what you have said to that part, also in private."
-)
-
-
-def play(attempt: Attempt) -> None:
-    scene = replay(attempt)
-    scenario, ended = scene.scenario, scene.ended
-    literal.heading(scenario.title, 1)
-    # The goals come first so that, on a phone, the newest line is next to the keyboard.
-    side, talk = st.columns([1, 2], gap="medium")
-    with side:
-        chat.beside(workspace, attempt, learner)
-    with talk:
-        with st.container(border=True, gap="xxsmall"):
-            brief.situation(scenario, learner.first_language, scene.seat)
-        if attempt.is_shared and not ended:
-            here = ", ".join(name_of(scenario, seat) for seat in scene.classmates)
-            literal.notice(f"A classmate plays {here}." if here else ALONE)
-        chat.conversation(workspace, attempt, learner)
-        if st.button(
-            "See my report" if ended else "Finish and see my report", type="primary" if ended else "tertiary"
-        ):
-            session.go("report", attempt=turns.end(workspace, attempt).id)
-    chat_box.draw(workspace, attempt, learner)
-    if learner.class_id or attempt.is_shared:
-        chat.follow(workspace, attempt)
-
-
-def ask() -> None:
-    with st.form("situation", True, border=False):
-        situation = st.text_area(
-            "What do you need to practise?",
-            max_chars=600,
-            placeholder="I must call the bank about a lost card.",
-        )
-        st.caption("Leave out names and private details.")
-        if st.form_submit_button("Ask for this scenario"):
-            drafting.draft_in_background(workspace, drafting.request(workspace, learner, situation), "")
-            if workspace.viewer.is_staff:
-                session.go("review")
-            st.success("Your teacher will read it first. Then you will find it here.")
-
-
-def together() -> None:
-    for offer in shared_scenes.invitations(workspace, learner):
-        part = f"{offer.host} has started this. You would play {offer.seat}."
-        if literal.row(f"join/{offer.attempt}/{offer.seat}", offer.title, part, "Join", True):
-            session.go(
-                "practice", attempt=shared_scenes.join(workspace, learner, offer.attempt, offer.seat).id
-            )
-    if shared_scenes.classmates(workspace, learner):
-        with st.expander("Play with a classmate"):
-            for scenario in workspace.library.approved():
-                about = f"{scenario.level}, for {len(scenario.seats) + 1} learners"
-                if scenario.seats and literal.row(
-                    f"host/{scenario.id}", scenario.title, about, "Open a scene"
-                ):
-                    session.go("practice", attempt=shared_scenes.host(workspace, learner, scenario.id).id)
-
-
-def pick() -> None:
-    st.title("Practice", anchor=False)
-    can_chat = workspace.gateway.routes["actor"].model is not None
-    if not can_chat:
-        st.info("Chat needs a language model, and none is set up. Settings says how to add one.")
-    for attempt in turns.unfinished(workspace, learner)[:3]:
-        left = f"Not finished. {session.when(attempt.events[-1].at)}"
-        if literal.row(f"resume/{attempt.id}", attempt.scenario.title, left, "Go on", True):
-            session.go("practice", attempt=attempt.id)
-    together()
-    with st.expander("Need a different situation? Describe it"), literal.errors_shown():
-        ask()
-    if chosen := scenario_picker.cards(
-        scenario_picker.filtered(workspace.library.approved()), "Start", learner.first_language
-    ):
-        session.go("practice", attempt=turns.start(workspace, learner, chosen.id).id)
 
 
 if "attempt" in st.query_params:
-    play(turns.load(workspace, learner, st.query_params["attempt"]))
+    practice_screens.play(workspace, learner, turns.load(workspace, learner, st.query_params["attempt"]))
 else:
-    pick()
+    practice_screens.choose(workspace, learner)

@@ -33,7 +33,7 @@ def finish(attempt: Attempt, report: Report) -> None:
 
 def body(original: Report, attempt: Attempt | None) -> None:
     remarks = learners.remarks(workspace, learner.id, original.id)
-    assessment = ruled(original, remarks).assessment
+    assessment, scene = ruled(original, remarks).assessment, attempt and replay(attempt)
     literal.heading(original.title, 1)
     literal.text(f"Report for {'' if own else f'{learner.name}, '}{session.when(original.at)}", "quiet")
     with st.container():
@@ -51,19 +51,19 @@ def body(original: Report, attempt: Attempt | None) -> None:
         marked_lines.draw(workspace, learner, original, remarks)
     with goals:
         parts.goals(assessment)
-        if attempt:
-            parts.help_used(attempt)
+        if scene:
+            parts.help_used(scene)
         if teacher and not original.expired:
             marks_form.form(workspace, ruled(original, remarks))
     parts.dimensions(assessment)
     parts.examination(assessment)
-    if attempt:
+    if scene:
         with st.expander("The whole conversation"):
-            bubbles.transcript(replay(attempt), "You" if own else learner.name)
+            bubbles.transcript(scene, "You" if own else learner.name)
 
 
 def show(attempt_id: str) -> None:
-    stored = building.stored(workspace, learner, attempt_id)
+    stored = building.saved_report(workspace, learner, attempt_id)
     attempt = None if stored and stored.expired else turns.load(workspace, learner, attempt_id)
     if not own:
         session.back_to("classes", "The class", learner.class_id)

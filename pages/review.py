@@ -4,11 +4,12 @@ from collections import Counter
 
 import streamlit as st
 
-from studio.parts import literal, scenario_picker, session, status
-from studio.teach import review_screen
+from studio.parts import literal, scenario_picker, session
+from studio.teach import draft_progress, review_screen
 from tutor_core.language.words import counted
 from tutor_core.scenario.draft import Draft, Status
-from tutor_core.use_cases.authoring import review
+from tutor_core.use_cases import browsing
+from tutor_core.use_cases.authoring import draft_queue, review
 from tutor_core.use_cases.conversations import turns
 
 workspace, me = session.workspace(), session.me()
@@ -30,7 +31,7 @@ def labels(draft: Draft) -> None:
 def just_approved(scenario_id: str) -> None:
     done = "assigned" if "assigned" in st.query_params else "in the library"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        literal.labelled(workspace.library.get(scenario_id).title, f"is approved and {done}.")
+        literal.labelled(browsing.get(workspace, scenario_id).title, f"is approved and {done}.")
         if me and st.button("Practise it now", type="primary"):
             session.go("practice", attempt=turns.start(workspace, me, scenario_id).id)
 
@@ -39,15 +40,15 @@ def queue() -> None:
     st.title("Review", anchor=False)
     if "approved" in st.query_params:
         just_approved(st.query_params["approved"])
-    jobs = workspace.jobs.under("draft/" if me else f"draft/{workspace.viewer.id}/")
-    for key, job in jobs.items():
-        status.follow(workspace, key, job)
-    for problem in workspace.library.problems():
+    coming = draft_queue.new_drafts(workspace)
+    for progress in coming:
+        draft_progress.draw(workspace, progress)
+    for problem in browsing.problems(workspace):
         literal.notice(f"Left out: {problem}", "warning")
     drafts = review.queue(workspace)
     if not drafts:
-        st.write("You can leave this page: the work goes on." if jobs else "No drafts are waiting.")
-        if not jobs and st.button("Make a draft"):
+        st.write("You can leave this page: the work goes on." if coming else "No drafts are waiting.")
+        if not coming and st.button("Make a draft"):
             session.go("author")
         return
     counts = Counter(draft.review.status for draft in drafts)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from studio.cli.reports import assessment_json
 from tutor_core.errors import RehearseError
 from tutor_core.settings import load_settings
+from tutor_core.use_cases import browsing
 from tutor_core.use_cases.reports import transcripts
 from tutor_core.use_cases.workspace import Workspace
 
@@ -19,7 +20,7 @@ class Rehearse:
     def __init__(self) -> None:
         self._open = ExitStack()
         self._workspace = self._open.enter_context(
-            self._open.enter_context(Workspace(load_settings())).forgetful()
+            self._open.enter_context(Workspace(load_settings())).with_temporary_store()
         )
 
     def check(self, text: str) -> list[dict[str, Any]]:
@@ -33,7 +34,7 @@ class Rehearse:
 
     def scenarios(self) -> list[dict[str, Any]]:
         """The approved library, each as its file has it."""
-        return [scenario.as_file() for scenario in self._workspace.library.approved()]
+        return [scenario.as_file() for scenario in browsing.approved(self._workspace)]
 
     def close(self) -> None:
         self._open.close()

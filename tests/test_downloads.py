@@ -1,8 +1,12 @@
 """Downloads, against a hub on 127.0.0.1."""
 
 import hashlib
+import os
 import random
+import subprocess
+import sys
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub
@@ -17,16 +21,18 @@ CONTENT = random.Random(1).randbytes(25_000_000)
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.send_response(404 if "missing" in self.path else 200)
-        self.send_header("ETag", hashlib.sha256(CONTENT).hexdigest())
-        self.send_header("X-Repo-Commit", "0" * 40)
+        if "filtered" not in self.path:  # A school's web filter answers with a page of its own.
+            self.send_header("ETag", hashlib.sha256(CONTENT).hexdigest())
+            self.send_header("X-Repo-Commit", "0" * 40)
+        if "missing" in self.path:
+            self.send_header("X-Error-Code", "EntryNotFound")
         self.send_header("Content-Length", len(CONTENT))
         self.end_headers()
 
     def do_GET(self):
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-        self.server.starts.append(start)
-        body = bytes(len(CONTENT)) if "corrupt" in self.path else CONTENT[start:]
-        self.send_response(206 if start else 200)
+        self.server.downloads += 1
+        body = CONTENT[:1000] if "short" in self.path else CONTENT
+        self.send_response(200)
         self.send_header("Content-Length", len(body))
         self.end_headers()
         try:
@@ -41,20 +47,17 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.starts = []
+    server.downloads = 0
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    monkeypatch.setattr(
-        huggingface_hub,
-        "hf_hub_url",
-        lambda repo, name: f"http://127.0.0.1:{server.server_port}/{repo}/{name}",
-    )
+    here = partial(huggingface_hub.hf_hub_download, endpoint=f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", here)
     monkeypatch.setattr(downloads, "user_cache_path", lambda name: tmp_path)
     yield server
     server.shutdown()
     server.server_close()
 
 
-def test_an_interrupted_download_resumes_and_is_fetched_once(hub):
+def test_an_interrupted_download_leaves_no_model_and_a_whole_one_is_fetched_once(hub):
     def interrupt(done, total):
         raise KeyboardInterrupt
 
@@ -66,15 +69,24 @@ def test_an_interrupted_download_resumes_and_is_fetched_once(hub):
     for _ in range(2):
         path = model_files.obtain("someone/model/m.gguf", lambda *step: steps.append(step))
     assert path.read_bytes() == CONTENT
-    assert len(hub.starts) == 2
-    assert 0 < hub.starts[1] < len(CONTENT)
+    assert hub.downloads == 2
     assert steps[-1][1:] == (len(CONTENT), len(CONTENT))
 
 
 @pytest.mark.parametrize(
-    ("name", "advice"), [("missing.gguf", "Check the name"), ("corrupt.gguf", "try again")]
+    ("name", "advice"),
+    [("missing.gguf", "Check the name"), ("short.gguf", "try again"), ("filtered.gguf", "is blocked")],
 )
 def test_a_failed_download_says_what_to_do_and_leaves_no_model(hub, name, advice):
     with pytest.raises(downloads.DownloadFailed, match=advice):
         downloads.fetch("someone/model", name)
-    assert downloads.cached("someone/model", name) is None
+    assert not downloads.is_downloaded("someone/model", name)
+
+
+def test_onnx_runtime_sets_up_no_telemetry(tmp_path):
+    user = tmp_path / "user"
+    user.mkdir()
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    script = "import tutor_core.language.embeddings as e; e.onnxruntime.SessionOptions()"
+    subprocess.run([sys.executable, "-c", script], env=environment | {"HOME": str(user)}, check=True)
+    assert [*user.rglob("Microsoft")] == []

@@ -10,6 +10,7 @@ from tutor_core.errors import RehearseError
 
 OnStep = Callable[[str, float], None]
 """Takes what is being done, and the share of the work that is done."""
+UNEXPECTED = "Something went wrong. Your work is saved; the terminal has the details."
 
 
 def no_progress(step: str, share: float) -> None:
@@ -109,7 +110,7 @@ class Jobs:
                 error = str(failure)
             except Exception:
                 logging.getLogger(__name__).exception("Job %s failed", key)
-                error = "Something went wrong. Your work is saved; the terminal has the details."
+                error = UNEXPECTED
             with self._lock:
                 if job.again and not (error or job.cancelled):
                     job.again = False

@@ -1,14 +1,16 @@
 """The shapes that values and stored records share."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import ClassVar
+from typing import Any, ClassVar
 from uuid import uuid4
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from tutor_core.errors import RehearseError
 
-FORMAT = 1
+DATA_FORMAT = 2
+"""The version of stored records and of backups. Scenario files, exports and weights have their own."""
 # The owners of what is about no learner: the library's records, and test plays.
 NOBODY, TRIALS = "shared", "trials"
 
@@ -30,7 +32,7 @@ class Record(Frozen):
 
     collection: ClassVar[str]
 
-    format: int = FORMAT
+    format: int = DATA_FORMAT
     id: str = Field(default_factory=new_id)
     owner: str = NOBODY
 
@@ -39,16 +41,28 @@ class Record(Frozen):
         """Records of one group are read together. Most records stand alone."""
         return self.id
 
+    def as_stored(self) -> dict[str, Any]:
+        """The record as JSON, stamped with today's format: it may have gained fields since it was read."""
+        return self.model_dump(mode="json") | {"format": DATA_FORMAT}
+
+
+class DataFormat(Record):
+    """Says, by its own `format`, that the whole store has been migrated to that format."""
+
+    collection: ClassVar[str] = "data_format"
+
+    id: str = "current"
+
 
 class NewerFormat(RehearseError):
     pass
 
 
-def refuse_newer(data: object, name: str) -> None:
-    """Checked before validation, since a newer file would otherwise look damaged."""
-    version = data.get("format") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > FORMAT:
+def refuse_newer(data: object, name: str, newest: int) -> None:
+    """Raises NewerFormat if the data's `format` is above `newest`. Call it before validating."""
+    version = data.get("format") if isinstance(data, Mapping) else None
+    if isinstance(version, int) and version > newest:
         raise NewerFormat(
-            f"{name} has format {version}, from a newer Rehearse; this one reads format {FORMAT}. "
+            f"{name} has format {version}, from a newer Rehearse; this one reads format {newest}. "
             "Upgrade Rehearse to open it. The file was not changed."
         )

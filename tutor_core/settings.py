@@ -99,6 +99,11 @@ class Settings(BaseSettings):
         return self.daily_tokens or (1_000_000 if self.mode == "demo" else None)
 
     @property
+    def backups(self) -> Path:
+        """The folder for the backups that are made before a restore or an upgrade."""
+        return self.home / "data" / "backups"
+
+    @property
     def models_path(self) -> Path:
         return self.home / "rehearse.toml"
 

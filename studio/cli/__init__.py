@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 
 import click
@@ -11,8 +12,8 @@ from tutor_core.errors import RehearseError
 # Imported on demand, so that starting the studio does not wait for what the other commands need.
 _MODULES = {
     "play": "play",
-    "check": "marking",
-    "assess": "marking",
+    "check": "assess",
+    "assess": "assess",
     "draft": "scenarios",
     "scenarios": "scenarios",
     "learner": "people",
@@ -50,6 +51,8 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """English role-play practice. With no command, it opens the studio."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal may have no way to show Chinese.
     if context.invoked_subcommand is None:
         context.invoke(serve)
 
@@ -68,7 +71,7 @@ def serve(port: int | None, host: str | None, no_browser: bool) -> None:
     settings = load_settings()
     if host and settings.mode == "solo" and (refusal := solo_access.refusal(host, {})):
         raise RehearseError(refusal)
-    server.keep_house(settings)  # This also tells of a wrong setting here, and not on the page.
+    server.shared()  # Stored work goes on before anyone opens a page, and a wrong setting is told here.
     flags = [f"--server.port={port}"] if port else []
     # Without an address to print, Streamlit asks an outside host for this machine's.
     flags += [f"--server.address={host}", "--browser.serverAddress=localhost"] if host else []

@@ -7,7 +7,9 @@ import click
 from studio.cli.terminal import FILE, emit, json_option, note, opened, say
 from tutor_core.errors import RehearseError
 from tutor_core.language.words import counted
-from tutor_core.use_cases.admin import backup
+from tutor_core.settings import load_settings
+from tutor_core.use_cases.admin import backup, migrations
+from tutor_core.use_cases.workspace import Workspace
 
 
 @click.command("backup")
@@ -35,8 +37,8 @@ def restore(path: Path, yes: bool, as_json: bool) -> None:
         raise RehearseError(
             f"This replaces all records, scenarios and drafts with those in {path}. Add --yes to go on."
         )
-    with opened() as workspace:
-        done = backup.restore(workspace, path)
+    with Workspace(load_settings()) as workspace:  # What is there may be too new to open in the usual way.
+        done = migrations.restore(workspace, path)
     for problem in done.left_out:
         note(f"Left in the zip: {problem}")
     if as_json:

@@ -22,6 +22,7 @@ from tutor_core.records import TRIALS
 from tutor_core.scenario import files
 from tutor_core.scenario.schema import Scenario
 from tutor_core.storage.files import write_atomically
+from tutor_core.use_cases import browsing
 from tutor_core.use_cases.workspace import Workspace
 
 
@@ -119,7 +120,7 @@ def _try_structured(gateway: Gateway, scenario: Scenario) -> None:
 
 def _drafter(workspace: Workspace, gateway: Gateway, count: int) -> tuple[Columns, object]:
     outcomes = []
-    for outcome in drafts.run(gateway, workspace.library.approved(), count):
+    for outcome in drafts.run(gateway, browsing.approved(workspace), count):
         outcomes.append(outcome)
         note(f"Draft {len(outcomes)} of {count}: {outcome.seconds} s")
     return {"rehearse": drafts.summary(outcomes).model_dump()}, [outcome.model_dump() for outcome in outcomes]

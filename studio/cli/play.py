@@ -17,7 +17,8 @@ from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.files import read_file
 from tutor_core.scenario.schema import Scenario
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import browsing, learners
+from tutor_core.use_cases.authoring import review
 from tutor_core.use_cases.conversations import help, turns
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
@@ -33,7 +34,10 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
     lines = read_lines(script) if script else {}
     for number, line in lines.items():
         refuse_long_line(script or Path(), number, line)
-    with opened("actor", "coach") as home, nullcontext(home) if name else home.forgetful() as workspace:
+    with (
+        opened("actor", "coach") as home,
+        nullcontext(home) if name else home.with_temporary_store() as workspace,
+    ):
         chosen = find_scenario(workspace, scenario, drafts_too=not name)
         workspace.gateway.require("actor")
         attempt = turns.start_with(workspace, learners.named(workspace, name or "Guest", create=True), chosen)
@@ -65,12 +69,11 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
 def find_scenario(workspace: Workspace, wanted: str, drafts_too: bool = True) -> Scenario:
     path = Path(wanted)
     if not path.is_file() and path.suffix.lower() != ".json":
-        return workspace.library.get(wanted)
-    (scenario, review), *more = read_file(path)
+        return browsing.get(workspace, wanted)
+    (scenario, as_draft), *more = read_file(path)
     if more:
         raise RehearseError(f"{path} holds several scenarios. Import it, or give a file with one.")
-    drafts = [draft.scenario for draft in workspace.library.drafts()]
-    if not drafts_too and (review or (scenario in drafts and scenario not in workspace.library.approved())):
+    if not drafts_too and (as_draft or review.is_unapproved(workspace, scenario)):
         raise RehearseError("That is an unapproved draft. Approve it first, or try it without --learner.")
     return scenario
 

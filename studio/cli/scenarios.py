@@ -10,8 +10,8 @@ from tutor_core.scenario import files
 from tutor_core.scenario.changes import outline
 from tutor_core.scenario.draft import Draft
 from tutor_core.scenario.schema import Scenario
-from tutor_core.use_cases import learners
-from tutor_core.use_cases.authoring import drafting, review
+from tutor_core.use_cases import browsing, learners
+from tutor_core.use_cases.authoring import drafting, review, versions
 
 _BY = "the command line"
 
@@ -51,9 +51,9 @@ def scenarios() -> None:
 def list_approved(as_json: bool) -> None:
     """Show the approved scenarios."""
     with opened() as workspace:
-        for problem in workspace.library.problems():
+        for problem in browsing.problems(workspace):
             note(f"Left out: {problem}")
-        for scenario in workspace.library.approved():
+        for scenario in browsing.approved(workspace):
             tell(as_json, _summary(scenario), f"{scenario.level}  {scenario.id:24}  {scenario.title}")
 
 
@@ -65,7 +65,7 @@ def import_files(paths: tuple[Path, ...], as_json: bool) -> None:
     found = [scenario for path in paths for scenario, _ in files.read_file(path)]
     with opened() as workspace:
         for made in drafting.import_scenarios(workspace, found, _BY):
-            if made.id in workspace.library.published():
+            if versions.latest(workspace, made.id):
                 note(f"{made.id} is already in the library. Approving this draft makes it the next version.")
             tell(as_json, _summary(made.scenario) | _verdict(made), _saved(made))
 
@@ -76,9 +76,7 @@ def import_files(paths: tuple[Path, ...], as_json: bool) -> None:
 def export(ids: tuple[str, ...], as_json: bool) -> None:
     """Print scenarios as a file that can be imported. An id that is not approved may be a draft's."""
     with opened() as workspace:
-        drafts = {made.id: made.scenario for made in workspace.library.drafts()}
-        known = drafts | workspace.library.published()
-        chosen = [known.get(wanted) or workspace.library.get(wanted) for wanted in ids]
+        chosen = [review.for_export(workspace, wanted) for wanted in ids]
     if as_json:
         for scenario in chosen:
             emit(scenario.as_file())
@@ -95,8 +93,8 @@ def export(ids: tuple[str, ...], as_json: bool) -> None:
 def approve(draft_id: str, reason: str, as_json: bool) -> None:
     """Move a draft into the library."""
     with opened() as workspace:
-        scenario = review.approve(workspace, workspace.library.draft(draft_id), _BY, reason)
-        for finding in workspace.library.decisions(scenario.id)[-1].overruled:
+        scenario = review.approve(workspace, review.get(workspace, draft_id), _BY, reason)
+        for finding in versions.history(workspace, scenario.id)[-1].decision.overruled:
             note(f"Overruled: {finding.field}: {finding.problem}")
     tell(as_json, _summary(scenario), f"Approved {scenario.id}.")
 

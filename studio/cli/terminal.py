@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +11,12 @@ from typing import TypeVar
 import click
 from pydantic import BaseModel
 
-from tutor_core.downloads import cached
+from tutor_core.downloads import is_downloaded
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language import encoder
 from tutor_core.language.transcript import refuse_long
 from tutor_core.settings import Role, load_settings
+from tutor_core.use_cases.admin.migrations import open_workspace
 from tutor_core.use_cases.workspace import Workspace
 
 Row = TypeVar("Row", bound=BaseModel)
@@ -29,7 +29,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 @contextmanager
 def opened(*roles: Role) -> Iterator[Workspace]:
     """If the local model serves one of `roles`, this waits for it and shows its download."""
-    with Workspace(load_settings()) as workspace:
+    with open_workspace(load_settings()) as workspace:
         if any((model := workspace.gateway.routes[role].model) and model.local for role in roles):
             workspace.local.start()
             shown = ""
@@ -40,15 +40,14 @@ def opened(*roles: Role) -> Iterator[Workspace]:
                 if shown != (shown := f"{progress.step}…{percent}"):
                     note(shown)
                 time.sleep(0.1)
-            if "coach" in roles and not cached(encoder.REPO, encoder.WEIGHTS):
+            if "coach" in roles and not is_downloaded(encoder.REPO, encoder.WEIGHTS):
                 note("The grammar checker (0.5 GB) is downloaded once, when the first line is checked.")
         yield workspace
 
 
 def say(text: str = "") -> None:
-    """Control characters in someone's text could otherwise drive the terminal."""
-    encoding = sys.stdout.encoding or "utf-8"
-    click.echo(_CONTROLS.sub("", text).encode(encoding, "replace").decode(encoding))
+    """Prints a line without its control characters, which could otherwise drive the terminal."""
+    click.echo(_CONTROLS.sub("", text))
 
 
 def say_file(text: str) -> None:

@@ -18,6 +18,7 @@ from studio.parts import (
     voice_input,
     world_panel,
 )
+from studio.parts.callbacks import fragment
 from tutor_core.assessment.corrections import corrected
 from tutor_core.assessment.evidence import fairly_heard
 from tutor_core.errors import RehearseError
@@ -25,7 +26,7 @@ from tutor_core.jobs import Job
 from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
-from tutor_core.practice.scene import Scene, replay
+from tutor_core.practice.scene import Scene
 from tutor_core.use_cases import attempts
 from tutor_core.use_cases.conversations import help, notebook, turns
 from tutor_core.use_cases.reports import building, line_checks
@@ -34,12 +35,12 @@ from tutor_core.use_cases.workspace import Workspace
 _HELP_TITLES = {"simpler": "In easier words", "check": "Check", "teacher": "Your teacher"}
 
 
-def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
-    scene, language = replay(attempt), learner.first_language
+def beside(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner) -> None:
+    language = learner.first_language
     with st.container(border=True, key="beside", gap="xsmall"):
         st.markdown("**Your goals**")
         brief.goals(scene.scenario, scene.met, language)
-        said, needed = building.share_of_enough(attempt)
+        said, needed = building.words_toward_level(attempt, scene)
         note = (
             "You have said enough for a level."
             if said >= needed
@@ -47,11 +48,7 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
         )
         st.progress(min(said / needed, 1.0), note)
         if not scene.ended:
-            # Classmates draw on one stock of turns.
-            left = (
-                scene.scenario.max_turns - int(scene.state["turn"]) if attempt.is_shared else scene.turns_left
-            )
-            st.caption(f"Turns left: {max(left, 0)}")
+            st.caption(f"Turns left: {scene.turns_left_for_all}")
     if scene.scenario.vocabulary and not attempt.unaided:
         with st.expander("Useful words"):
             brief.glossary(
@@ -67,8 +64,9 @@ def beside(workspace: Workspace, attempt: Attempt, learner: Learner) -> None:
         _coach(workspace, attempt, scene, learner)
 
 
-def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None = None) -> None:
-    scene = replay(attempt)
+def conversation(
+    workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner | None = None
+) -> None:
     if learner:
         listening.follow(workspace, attempt, scene, learner, voice_input.expecting(attempt))
         listening.transcript(workspace, attempt, scene, learner)
@@ -83,7 +81,7 @@ def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None
                 st.rerun()
         else:
             speaker = scene.scenario.partner.name if scene.scenario.is_simple else ""
-            _arriving(workspace, speaker, job, listening.hides_text(workspace, attempt, learner))
+            _arriving(workspace, attempt, speaker, job, listening.hides_text(workspace, attempt, learner))
     if learner:
         if scene.learner_lines and not learner.confirm_transcript:
             voice_clarity.doubted(scene.learner_lines[-1].speech)
@@ -112,31 +110,30 @@ def conversation(workspace: Workspace, attempt: Attempt, learner: Learner | None
         _voice_tools(workspace, attempt, scene, learner, tools)
 
 
+@fragment(run_every=1)
 def follow(workspace: Workspace, attempt: Attempt) -> None:
-    """Shows what a teacher or a classmate does, also from another server."""
-    if not replay(attempt).ended:
-        _watch(workspace, attempt)
-
-
-@st.fragment(run_every=1)
-def _watch(workspace: Workspace, attempt: Attempt) -> None:
+    """Runs the page again when a teacher or a classmate does something, also from another server."""
     with suppress(RehearseError):  # The whole page will say what is wrong.
         if len(attempts.latest(workspace, attempt).events) == len(attempt.events):
             return
     st.rerun()
 
 
-@st.fragment(run_every=0.4)
-def _arriving(workspace: Workspace, speaker: str, job: Job, hidden: bool) -> None:
+@fragment(run_every=0.4)
+def _arriving(workspace: Workspace, attempt: Attempt, speaker: str, job: Job, hidden: bool) -> None:
     if not job.running:
         st.rerun()
-    ahead = 0 if job.text else workspace.gateway.queue_length("actor")
+    ahead = 0 if job.text else turns.calls_ahead(workspace, attempt)
     wait = f"The model is busy: {ahead} in the queue. Your line is saved." if ahead else None
     literal.bubble(job.label or speaker, "" if hidden else job.text, "waiting", wait)
 
 
 def _take(workspace: Workspace, attempt: Attempt, action: str, amount: float | None) -> None:
-    chat_box.send(workspace, partial(turns.act, workspace, attempt, action, amount))
+    chat_box.send(
+        lambda: turns.answer_in_background(
+            workspace, turns.act(workspace, attempt, action, amount), retry=True
+        )
+    )
 
 
 def _help(
@@ -157,7 +154,7 @@ def _help(
         if scene.scenario.is_simple and st.button(
             "Undo",
             icon=":material/undo:",
-            disabled=not turns.can_undo(attempt),
+            disabled=not scene.can_undo,
             help="Take back your last line",
         ):
             wanted = partial(turns.undo, workspace, attempt)

@@ -1,22 +1,22 @@
 """The box in which the learner writes or records a line."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from studio.parts import listening, literal, voice_input
+from studio.parts.callbacks import callback
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
-from tutor_core.practice.scene import Scene, name_of, replay
+from tutor_core.practice.scene import Scene
 from tutor_core.scenario.schema import BOARD
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.workspace import Workspace
 
 
-def draw(workspace: Workspace, attempt: Attempt, learner: Learner | None = None) -> None:
+def draw(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner | None = None) -> None:
     """Only a learner gets the microphone."""
 
     def given() -> None:
@@ -25,22 +25,18 @@ def draw(workspace: Workspace, attempt: Attempt, learner: Learner | None = None)
         if learner and recording:
             voice_input.take(workspace, attempt, learner, recording.getvalue(), to or "")
             st.session_state["refused"] = text
-        elif _just_sent(text):
-            return
-        elif send(workspace, partial(turns.say, workspace, attempt, _addressed(text, to))):
-            st.session_state["sent"] = text, time.monotonic()
+        elif send(partial(turns.send, workspace, attempt, text, to or "")):
             voice_input.line_typed(attempt)
         else:
             st.session_state["refused"] = text
 
     if refused := st.session_state.pop("refused", None):
         st.session_state["line"] = refused  # Back in the box, so that nothing typed is lost.
-    scene = replay(attempt)
     # It stays when the scene ends: without it the page jumps to the top, and the ending is not seen.
     st.chat_input(
         "This conversation is over" if scene.ended else "Write your reply in English",
         key="line",
-        on_submit=given,
+        on_submit=callback(given),
         disabled=scene.paused or bool(scene.ended),
         accept_audio=learner is not None and listening.can_record(workspace),
     )
@@ -48,33 +44,20 @@ def draw(workspace: Workspace, attempt: Attempt, learner: Learner | None = None)
 
 def channel(scene: Scene) -> None:
     """Who hears the next line."""
-    people = [
-        name_of(scene.scenario, who) for who in (*(one.name for one in scene.on_stage), *scene.classmates)
-    ]
     if len(scene.scenario.cast) > 1:
         labels = {
             "": "Everyone",
-            **{name: f"Only {literal.label(name)}" for name in people},
+            **{name: f"Only {literal.label(name)}" for name in scene.people},
             BOARD: "The board, unsigned",
         }
         st.pills("Speak to", labels, default="", required=True, format_func=labels.__getitem__, key="channel")
 
 
-def send(workspace: Workspace, say: Callable[[], Attempt]) -> bool:
-    """A refusal is shown under the conversation."""
+def send(say: Callable[[], object]) -> bool:
+    """Calls `say` and returns whether it worked. A refusal is shown under the conversation."""
     try:
-        turns.answer_in_background(workspace, say(), retry=True)
+        say()
     except RehearseError as error:
         st.session_state["refusal"] = str(error)
         return False
     return True
-
-
-def _addressed(text: str, to: str | None) -> str:
-    return f"@{to} {text}" if to and not text.lstrip().startswith(("@", "＠")) else text
-
-
-def _just_sent(text: str) -> bool:
-    """On a busy server, one press of Enter can arrive twice."""
-    sent, at = st.session_state.get("sent", (None, 0.0))
-    return bool(text == sent and time.monotonic() - at < 2)

@@ -1,11 +1,13 @@
 """The debrief of a scene with a cast or a world, on its report."""
 
+from functools import partial
 from html import escape
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from studio.parts import bubbles, charts, literal
+from studio.parts.callbacks import fragment
 from studio.parts.report_sections import score
 from tutor_core.assessment.report import Assessment
 from tutor_core.learner.reflection import QUESTIONS
@@ -42,7 +44,7 @@ def draw(workspace: Workspace, attempt: Attempt, name: str, own: bool) -> None:
         _replay(attempt.scenario, found, name)
     with reflection, literal.errors_shown():
         _reflection(workspace, attempt, own)
-    log = debriefs.log(workspace, attempt)
+    log = partial(debriefs.log, workspace, attempt)
     st.download_button("Download the log", log, f"{attempt.scenario.id}-log.json", icon=":material/download:")
 
 
@@ -69,7 +71,7 @@ def _happened(scenario: Scenario, found: Debrief, seat: str) -> None:
                 literal.goals((move, move in made, None) for move in moves)
 
 
-@st.fragment
+@fragment()
 def _replay(scenario: Scenario, found: Debrief, name: str) -> None:
     last = len(found.moments) - 1
     turn = st.slider("Turn", 0, last) if last else 0

@@ -9,6 +9,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 
 from studio.parts import bubbles, literal, voice_player
+from studio.parts.callbacks import callback
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.endpoint import is_loopback
 from tutor_core.practice.events import Attempt, Line
@@ -50,7 +51,7 @@ def reads_aloud(workspace: Workspace, learner: Learner | None) -> bool:
 def hides_text(workspace: Workspace, attempt: Attempt, learner: Learner | None) -> bool:
     """Not once the sound has failed, which would leave nothing to answer."""
     listening = learner is not None and learner.replies == "listening" and can_speak(workspace)
-    return listening and not voice_player.reading(attempt.id).problem
+    return listening and not voice_player.playback(attempt.id).problem
 
 
 def settings(workspace: Workspace, learner: Learner) -> None:
@@ -61,12 +62,14 @@ def settings(workspace: Workspace, learner: Learner) -> None:
         st.session_state[key] = getattr(learner, field)
         return {
             "key": key,
-            "on_change": lambda: learners.update(workspace, learner, **{field: st.session_state[key]}),
+            "on_change": callback(
+                lambda: learners.update(workspace, learner, **{field: st.session_state[key]})
+            ),
         }
 
-    hearing, reading = voice.status(workspace)
+    hearing, speaking = voice.status(workspace)
     with st.popover("Voice", icon=":material/record_voice_over:", key="voice_settings"):
-        if reading.works:
+        if speaking.works:
             st.radio("Replies", _REPLIES, format_func=_REPLIES.__getitem__, **saved("replies"))
             st.radio(
                 "Accent",
@@ -81,7 +84,7 @@ def settings(workspace: Workspace, learner: Learner) -> None:
             st.caption("To speak, press the microphone in the chat box. Two minutes at most.")
         elif hearing.works:
             literal.notice(INSECURE, "warning")
-        for part in (hearing, reading):
+        for part in (hearing, speaking):
             if not part.works:
                 literal.labelled(f"{part.name}:", part.detail)
             elif part.sends:
@@ -90,15 +93,17 @@ def settings(workspace: Workspace, learner: Learner) -> None:
 
 def follow(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner, expecting: bool) -> None:
     """Reads each new line once. With `expecting`, a recording is about to be sent and answered."""
-    reading, aloud = voice_player.reading(attempt.id), reads_aloud(workspace, learner)
-    if not aloud or not reading.lines:
+    playback, aloud = voice_player.playback(attempt.id), reads_aloud(workspace, learner)
+    if not aloud or not playback.lines:
         # After a refresh, or with the sound off, only a conversation that has not begun is read from its start.
-        reading.lines.update(line.id for line in scene.lines if scene.learner_lines)
-    if aloud and not reading.busy and not expecting:
-        if not reading.turns:
+        playback.lines.update(line.id for line in scene.lines if scene.learner_lines)
+    if aloud and not playback.busy and not expecting:
+        if not playback.turns:
             voice.warm_up(workspace, attempt, learner)
-        if not reading.problem and (voice.unread(attempt, reading) or voice.replying(workspace, attempt)):
-            voice.read_replies(workspace, attempt, learner, reading)
+        if not playback.problem and (
+            voice.unread(attempt, scene, playback) or voice.replying(workspace, attempt)
+        ):
+            voice.read_replies(workspace, attempt, learner, playback)
     if can_speak(workspace):
         voice_player.draw(attempt.id, expecting and aloud)
 
@@ -141,5 +146,10 @@ def hear_button(
 
 def _icon(name: str, icon: str, key: str, press: Callable[[], None]) -> None:
     st.button(
-        name, key=f"icon_only/{key}", help=name, on_click=press, icon=f":material/{icon}:", type="tertiary"
+        name,
+        key=f"icon_only/{key}",
+        help=name,
+        on_click=callback(press),
+        icon=f":material/{icon}:",
+        type="tertiary",
     )

@@ -8,8 +8,7 @@ from tutor_core.assessment.rubric import Dimension
 from tutor_core.assessment.scene_skills import SceneSkill
 from tutor_core.language.cefr import band_of
 from tutor_core.language.words import counted
-from tutor_core.practice.events import Attempt
-from tutor_core.practice.scene import replay
+from tutor_core.practice.scene import Scene
 
 
 def summary(assessment: Assessment, by_teacher: bool) -> None:
@@ -36,8 +35,8 @@ def goals(assessment: Assessment) -> None:
     )
 
 
-def help_used(attempt: Attempt) -> None:
-    if count := sum(one.tool != "teacher" for taken in replay(attempt).help.values() for one in taken):
+def help_used(scene: Scene) -> None:
+    if count := sum(one.tool != "teacher" for taken in scene.help.values() for one in taken):
         st.caption(
             f"You asked for help {counted(count, 'time')}. Words from help do not count toward your level."
         )

@@ -19,12 +19,13 @@ PAGES = CHECKOUT / "pages" if CHECKOUT else Path(__file__).parent.parent / "_pag
 
 
 def workspace() -> Workspace:
+    """The workspace as this visitor may use it. It stops allowing anything when their sign-in ends."""
     shared = server.shared()
     if shared.settings.mode == "solo":
         return shared
     if shared.settings.mode == "demo":
         return own.workspace if (own := demo.sandbox()) else shared.seen_by(VISITOR)
-    return shared.seen_by(sign_in.viewer_for(shared, st.session_state.get("token") or ""))
+    return sign_in.workspace_for(shared, st.session_state.get("token") or "")
 
 
 def me() -> Learner | None:

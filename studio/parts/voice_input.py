@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from studio.parts import listening, literal, voice_clarity, voice_player
+from studio.parts.callbacks import fragment
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
@@ -60,7 +61,7 @@ def draw(workspace: Workspace, attempt: Attempt) -> None:
         _confirm(workspace, attempt, hearing, hearing.heard)
 
 
-@st.fragment(run_every=0.25)
+@fragment(run_every=0.25)
 def _waiting(hearing: Hearing) -> None:
     if not (job := hearing.job).running:
         st.session_state["heard"] = hearing.id

@@ -1,4 +1,4 @@
-"""Plays a reading in the browser, clip after clip, while later ones are still being made.
+"""Plays speech in the browser, clip after clip, while later ones are still being made.
 
 Sound travels over the visitor's own connection. `st.audio` would put it at an address that needs no sign-in.
 """
@@ -7,7 +7,8 @@ from base64 import b64encode
 
 import streamlit as st
 
-from tutor_core.use_cases.conversations.voice import Reading
+from studio.parts.callbacks import fragment
+from tutor_core.use_cases.conversations.voice import Playback
 
 _POLL, _KEPT = 0.15, 12
 # It floats, so that it is seen from whichever line or word was pressed.
@@ -22,7 +23,7 @@ _ICON_ONLY = '<style>[class*="st-key-icon_only"] button p { font-size: 0; }</sty
 _SCRIPT = """
 const player = window.rehearsePlayer ??= (() => {
   const audio = new Audio(), labels = {playing: "■ Stop the sound", blocked: "▶ Tap to listen"}
-  const self = {reading: 0, seen: new Set(), queue: [], state: "idle"}
+  const self = {playback: 0, seen: new Set(), queue: [], state: "idle"}
   self.show = (state = self.state) => {
     self.state = state
     if (!self.button) return
@@ -52,10 +53,10 @@ const player = window.rehearsePlayer ??= (() => {
 })()
 
 export default ({data, parentElement}) => {
-  if (data.reading < player.reading) return
-  if (data.reading > player.reading) {
+  if (data.playback < player.playback) return
+  if (data.playback > player.playback) {
     player.stop()
-    Object.assign(player, {reading: data.reading, seen: new Set(), muted: false})
+    Object.assign(player, {playback: data.playback, seen: new Set(), muted: false})
   }
   if (data.wav) {
     if (!player.seen.has(data.place) && !player.muted) player.queue.push(data)
@@ -73,34 +74,34 @@ export default ({data, parentElement}) => {
 """
 
 
-def reading(place: str) -> Reading:
+def playback(place: str) -> Playback:
     """This tab's. Going to another `place` ends it."""
-    if st.session_state.get("reading_place") != place:
+    if st.session_state.get("playback_place") != place:
         restart(place)
-    found: Reading = st.session_state["reading"]
+    found: Playback = st.session_state["playback"]
     return found
 
 
-def restart(place: str) -> Reading:
+def restart(place: str) -> Playback:
     """Silences what is playing. The lines that were read in this place stay read."""
-    fresh = Reading()
-    if old := st.session_state.get("reading"):
+    fresh = Playback()
+    if old := st.session_state.get("playback"):
         old.stop()
-        fresh.lines = {*old.lines} if st.session_state["reading_place"] == place else set()
-    st.session_state["reading"], st.session_state["reading_place"] = fresh, place
+        fresh.lines = {*old.lines} if st.session_state["playback_place"] == place else set()
+    st.session_state["playback"], st.session_state["playback_place"] = fresh, place
     return fresh
 
 
 def draw(place: str, expecting: bool = False) -> None:
-    """Once on a page, above whatever grows. With `expecting`, a background job is about to start the reading."""
-    current = reading(place)
+    """Once on a page, above whatever grows. With `expecting`, a background job is about to start the playback."""
+    current = playback(place)
     waiting = expecting or current.busy
     st.html(_ICON_ONLY)
     with st.container(gap=None, height=1, border=False):
-        st.fragment(_play, run_every=_POLL if waiting else None)(current, waiting and not expecting)
+        fragment(_POLL if waiting else None)(_play)(current, waiting and not expecting)
 
 
-def _play(current: Reading, was_busy: bool) -> None:
+def _play(current: Playback, was_busy: bool) -> None:
     busy, clips, note = current.busy, [*enumerate(current.clips)], ""
     if current.problem:
         note = f"There is no sound. {current.problem} ✕"
@@ -108,11 +109,11 @@ def _play(current: Reading, was_busy: bool) -> None:
         note = f"{current.job.text}: {current.job.share:.0%}. This happens only once."
     button = '<div role="status"><button hidden></button></div>'
     controls = st.components.v2.component("voice_controls", html=button, css=_CSS, js=_SCRIPT)
-    controls(data={"reading": current.begun, "turn": current.turns, "note": note}, key="voice_controls")
+    controls(data={"playback": current.begun, "turn": current.turns, "note": note}, key="voice_controls")
     # One element for each clip, so that Streamlit's message cache sends each only once.
     carrier = st.components.v2.component("voice_clip", js=_SCRIPT)
     for place, wav in clips[-_KEPT:]:
-        data = {"reading": current.begun, "place": place, "wav": b64encode(wav).decode()}
+        data = {"playback": current.begun, "place": place, "wav": b64encode(wav).decode()}
         carrier(data=data, key=f"clip/{current.id}/{place}")
     if was_busy and not busy:
         st.rerun()  # The only way to stop polling.

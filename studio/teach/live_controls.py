@@ -3,6 +3,7 @@
 import streamlit as st
 
 from studio.parts import brief, bubbles, literal, session
+from studio.parts.callbacks import fragment
 from tutor_core.language.transcript import NARRATOR
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt, Changed, Help, Paused
@@ -43,26 +44,25 @@ def one(workspace: Workspace, learner: Learner, attempt_id: str) -> None:
         _follow(workspace, attempt)
 
 
-@st.fragment(run_every=1)
+@fragment(run_every=1)
 def _follow(workspace: Workspace, first: Attempt) -> None:
-    with literal.errors_shown():
-        attempt = live_console.watch(workspace, first.learner, first.id)
-        scene, scenario = replay(attempt), attempt.scenario
-        if (scene.ended, scene.paused) != (replay(first).ended, replay(first).paused):
-            st.rerun()
-        brief.goals(scene.scenario, scene.met)
-        names = {seat: learners.get(workspace, player).name for seat, player in attempt.players.items()}
-        for line in all_lines(attempt):
-            speaker = names.get(line.who, name_of(scenario, line.who)) if line.by_learner else line.speaker
-            bubbles.draw(scenario, line, speaker)
-            if line.speaker == NARRATOR and line.seat:
-                literal.text(f"That came from {line.seat}.", "quiet")
-        literal.figures(
-            (variable.label or f"{name} (hidden)", variable.shown(scene.state[name]), None)
-            for name, variable in scenario.world.state.items()
-        )
-        for done in _done(attempt)[-3:]:
-            literal.text(done, "quiet")
+    attempt = live_console.watch(workspace, first.learner, first.id)
+    scene, scenario = replay(attempt), attempt.scenario
+    if (scene.ended, scene.paused) != (replay(first).ended, replay(first).paused):
+        st.rerun()
+    brief.goals(scene.scenario, scene.met)
+    names = {seat: learners.get(workspace, player).name for seat, player in attempt.players.items()}
+    for line in all_lines(attempt):
+        speaker = names.get(line.who, name_of(scenario, line.who)) if line.by_learner else line.speaker
+        bubbles.draw(scenario, line, speaker)
+        if line.speaker == NARRATOR and line.seat:
+            literal.text(f"That came from {line.seat}.", "quiet")
+    literal.figures(
+        (variable.label or f"{name} (hidden)", variable.shown(scene.state[name]), None)
+        for name, variable in scenario.world.state.items()
+    )
+    for done in _done(attempt)[-3:]:
+        literal.text(done, "quiet")
 
 
 def _done(attempt: Attempt) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from studio.parts import literal, session
+from studio.parts.callbacks import callback
 from tutor_core.assessment.report import Report
 from tutor_core.assessment.rubric import NAMES
 from tutor_core.language.cefr import BANDS
@@ -26,7 +27,9 @@ def alerts(workspace: Workspace, learner: Learner, attempt: Attempt, doubtful: b
         literal.notice("The learner disagrees with a correction below. Strike it or keep it.", "warning")
     if {"worry", "doubt"} & {*waiting}:
         st.button(
-            "I have looked at this", on_click=rulings.mark_seen, args=(workspace, learner.id, attempt.id)
+            "I have looked at this",
+            on_click=callback(rulings.mark_seen),
+            args=(workspace, learner.id, attempt.id),
         )
 
 
@@ -52,7 +55,7 @@ def form(workspace: Workspace, report: Report) -> None:
                     for name in NAMES
                 }
             comment = st.text_area("Comment for the learner", max_chars=2000)
-            anchor = workspace.gateway.routes["assessor"].has_stage("examiner") and st.checkbox(
+            anchor = building.has_examiner(workspace) and st.checkbox(
                 "Send these lines to the AI examiner as an example of this level"
             )
             saved = st.form_submit_button("Save", type="primary")

@@ -9,8 +9,8 @@ from studio.parts.scenario_picker import skill_name
 from tutor_core.learner.profile import Profile, labels
 from tutor_core.learner.remarks import Need
 from tutor_core.school.classes import SchoolClass, groups
-from tutor_core.use_cases.authoring import drafting
-from tutor_core.use_cases.classes import assignments
+from tutor_core.use_cases.authoring import draft_queue, drafting
+from tutor_core.use_cases.classes import assignments, rosters
 from tutor_core.use_cases.reports import rulings
 from tutor_core.use_cases.workspace import Workspace
 
@@ -38,7 +38,7 @@ def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Pro
         )
         st.download_button(
             "Progress sheets to print",
-            lambda: printouts.sheets(profiles, zone),
+            lambda: printouts.sheets(rosters.profiles(workspace, school_class.id), zone),
             "progress.html",
             icon=":material/print:",
         )
@@ -79,7 +79,7 @@ def _groups(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[st
             st.space("stretch")
             if st.button("Draft a scenario", key=f"group/{skill}", icon=":material/edit_note:"):
                 order = drafting.order_for(workspace, [one.learner for one in members], targets=[skill])
-                drafting.draft_in_background(workspace, order, workspace.viewer.name)
+                draft_queue.order_drafts(workspace, order, workspace.viewer.name)
                 session.go("review")
 
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from studio.parts import bubbles, chat, chat_box, literal
+from studio.parts.callbacks import callback, fragment
 from tutor_core.jobs import Job
 from tutor_core.practice.debrief import reference_of
 from tutor_core.practice.scene import Scene, replay
@@ -19,35 +20,37 @@ def panel(workspace: Workspace, scenario: Scenario) -> Reference | None:
     with st.container(horizontal=True):
         myself, simulated = st.button("Play it myself"), st.button("Watch a simulated learner")
     if myself or simulated:
-        workspace.jobs.dismiss(f"simulate/{st.query_params.get('trial')}")
-        started = playtests.start_trial(workspace, scenario)
+        playtests.stop_simulation(workspace, st.query_params.get("trial", ""))
+        started = playtests.start(workspace, scenario)
         st.query_params["trial"] = started.id
         (playtests.simulate if simulated else turns.warm_up)(workspace, started)
     if "trial" not in st.query_params:
         return None
-    attempt = playtests.trial(workspace, st.query_params["trial"])
-    job = workspace.jobs.get(f"simulate/{attempt.id}")
+    attempt = playtests.load(workspace, st.query_params["trial"])
+    job = playtests.simulation(workspace, attempt.id)
     if job and job.running:
         _watch(workspace, attempt.id, job)
         return None
     if job and job.error:
         literal.notice(job.error, "error")
-    _reached(replay(attempt))
-    chat.conversation(workspace, attempt)
-    chat_box.draw(workspace, attempt)
-    if replay(attempt).ended and not scenario.is_simple and st.button("Keep this as the reference run"):
+    _reached(scene := replay(attempt))
+    chat.conversation(workspace, attempt, scene)
+    chat_box.draw(workspace, attempt, scene)
+    if scene.ended and not scenario.is_simple and st.button("Keep this as the reference run"):
         return reference_of(attempt)
     return None
 
 
-@st.fragment(run_every=1.5)
+@fragment(run_every=1.5)
 def _watch(workspace: Workspace, attempt_id: str, job: Job) -> None:
     if not job.running:
         st.rerun()
-    scene = replay(playtests.trial(workspace, attempt_id))
+    scene = replay(playtests.load(workspace, attempt_id))
     _reached(scene)
     bubbles.transcript(scene)
-    st.button("Stop the simulation", on_click=workspace.jobs.dismiss, args=(f"simulate/{attempt_id}",))
+    st.button(
+        "Stop the simulation", on_click=callback(playtests.stop_simulation), args=(workspace, attempt_id)
+    )
 
 
 def _reached(scene: Scene) -> None:

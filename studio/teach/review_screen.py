@@ -1,21 +1,21 @@
 """One draft on one screen: as the learner will see it, why it was made, its findings, and the decision."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
-from studio.parts import brief, literal, session, status
+from studio.parts import brief, literal, session
 from studio.parts.scenario_picker import skill_name
-from studio.teach import assignments_tab, playtest_tab, scenario_form, version_history
+from studio.teach import assignments_tab, draft_progress, playtest_tab, scenario_form, version_history
 from tutor_core.errors import RehearseError
 from tutor_core.language.words import counted
 from tutor_core.records import new_id
 from tutor_core.scenario.changes import changes, foreign_texts
 from tutor_core.scenario.draft import Draft, Finding, Origin, Source
 from tutor_core.scenario.schema import Scenario
-from tutor_core.use_cases import learners
-from tutor_core.use_cases.authoring import review
-from tutor_core.use_cases.classes import assignments, rosters
+from tutor_core.use_cases.authoring import draft_queue, review, versions
+from tutor_core.use_cases.classes import rosters
+from tutor_core.use_cases.classes.assignments import Audience
 from tutor_core.use_cases.workspace import Workspace
 
 SOURCES: dict[Source, str] = {
@@ -31,14 +31,16 @@ SOURCES: dict[Source, str] = {
 
 
 def screen(workspace: Workspace, current: Draft, by: str) -> None:
-    if job := workspace.jobs.get(key := f"rewrite/{current.id}"):
-        status.follow(workspace, key, job)
-        if job.running:
+    if rewrite := draft_queue.rewrite_of(workspace, current.id):
+        draft_progress.draw(workspace, rewrite)
+        if not rewrite.error:
             forget(current)
             _preview(current.scenario)
             return
     # What this reviewer has read. Every action is refused if the stored draft has moved on from it.
-    seen: Draft = st.session_state.setdefault(f"seen/{current.id}", current)
+    if f"seen/{current.id}" not in st.session_state:
+        st.session_state[f"seen/{current.id}"] = review.load_for_review(workspace, current.id)
+    seen: Draft = st.session_state[f"seen/{current.id}"]
     if seen.scenario != current.scenario or seen.review.status != current.review.status:
         literal.notice(
             "Someone else changed this draft. Copy any edits that you want to keep, then reload it.",
@@ -67,17 +69,18 @@ def screen(workspace: Workspace, current: Draft, by: str) -> None:
             st.toast("It is the reference run.")
             st.rerun()
     with past:
-        if published := workspace.library.published().get(seen.id):
+        if published := versions.latest(workspace, seen.id):
             st.markdown("**Changes from the approved version**")
             version_history.differences(published, scenario)
-        version_history.decisions(workspace, seen.id)
+        version_history.decisions(versions.history(workspace, seen.id, seen))
     with side, st.container(key="beside"):
         if problem:
             literal.notice(f"Fix the form first. {problem}", "error")
         else:
-            _findings(review.findings(workspace, scenario))
+            checked = _checked(workspace, seen, scenario)
+            _findings(checked.review.findings)
             with literal.errors_shown():
-                _decide(workspace, seen, scenario, by)
+                _decide(workspace, seen, checked, by)
         _why(workspace, seen.review.origin)
     if foreign_texts(seen.scenario):
         with preview, literal.errors_shown():
@@ -122,11 +125,11 @@ def _findings(findings: Sequence[Finding]) -> None:
         )
 
 
-def _decide(workspace: Workspace, seen: Draft, scenario: Scenario, by: str) -> None:
-    edited = bool(changes(seen.scenario, scenario))
+def _decide(workspace: Workspace, seen: Draft, checked: Draft, by: str) -> None:
+    edited = bool(changes(seen.scenario, checked.scenario))
 
     def saved() -> Draft:
-        draft = review.edit(workspace, seen, scenario) if edited else seen
+        draft = review.edit(workspace, seen, checked.scenario, checked.review.findings) if edited else seen
         st.session_state[f"seen/{seen.id}"] = draft
         return draft
 
@@ -137,9 +140,9 @@ def _decide(workspace: Workspace, seen: Draft, scenario: Scenario, by: str) -> N
         note = st.text_input(
             "Note", key=f"note/{seen.id}", placeholder="To overrule a finding, ask for changes or reject"
         )
-        assign = _assigner(workspace, seen)
+        audience = _audience(workspace, seen)
         with st.container(horizontal=True, gap="xsmall"):
-            approve = st.button("Approve and assign" if assign else "Approve", type="primary")
+            approve = st.button("Approve and assign" if audience else "Approve", type="primary")
             revise, reject = st.button("Ask for changes"), st.button("Reject")
         with st.expander("Rewrite one field"):
             field = st.selectbox(
@@ -149,38 +152,24 @@ def _decide(workspace: Workspace, seen: Draft, scenario: Scenario, by: str) -> N
             rewrite = st.button("Rewrite it")
         delete = seen.review.status == "rejected" and st.button("Delete this draft", icon=":material/delete:")
     if approve:
-        review.approve(workspace, saved(), by, note)
+        if audience:
+            review.approve_and_assign(workspace, saved(), by, note, audience)
+        else:
+            review.approve(workspace, saved(), by, note)
         forget(seen)
-        if assign:
-            assign()
-        session.go("review", approved=seen.id, **({"assigned": "yes"} if assign else {}))
+        session.go("review", approved=seen.id, **({"assigned": "yes"} if audience else {}))
     elif revise:
-        review.request_changes(workspace, saved(), by, note)
+        draft_queue.request_changes(workspace, saved(), by, note)
     elif reject:
         review.reject(workspace, saved(), by, note)
     elif rewrite:
-        review.regenerate(workspace, saved(), field, instruction)
+        draft_queue.rewrite_field(workspace, saved(), field, instruction)
     elif delete:
         review.delete(workspace, seen)
     else:
         return
     forget(seen)
     session.go("review", **({} if reject or delete else {"draft": seen.id}))
-
-
-def _assigner(workspace: Workspace, draft: Draft) -> Callable[[], None] | None:
-    """It offers the learners for whom the draft was made."""
-    classes, origin = {one.id: one.name for one in rosters.classes(workspace)}, draft.review.origin
-    if not classes:
-        return None
-    meant = [one for one in learners.everyone(workspace) if one.class_id and origin.mentions(one.id)]
-    first = [*classes].index(meant[0].class_id or "") if meant else None
-    if not (
-        chosen := st.selectbox("Assign to", classes, first, classes.__getitem__, placeholder="Nobody yet")
-    ):
-        return None
-    due, to = assignments_tab.audience(rosters.profiles(workspace, chosen), chosen, [one.id for one in meant])
-    return None if to == [] else lambda: assignments.assign(workspace, chosen, draft.id, due, to)
 
 
 def _why(workspace: Workspace, origin: Origin) -> None:
@@ -223,5 +212,30 @@ def _translate(workspace: Workspace, seen: Draft) -> None:
 
 
 def forget(draft: Draft) -> None:
-    st.session_state.pop(f"seen/{draft.id}", None)
-    st.session_state.pop(f"form/{draft.id}", None)
+    for name in ("seen", "checked", "form"):
+        st.session_state.pop(f"{name}/{draft.id}", None)
+
+
+def _checked(workspace: Workspace, seen: Draft, scenario: Scenario) -> Draft:
+    """The draft as it stands in the form. It is validated again only when the form has changed."""
+    last: Draft = st.session_state.get(f"checked/{seen.id}", seen)
+    if changes(last.scenario, scenario):
+        last = st.session_state[f"checked/{seen.id}"] = review.with_findings(workspace, seen, scenario)
+    return last
+
+
+def _audience(workspace: Workspace, draft: Draft) -> Audience | None:
+    """Asks whom to assign it to, and offers the learners for whom it was made."""
+    classes = {one.id: one.name for one in rosters.classes(workspace)}
+    if not classes:
+        return None
+    meant = review.made_for(workspace, draft)
+    first = [*classes].index(meant[0].class_id or "") if meant else None
+    if not (
+        chosen := st.selectbox("Assign to", classes, first, classes.__getitem__, placeholder="Nobody yet")
+    ):
+        return None
+    audience = assignments_tab.audience(
+        rosters.profiles(workspace, chosen), chosen, [one.id for one in meant]
+    )
+    return None if audience.to == [] else audience

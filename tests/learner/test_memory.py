@@ -10,7 +10,7 @@ from tutor_core.assessment.level import Estimate
 from tutor_core.language.cefr import band_of
 from tutor_core.language.skills import catalogue
 from tutor_core.learner.level import standings
-from tutor_core.learner.profile import Learner, curate
+from tutor_core.learner.profile import Learner, build_profile
 from tutor_core.learner.recommend import PLACEMENT, recommend
 from tutor_core.learner.results import Result
 from tutor_core.learner.weak_points import weak_points
@@ -53,13 +53,13 @@ def used(wrong, chances, skill="articles"):
 @QUICK
 @given(st.lists(LEVELS, min_size=1, max_size=9))
 def test_the_level_is_a_mean_of_the_last_five_rated_attempts(levels):
-    found = curate(LEARNER, [result(20), *reversed(daily(*levels))]).level
+    found = build_profile(LEARNER, [result(20), *reversed(daily(*levels))]).level
     assert min(levels[-5:]) - 0.01 <= found <= max(levels[-5:]) + 0.01
-    assert found == curate(LEARNER, daily(*levels[-5:])).level
+    assert found == build_profile(LEARNER, daily(*levels[-5:])).level
 
 
 def test_a_later_attempt_weighs_more():
-    assert curate(LEARNER, daily(2, 3)).level > 2.5 > curate(LEARNER, daily(3, 2)).level
+    assert build_profile(LEARNER, daily(2, 3)).level > 2.5 > build_profile(LEARNER, daily(3, 2)).level
 
 
 @QUICK
@@ -100,7 +100,7 @@ def test_getting_it_right_never_makes_a_weak_point_worse(history, right):
 
 def test_each_scenario_has_its_count_and_best_result():
     tries = [result(0, goals_met=1), result(1, goals_met=3), result(2, goals_met=2, errors={"plurals": 2})]
-    found = curate(LEARNER, [*tries, result(3, goals_met=0, lines=1)])
+    found = build_profile(LEARNER, [*tries, result(3, goals_met=0, lines=1)])
     assert (found.scenarios["wet_coat"].count, found.scenarios["wet_coat"].best) == (3, tries[1])
     assert "2 of 3 goals" in found.last_lesson and catalogue()["plurals"].name in found.last_lesson
 
@@ -113,9 +113,9 @@ def test_recommendations_fit_the_level_then_the_weak_points_and_say_why():
         shop(id="aimed", targets=["articles"]),
         shop(id=PLACEMENT, targets=["articles"]),
     ]
-    assert recommend(curate(LEARNER, []), library) == []
+    assert recommend(build_profile(LEARNER, []), library) == []
     stated = LEARNER.model_copy(update={"stated_level": "A2"})
-    picks = recommend(curate(stated, [used(3, 4)]), library)
+    picks = recommend(build_profile(stated, [used(3, 4)]), library)
     assert [pick.scenario.id for pick in picks] == ["aimed", "plain", "wet_coat"]
     assert catalogue()["articles"].name in picks[0].why and "your level, A2" in picks[1].why
 

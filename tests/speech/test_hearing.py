@@ -106,7 +106,8 @@ def test_a_folder_or_a_repository_in_ctranslate2_form_is_used_as_it_is(monkeypat
     def fetch(repo, file, on_bytes):
         if not (source / file).exists():
             raise DownloadFailed(file, OSError())
-        return source / file
+        (tmp_path / "ready").mkdir(exist_ok=True)
+        return shutil.copyfile(source / file, tmp_path / "ready" / file)
 
     monkeypatch.setattr(whisper_files, "fetch", fetch)
     monkeypatch.setattr(whisper_files, "model_folder", lambda repo: tmp_path / "ready")

@@ -18,7 +18,7 @@ from tests.postgres import Postgres, programs
 from tests.samples import ASKED, FRESH_REPLIES, HAPPENED, LONG_LINES, SHOP, shop, sketch, unchanged
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
-from tutor_core.records import FORMAT, now
+from tutor_core.records import DATA_FORMAT, DataFormat, now
 from tutor_core.school.accounts import SetupCode
 from tutor_core.school.roster import Entry
 from tutor_core.settings import Settings
@@ -26,6 +26,7 @@ from tutor_core.use_cases.admin import backup
 from tutor_core.use_cases.authoring import drafting, review
 from tutor_core.use_cases.classes import assignments, live_console, rosters, sign_in
 from tutor_core.use_cases.conversations import help, notebook, shared_scenes, turns
+from tutor_core.use_cases.pending import PendingDraft
 from tutor_core.use_cases.reports import building, debriefs, rulings
 from tutor_core.use_cases.shelves import Shelved
 from tutor_core.use_cases.workspace import Workspace
@@ -70,7 +71,7 @@ def finish(workspace, attempt):
 
 def practise(workspace, ana, wei):
     done = finish(workspace, play(workspace, turns.start(workspace, ana, "wet_coat"), *LONG_LINES))
-    report = building.stored(workspace, ana, done.id)
+    report = building.saved_report(workspace, ana, done.id)
     rulings.comment(workspace, report, "A clear story.")
     building.add_anchor(workspace, report, "B1")
     notebook.save_word(workspace, ana, "button", "纽扣")
@@ -97,6 +98,10 @@ def practise(workspace, ana, wei):
     name = next(name for name, variable in errand.scenario.world.state.items() if variable.allows(3))
     live_console.set_state(workspace, errand, name, 3)
     finish(workspace, errand)
+    workspace.store.put(DataFormat())
+    workspace.store.put(
+        PendingDraft(work=drafting.order_for(workspace, [ana]), by=ADMIN[0], started_by="owner")
+    )
 
 
 def freeze(target, scratch):
@@ -125,7 +130,7 @@ def freeze(target, scratch):
 
 
 if __name__ == "__main__":
-    folder = Path(__file__).resolve().parent / "frozen" / f"format_{FORMAT}"
+    folder = Path(__file__).resolve().parent / "frozen" / f"format_{DATA_FORMAT}"
     if folder.exists():
         sys.exit(f"{folder} is frozen. Only a new format gets a new sample.")
     for name in [name for name in os.environ if name.startswith(("REHEARSE_", "OPENAI_"))]:

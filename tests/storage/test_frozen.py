@@ -9,26 +9,27 @@ from tests.postgres import sql
 from tests.samples import DESCRIBED, LONG_LINES
 from tests.storage.schools import FROZEN, SAMPLE, copy_sample, everything
 from tutor_core.practice.scene import replay
-from tutor_core.records import FORMAT
+from tutor_core.records import DATA_FORMAT
 from tutor_core.settings import load_settings
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.admin import backup
+from tutor_core.use_cases.admin import migrations
 from tutor_core.use_cases.classes import privacy, sign_in
 from tutor_core.use_cases.conversations import turns
-from tutor_core.use_cases.workspace import Workspace
 
 
 def holds(read, written):
     """A later version may add a field, but may not drop or change one."""
     if isinstance(written, dict):
-        return all(key in read and holds(read[key], value) for key, value in written.items())
+        return all(
+            key in read and holds(read[key], value) for key, value in written.items() if key != "format"
+        )
     if isinstance(written, list):
         return len(read) == len(written) and all(map(holds, read, written))
     return read == written
 
 
 def test_every_format_has_a_sample():
-    assert {path.name for path in FROZEN.glob("format_*")} == {f"format_{n + 1}" for n in range(FORMAT)}
+    assert {path.name for path in FROZEN.glob("format_*")} == {f"format_{n + 1}" for n in range(DATA_FORMAT)}
 
 
 @pytest.mark.parametrize("way", ["in place", "restored"])
@@ -38,9 +39,9 @@ def test_format_1_opens_whole(way, url, home, talkative):
         shutil.copytree(SAMPLE / "home/cases", home / "cases")
     elif way == "in place":
         copy_sample(home)
-    with Workspace(load_settings()) as workspace:
+    with migrations.open_workspace(load_settings()) as workspace:
         if way == "restored":
-            backup.restore(workspace, SAMPLE / "backup.zip")
+            migrations.restore(workspace, SAMPLE / "backup.zip")
         found = everything(workspace)
         assert (workspace.store.damaged(), workspace.library.problems()) == ([], [])
         for folder in (SAMPLE / "home/data").iterdir():

@@ -16,7 +16,7 @@ from tutor_core.settings import load_settings
 from tutor_core.storage.opening import open_store
 from tutor_core.storage.store import Damaged, NotFound
 
-NEWER = {"format": 2, "id": "d", "new": 1}
+NEWER = {"format": 99, "id": "d", "new": 1}
 
 
 @pytest.fixture

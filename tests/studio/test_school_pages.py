@@ -107,7 +107,7 @@ def test_the_notebook_reviews_adds_and_removes_cards(workspace):
     app = press(app, "Save the word", **{"Word": "fee", "What it means": TRICKY})
     assert TRICKY in shown(app)
     press(app, "Remove")
-    assert [card.front for card in notebook.notebook(workspace, me(workspace))] == [SLIP]
+    assert [card.front for card in notebook.cards(workspace, me(workspace))] == [SLIP]
 
 
 def test_progress_has_four_charts_and_the_best_try_and_outlasts_expiry(workspace):
@@ -216,6 +216,23 @@ def test_a_worrying_message_is_shown_to_the_teacher_before_the_scene_ends(school
 def test_an_admin_adds_a_teacher_and_hands_over_a_class(school):
     app = press(opened("accounts", school, "Ada"), "Add the account", Name="Ines", Password=PASSWORD)
     ines = next(one for one in sign_in.accounts(school.ada) if one.name == "Ines")
-    app = ran(app.multiselect(school.class_a.id).set_value([ines.id]))
+    app = ran(app.multiselect(f"teachers/{school.class_a.id}").set_value([ines.id]))
     assert "one admin" in shown(press(app, "Yes, remove"))
     assert find(opened("classes", school, "Ines"), "Class").options == ["7A"]
+
+
+def test_an_old_accounts_tab_does_not_give_a_class_back_to_a_teacher(school):
+    app = opened("accounts", school, "Ada")
+    rosters.change_teachers(school.ada, school.class_a.id, removed=[school.tess.viewer.id])
+    press(app, "Add the account", Name="Zoe", Password=PASSWORD)
+    assert rosters.get(school.ada, school.class_a.id).teachers == ()
+    ran(app.multiselect(f"teachers/{school.class_a.id}").select(school.omar.viewer.id))
+    assert rosters.get(school.ada, school.class_a.id).teachers == (school.omar.viewer.id,)
+
+
+def test_a_chat_that_was_open_when_a_new_code_was_made_sends_nothing(talkative, school):
+    attempt = turns.start(school.amira, amira := me(school.amira), "wet_coat")
+    app = opened("practice", school, "Amira", attempt=attempt.id)
+    sign_in.issue_code(school.tess, amira)
+    assert "Sign in" in shown(ran(app.chat_input[0].set_value("One more line.")))
+    assert turns.load(school.amira, amira, attempt.id).events == attempt.events

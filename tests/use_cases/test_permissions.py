@@ -26,11 +26,11 @@ TABLE = {
     "read her profile": (READERS, lambda w, x: learners.profile(w, x.her)),
     "read her slips": (READERS, lambda w, x: learners.slips(w, x.profile, "agreement")),
     "read her transcript": (READERS, lambda w, x: turns.load(w, x.her, x.report.id)),
-    "read her report": (READERS, lambda w, x: building.stored(w, x.her, x.report.id)),
+    "read her report": (READERS, lambda w, x: building.saved_report(w, x.her, x.report.id)),
     "read her coach's notes": (READERS, lambda w, x: line_checks.coach_notes(w, x.attempt)),
     "read her remarks": (READERS, lambda w, x: learners.remarks(w, x.her.id)),
     "read her plan": (READERS, lambda w, x: study_plan.plan(w, x.her, now())),
-    "read her notebook": (READERS, lambda w, x: notebook.notebook(w, x.her)),
+    "read her notebook": (READERS, lambda w, x: notebook.cards(w, x.her)),
     "export her data": (READERS, lambda w, x: privacy.export(w, x.her)),
     "set her goal": (READERS, lambda w, x: learners.update(w, x.her, weekly_goal=5)),
     "move her to no class": (set(), lambda w, x: learners.update(w, x.her, class_id=None)),
@@ -78,7 +78,7 @@ TABLE = {
 LAST = {
     "erase her": (TEACHERS, lambda w, x: privacy.erase(w, x.her)),
     "erase the class": (TEACHERS, lambda w, x: privacy.erase_class(w, x.room)),
-    "choose the class's teachers": (ADMIN, lambda w, x: rosters.set_teachers(w, x.room, [])),
+    "choose the class's teachers": (ADMIN, lambda w, x: rosters.change_teachers(w, x.room, ["someone"])),
     "remove an account": (ADMIN, lambda w, x: sign_in.remove_account(w, x.account)),
 }
 
@@ -93,7 +93,7 @@ def things(school, talkative):
         line=report.assessment.evidence.lines[1],
         attempt=turns.start(school.amira, her, "wet_coat"),
         profile=profile(school.amira),
-        card=notebook.notebook(school.amira, her)[0],
+        card=notebook.cards(school.amira, her)[0],
         room=school.class_a.id,
         stranger=school.chen.viewer.id,
         account=sign_in.accounts(school.ada)[-1],
@@ -149,7 +149,7 @@ def test_lists_hold_only_ones_own_learners_and_classes(school):
 
 
 def test_a_class_that_changes_hands_takes_its_learners_with_it(school):
-    rosters.set_teachers(school.ada, school.class_a.id, [school.omar.viewer.id])
+    rosters.change_teachers(school.ada, school.class_a.id, [school.omar.viewer.id], [school.tess.viewer.id])
     assert learners.get(school.omar, school.amira.viewer.id).name == "Amira"
     with pytest.raises(Forbidden):
         learners.get(school.tess, school.amira.viewer.id)

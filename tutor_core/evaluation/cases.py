@@ -6,15 +6,17 @@ from tutor_core.errors import RehearseError, explained
 from tutor_core.llm.trace import Trace
 from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import replay
-from tutor_core.records import FORMAT, Frozen, refuse_newer
+from tutor_core.records import Frozen, refuse_newer
 from tutor_core.scenario.files import as_json
 from tutor_core.scenario.schema import Scenario
 from tutor_core.storage.files import write_atomically
 from tutor_core.use_cases.workspace import Workspace
 
+CASE_FORMAT = 1
+
 
 class Case(Frozen):
-    format: int = FORMAT
+    format: int = CASE_FORMAT
     scenario: Scenario
     lines: tuple[str, ...]
     answer: str | None = None
@@ -42,5 +44,5 @@ def kept(workspace: Workspace) -> dict[str, Case]:
     for path in sorted((workspace.settings.home / "cases").rglob("*.json")):
         with explained(f"{path}: "):
             cases[path.stem] = Case.model_validate_json(path.read_bytes())
-        refuse_newer(dict(cases[path.stem]), str(path))
+        refuse_newer(dict(cases[path.stem]), str(path), CASE_FORMAT)
     return cases

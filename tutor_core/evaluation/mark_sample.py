@@ -11,7 +11,7 @@ from tutor_core.use_cases.workspace import Workspace
 
 def main() -> None:
     lines = []
-    with Workspace(load_settings()) as home, home.forgetful() as workspace:
+    with Workspace(load_settings()) as home, home.with_temporary_store() as workspace:
         for number, person in enumerate(sample.people()):
             for talk in person.talks:
                 workspace.store.put(

@@ -51,5 +51,4 @@ def _model(vocabulary: Path, weights: Path) -> tuple[Tokenizer, onnxruntime.Infe
     tokenizer.enable_truncation(256)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The chat model needs the cores.
-    onnxruntime.disable_telemetry_events()
     return tokenizer, onnxruntime.InferenceSession(weights, options)

@@ -42,7 +42,10 @@ _IN_ANY_SENTENCE = ("word_order", "word_choice", "spelling")
 
 
 def chances_in(line: MarkedLine) -> Counter[str]:
-    """Counted in the corrected line, where a missing article is there to be seen."""
+    """Counts the line's chances to use each skill, in its corrected form, where a missing article can be seen."""
+    wrong = Counter(correction.skill for correction in line.corrections)
+    if not line.checked:  # Until the coach has read it, the rest of the line is neither right nor wrong.
+        return wrong
     text = corrected(line.text, line.corrections)
     kinds = [classes(word) for word in words(text)]
     found = Counter(
@@ -52,4 +55,4 @@ def chances_in(line: MarkedLine) -> Counter[str]:
     found += Counter(
         dict.fromkeys(_IN_ANY_SENTENCE, len(sentences(text))) | {"questions": len(questions(text))}
     )
-    return found | Counter(correction.skill for correction in line.corrections)
+    return found | wrong

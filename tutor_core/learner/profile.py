@@ -63,7 +63,7 @@ class Profile(Frozen):
         return [point.skill for point in self.weak_points if catalogue()[point.skill].situation]
 
 
-def curate(learner: Learner, results: Sequence[Result]) -> Profile:
+def build_profile(learner: Learner, results: Sequence[Result]) -> Profile:
     ordered = sorted(results, key=lambda result: result.at)
     standing = [*standings(ordered)][-1:]
     tries: dict[str, list[Result]] = {}

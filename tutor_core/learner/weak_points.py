@@ -34,8 +34,8 @@ class Slip(Frozen):
 
 def weak_points(results: Sequence[Result]) -> list[WeakPoint]:
     """Worst first. `results` is oldest first."""
-    recent = [result for result in results if result.lines][-_RECENT:]
-    points = [_weigh(skill, recent) for skill in {skill for result in recent for skill in result.errors}]
+    recent = [result for result in results if result.lines and result.chances][-_RECENT:]
+    points = [_weak_point(skill, recent) for skill in {skill for result in recent for skill in result.errors}]
     return sorted((p for p in points if p.weight >= _FAINTEST), key=lambda p: (-p.weight, p.skill))
 
 
@@ -64,7 +64,7 @@ def _slip(report: str, line: MarkedLine, correction: Correction) -> Slip:
     return Slip(report=report, line=text, correction=moved)
 
 
-def _weigh(skill: str, results: Sequence[Result]) -> WeakPoint:
+def _weak_point(skill: str, results: Sequence[Result]) -> WeakPoint:
     errors = chances = 0.0
     for result in results:
         wrong, met = result.errors.get(skill, 0), result.chances.get(skill, 0)

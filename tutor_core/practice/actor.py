@@ -35,7 +35,7 @@ def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_
     """`scene` is the speaker's own view."""
     gateway, heard = gateway.playing(scene.scenario.partner.model), direction.line
     improvises = gateway.routes["actor"].has_stage("improvise")
-    takes: list[_Take] = []
+    tries: list[ReplyBuffer] = []
 
     def line(text: str, fallback: bool = False, trouble: str | None = None) -> Line:
         return Line(
@@ -47,24 +47,24 @@ def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_
             beat=direction.beat,
             fallback=fallback,
             trouble=trouble,
-            rejections=sum(bool(take.fault) for take in takes),
+            rejections=sum(bool(buffer.fault) for buffer in tries),
         )
 
     if direction.beat.response == "care" or not (improvises or _needs_a_model(scene, direction)):
         return line(direction.authored)
     fault = None
     for _ in range(2):
-        takes.append(take := _Take(scene, direction, improvises, show))
+        tries.append(buffer := ReplyBuffer(scene, direction, improvises, show))
         try:
-            answer = gateway.ask("actor", prompt_for(scene, direction, improvises, fault), take.hear)
+            answer = gateway.ask("actor", prompt_for(scene, direction, improvises, fault), buffer.add)
         except ModelOutage as outage:
             return line(direction.authored, fallback=True, trouble=str(outage))
-        take.hear(answer.text, whole=answer.whole)
-        if take.usable:
-            return line(take.reply())
+        buffer.add(answer.text, whole=answer.whole)
+        if buffer.usable:
+            return line(buffer.reply())
         if direction.facts:  # The author's own words answer it, and sooner than a second try would.
             return line(direction.authored)
-        fault = take.fault or "does not follow the note"
+        fault = buffer.fault or "does not follow the note"
     return line(direction.authored, fallback=True)
 
 
@@ -90,8 +90,8 @@ def _room(direction: Direction) -> tuple[int, int]:
 
 
 @dataclass
-class _Take:
-    """One try at a reply. It hears the text as it grows and keeps the sentences that pass."""
+class ReplyBuffer:
+    """One try at a reply. It is given the text as it grows, and keeps the sentences that pass the guard."""
 
     scene: Scene
     direction: Direction
@@ -101,8 +101,8 @@ class _Take:
     fault: str | None = None
     over: bool = False
 
-    def hear(self, text: str, whole: bool = False) -> bool:
-        """Whether there is no need to hear more."""
+    def add(self, text: str, whole: bool = False) -> bool:
+        """Checks the new sentences in the text so far. Returns True once no more text is needed."""
         found = spoken_sentences(text, self.scene.scenario.partner.name)
         # A small model is slow enough that the next sentence's first word is worth not waiting for.
         ready = found if whole or (not self.improvises and PLAIN_END.search(text)) else found[:-1]
@@ -110,7 +110,7 @@ class _Take:
             self.kept, self.fault, self.over = [], None, False
         for sentence in ready[len(self.kept) :]:
             if not self.over:
-                self._weigh(sentence)
+                self._check_sentence(sentence)
         return self.over
 
     @property
@@ -129,7 +129,7 @@ class _Take:
             return f"{text} {self.direction.cue}".strip()
         return text
 
-    def _weigh(self, sentence: str) -> None:
+    def _check_sentence(self, sentence: str) -> None:
         words, count = (self.direction.max_words, MAX_SENTENCES) if self.improvises else _room(self.direction)
         if len(" ".join([*self.kept, sentence]).split()) > words:
             self.fault = "is too long"

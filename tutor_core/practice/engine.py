@@ -18,12 +18,12 @@ from tutor_core.practice.ticks import met_in_the_world, objectives_met
 from tutor_core.scenario.logic import filled
 
 MAX_UNANSWERED = 3
-# Turns planned side by side all reach the model late. One by one, only the last does.
+# Planning uses the CPU, so plan one turn at a time: the first can then reach the model sooner.
 _PLANNING = threading.Lock()
 
 
 def with_line(
-    attempt: Attempt, text: str, speech: Speech | None = None, pressed: str | None = None
+    attempt: Attempt, text: str, speech: Speech | None = None, to: str = "", pressed: str | None = None
 ) -> Attempt:
     # A lone surrogate cannot be written as UTF-8.
     text = text.encode(errors="replace").decode().strip()
@@ -35,7 +35,7 @@ def with_line(
         raise RehearseError("Your teacher has paused this conversation.")
     if len(scene.unanswered) >= MAX_UNANSWERED:
         raise RehearseError("Please wait for a reply before you send more.")
-    line = speakers.addressed_line(scene, text)
+    line = speakers.addressed_line(scene, text, to)
     if not line.text:
         raise RehearseError("Write something first.")
     if (scene.classmates or line.channel == "board") and scene.on_stage and (worrying(text) or unfit(text)):
@@ -56,7 +56,7 @@ def with_action(attempt: Attempt, name: str, amount: float | None = None) -> Att
     text = filled(
         action.line, scene.state | ({action.sets: amount} if action.sets and amount is not None else {})
     )
-    return with_line(attempt, f"@{action.private_to} {text}" if action.private_to else text, pressed=name)
+    return with_line(attempt, text, to=action.private_to or "", pressed=name)
 
 
 def waiting(attempt: Attempt) -> list[Line]:

@@ -71,6 +71,17 @@ class Scene(Frozen):
         return self.scenario.max_turns - len(self.learner_lines)
 
     @property
+    def turns_left_for_all(self) -> int:
+        """In a scene that classmates share, everyone's lines use up the same turns."""
+        shared = self.scenario.max_turns - int(self.state["turn"])
+        return max(shared if self.from_classmates else self.turns_left, 0)
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether the last line can be taken back: not once others have heard it, or a world has acted on it."""
+        return bool(self.learner_lines) and not self.ended and self.scenario.is_simple
+
+    @property
     def open_objectives(self) -> list[str]:
         return [objective for objective in self.scenario.objectives if objective not in self.met]
 
@@ -90,6 +101,12 @@ class Scene(Frozen):
         """The characters who can hear and speak now, without those that learners play."""
         here = [one for one in self.scenario.cast if not one.offstage and holds(one.present, self.state)]
         return [one for one in here if one.name not in (self.seat, *self.classmates)]
+
+    @property
+    def people(self) -> dict[str, str]:
+        """Everyone whom the learner can speak to: the name that they go by, and their part."""
+        parts = (*(one.name for one in self.on_stage), *self.classmates)
+        return {name_of(self.scenario, who): who for who in parts}
 
     def stance(self, character: Character) -> Stance | None:
         return next((stance for stance in character.stances if holds(stance.when, self.state)), None)

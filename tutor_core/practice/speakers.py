@@ -28,29 +28,25 @@ class Part(NamedTuple):
     direction: Direction
 
 
-def addressed_line(scene: Scene, text: str) -> Line:
-    """A line that starts with @ and a name is private to that person, and @board is an anonymous note."""
-    line = Line(
-        speaker=LEARNER,
-        seat=None if scene.seat == LEARNER else scene.seat,
-        text=text,
-        audience=audience(scene),
-    )
-    people = {
-        name_of(scene.scenario, who): who
-        for who in (*(one.name for one in scene.on_stage), *scene.classmates)
-    }
+def addressed_line(scene: Scene, text: str, to: str = "") -> Line:
+    """Makes the learner's line, private to the person named by `to` or by a typed @name. "board" is unsigned."""
+    people = scene.people
     names = {short: who for name, who in people.items() for short in (*name.split(), name)} | {BOARD: BOARD}
     for name in sorted(names, key=len, reverse=True):
-        if found := re.match(rf"[@＠] ?{re.escape(name)}(?![A-Za-z])[\s,:，：]*", text, re.IGNORECASE):
-            where: dict[str, object] = {"channel": "private", "audience": (scene.seat, names[name])}
-            where = {"channel": "board", "audience": None} if name == BOARD else where
-            return line.model_copy(update={"text": text[found.end() :], **where})
-    if re.match(r"[@＠] ?\w", text) and not scene.scenario.is_simple:  # It must not be said aloud by mistake.
-        raise RehearseError(
-            f"That person is not here. You can write to {', '.join(f'@{name}' for name in people)}."
-        )
-    return line
+        if typed := re.match(rf"[@＠] ?{re.escape(name)}(?![A-Za-z])[\s,:，：]*", text, re.IGNORECASE):
+            to, text = name, text[typed.end() :]
+            break
+    else:
+        # It must not be said aloud by mistake.
+        if (to and to not in names) or (re.match(r"[@＠] ?\w", text) and not scene.scenario.is_simple):
+            here = ", ".join(f"@{name}" for name in people)
+            raise RehearseError(f"That person is not here. You can write to {here}.")
+    line = Line(speaker=LEARNER, seat=None if scene.seat == LEARNER else scene.seat, text=text)
+    if to == BOARD:
+        return line.model_copy(update={"channel": "board"})
+    if to:
+        return line.model_copy(update={"channel": "private", "audience": (scene.seat, names[to])})
+    return line.model_copy(update={"audience": audience(scene)})
 
 
 def parts(

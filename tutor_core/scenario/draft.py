@@ -95,3 +95,13 @@ class Draft(Frozen):
     def as_file(self) -> dict[str, Any]:
         """A scenario file with one more key, so that any scenario file is also a draft."""
         return self.scenario.as_file() | {"review": self.review.model_dump(mode="json")}
+
+
+class Order(Frozen):
+    """A brief, and why it was given."""
+
+    brief: Brief
+    source: Source = "brief"
+    reasons: tuple[Reason, ...] = ()
+    based_on: str | None = None
+    asked_by: str | None = None

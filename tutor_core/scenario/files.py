@@ -9,7 +9,7 @@ from tutor_core.errors import RehearseError, explained
 from tutor_core.language.cefr import NAMED_BANDS
 from tutor_core.records import refuse_newer
 from tutor_core.scenario.draft import Review
-from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.schema import SCENARIO_FORMAT, Scenario
 from tutor_core.settings import CHECKOUT
 
 MAX_BYTES = 1_000_000
@@ -56,7 +56,7 @@ def export(scenarios: Iterable[Scenario]) -> str:
 def _entry(data: object, name: str) -> Entry:
     if not isinstance(data, dict):
         raise RehearseError(f"{name} is not a scenario: it should be a JSON object.")
-    refuse_newer(data, name)
+    refuse_newer(data, name, SCENARIO_FORMAT)
     fields = {key: value for key, value in data.items() if key not in ("review", "$schema")}
     with explained(f"{name}: "):
         scenario = Scenario.model_validate(_from_short_form(fields, name) if "roles" in fields else fields)

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from tutor_core.language.skills import SkillId
 from tutor_core.language.transcript import LEARNER, NARRATOR
-from tutor_core.records import FORMAT, Frozen
+from tutor_core.records import Frozen
 from tutor_core.scenario.fields import AnyCaseBand, Slug, Text, Texts
 from tutor_core.scenario.logic import Conditions
 from tutor_core.scenario.world import Id, Reference, World
@@ -14,6 +14,7 @@ from tutor_core.scenario.world import Id, Reference, World
 BOARD = "board"
 Branch = Literal["basic", "advanced"]
 _ALWAYS = ("format", "challenges", "vocabulary", "targets", "max_turns")
+SCENARIO_FORMAT = 1
 
 
 def _not_reserved(name: str) -> str:
@@ -75,7 +76,7 @@ _NO_WORLD, _NO_GUIDE = World(), ObjectiveGuide()
 
 
 class Scenario(Frozen):
-    format: int = Field(FORMAT, ge=1)
+    format: int = Field(SCENARIO_FORMAT, ge=1)
     id: Slug
     title: Text
     level: AnyCaseBand

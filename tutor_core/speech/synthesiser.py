@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import onnxruntime
 
-from tutor_core.downloads import cached, fetch
+from tutor_core.downloads import fetch, is_downloaded
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import OnStep, no_progress, runtime_lock
 from tutor_core.speech.audio import wav_of
@@ -24,7 +24,7 @@ _RUNNING = runtime_lock()
 
 
 def on_disk(model: str) -> bool:
-    return all(cached(REPO, model + ending) for ending in (".onnx.json", ".onnx"))
+    return all(is_downloaded(REPO, model + ending) for ending in (".onnx.json", ".onnx"))
 
 
 def load(model: str, on_step: OnStep = no_progress) -> "PiperVoice":

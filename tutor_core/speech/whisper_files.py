@@ -1,7 +1,6 @@
 """Finds the model that `REHEARSE_WHISPER_MODEL` names, downloading and converting it once if need be."""
 
 import re
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -57,14 +56,15 @@ def obtain(name: str, on_step: OnStep) -> Path:
                     ) from None
                 (folder / "model.safetensors").unlink(missing_ok=True)
         return folder / _CONVERTED
-    files = [get("config.json"), get("tokenizer.json")]
+    get("config.json")
+    get("tokenizer.json")
     try:
-        files.append(get("vocabulary.json"))
+        get("vocabulary.json")
     except DownloadFailed:
-        files.append(get("vocabulary.txt"))
+        get("vocabulary.txt")
     with suppress(DownloadFailed):  # Only models with an unusual number of mel bins have it.
-        files.append(get("preprocessor_config.json"))
-    return _gathered([*files, get("model.bin")], folder)
+        get("preprocessor_config.json")
+    return get("model.bin").parent  # Last, since it marks the folder as complete.
 
 
 def _repo(name: str) -> str:
@@ -73,13 +73,3 @@ def _repo(name: str) -> str:
     if not _ON_HUB.fullmatch(name):
         raise RehearseError(f"There is no speech model at {name}. {_FORMS}")
     return name
-
-
-def _gathered(files: list[Path], folder: Path) -> Path:
-    """Some may be in the hub's own cache, and CTranslate2 reads one folder."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in files:
-        if file.parent != folder:
-            partial = Path(shutil.copyfile(file, folder / f"{file.name}.part"))
-            partial.replace(folder / file.name)
-    return folder

@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo, is_z
 from pydantic import Field
 
 from tutor_core.errors import RehearseError
-from tutor_core.records import FORMAT, Frozen, now, refuse_newer
+from tutor_core.records import DATA_FORMAT, Frozen, now, refuse_newer
 from tutor_core.storage.store import UNREADABLE
 
 MANIFEST = "rehearse-backup.json"
@@ -30,7 +30,7 @@ class BadArchive(RehearseError):
 
 
 class Manifest(Frozen):
-    format: int = FORMAT
+    format: int = DATA_FORMAT
     made: datetime = Field(default_factory=now)
     sizes: dict[str, int]
     """A zip checks each file that it has, but cannot tell that one is missing."""
@@ -102,7 +102,7 @@ class Archive:
             raise BadArchive(f"{self.name} is not a Rehearse backup: it has no {MANIFEST}.")
         with self._reading(MANIFEST):
             document = json.loads(self.read(MANIFEST))
-            refuse_newer(document, self.name)
+            refuse_newer(document, self.name, DATA_FORMAT)
             return Manifest.model_validate(document)
 
     def _bounded(self, name: str, content: bytes) -> bytes:

@@ -187,7 +187,7 @@ def _address(record: Record) -> _Address:
 
 def _body(record: Record) -> str:
     """ASCII, so that it fits a database of any encoding."""
-    return json.dumps(record.model_dump(mode="json"))
+    return json.dumps(record.as_stored())
 
 
 def _aside(address: _Address) -> str:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol, TypeVar
 
+from pydantic import ValidationError
+
 from tutor_core.errors import RehearseError
-from tutor_core.records import Record, refuse_newer
+from tutor_core.records import DATA_FORMAT, NewerFormat, Record, refuse_newer
 
 R = TypeVar("R", bound=Record)
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
@@ -85,10 +87,23 @@ def checked(name: str) -> str:
 
 
 def parse(kind: type[R], body: str | bytes, name: str) -> R | None:
-    """None if it is damaged. Raises NewerFormat."""
+    """The record in a JSON text, or None if it is damaged. Raises NewerFormat."""
     try:
-        document = json.loads(body)
-        refuse_newer(document, name)
-        return kind.model_validate(document)
+        return validated(kind, json.loads(body), name)
     except UNREADABLE:
         return None
+
+
+def validated(kind: type[R], document: object, name: str) -> R:
+    """The record in a document. One from a newer release raises NewerFormat, so that it is not set aside."""
+    refuse_newer(document, name, DATA_FORMAT)
+    try:
+        return kind.model_validate(document)
+    except ValidationError as error:
+        # Damage loses or garbles things. It does not add a field, or an event of a new kind.
+        if all(problem["type"] in ("extra_forbidden", "union_tag_invalid") for problem in error.errors()):
+            raise NewerFormat(
+                f"{name} holds something from a newer Rehearse. Upgrade Rehearse to open it. "
+                "The file was not changed."
+            ) from None
+        raise

@@ -21,9 +21,9 @@ from tinydb import Storage, TinyDB, where
 from tinydb.middlewares import CachingMiddleware
 
 from tutor_core.errors import RehearseError
-from tutor_core.records import Record, new_id, refuse_newer
+from tutor_core.records import Record, new_id
 from tutor_core.storage.files import write_atomically
-from tutor_core.storage.store import UNREADABLE, Damaged, Dumped, R, checked, not_found
+from tutor_core.storage.store import UNREADABLE, Damaged, Dumped, R, checked, not_found, validated
 
 _FILE_LOCKS = 64
 
@@ -81,7 +81,7 @@ class TinyStore:
         with self._open(path) as table:
             if not self._read(type(record), path, table):  # Never write over a damaged or a newer file.
                 table.drop_tables()
-            table.upsert(record.model_dump(mode="json"), where("id") == record.id)
+            table.upsert(record.as_stored(), where("id") == record.id)
 
     def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
         path = self._path(kind, owner, id)
@@ -89,7 +89,7 @@ class TinyStore:
             before = self._only(path, _sound(kind, path) or self._read(kind, path, table))
             after = change(before)
             if after is not before:
-                table.update(after.model_dump(mode="json"), where("id") == id)
+                table.update(after.as_stored(), where("id") == id)
             return after
 
     def remove(self, record: Record) -> None:
@@ -149,9 +149,7 @@ class TinyStore:
             held.callback(shutil.rmtree, scratch, ignore_errors=True)
             new = TinyStore(scratch / "new")
             for path, group in groupby(records, lambda one: new._path(type(one), one.owner, one.group)):
-                TinyDB(path, storage=_AtomicJSON).insert_multiple(
-                    one.model_dump(mode="json") for one in group
-                )
+                TinyDB(path, storage=_AtomicJSON).insert_multiple(one.as_stored() for one in group)
             (scratch / "old").mkdir(parents=True)
             for number in range(_FILE_LOCKS):
                 held.enter_context(self.exclusive(f"file-{number}"))
@@ -218,10 +216,7 @@ def _parsed(kind: type[R], path: Path, content: bytes) -> list[R]:
 def _records(kind: type[R], path: Path, read: Callable[[], Collection[Mapping[str, Any]]]) -> list[R]:
     """Empty if the file is missing or damaged."""
     try:
-        documents = read()
-        for document in documents:
-            refuse_newer(document, str(path))
-        return [kind.model_validate(document) for document in documents]
+        return [validated(kind, document, str(path)) for document in read()]
     except UNREADABLE:
         return []
 

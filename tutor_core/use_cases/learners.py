@@ -8,7 +8,7 @@ from tutor_core.language.intents import plain
 from tutor_core.language.names import name_patterns
 from tutor_core.learner import weak_points
 from tutor_core.learner.notebook import Card, sentence_cards
-from tutor_core.learner.profile import Learner, Profile, curate
+from tutor_core.learner.profile import Learner, Profile, build_profile
 from tutor_core.learner.remarks import Remark, ruled
 from tutor_core.learner.results import Result, result_of
 from tutor_core.learner.weak_points import Slip
@@ -77,16 +77,18 @@ def profile(workspace: Workspace, learner: Learner) -> Profile:
     results = workspace.store.find(Result, learner.id)
     for missing in {*workspace.store.groups(Report, learner.id)} - {result.id for result in results}:
         results += [
-            remember(workspace, report) for report in workspace.store.find(Report, learner.id, missing)
+            update_from_report(workspace, report)
+            for report in workspace.store.find(Report, learner.id, missing)
         ]
-    return curate(learner, results)
+    return build_profile(learner, results)
 
 
 def remarks(workspace: Workspace, learner_id: str, attempt_id: str | None = None) -> list[Remark]:
     """Oldest first. A learner is not shown that a line of theirs was flagged."""
     require(may_read(workspace, learner_id))
     found = sorted(workspace.store.find(Remark, learner_id, attempt_id), key=lambda remark: remark.at)
-    return [one for one in found if workspace.viewer.is_staff or one.kind not in ("worry", "seen")]
+    is_staff = workspace.viewer.is_staff
+    return [one for one in found if is_staff or one.kind not in ("worry", "seen")]
 
 
 def reports(workspace: Workspace, learner_id: str, ids: Sequence[str]) -> list[Report]:
@@ -109,7 +111,7 @@ def misspelt(workspace: Workspace, found: Profile) -> dict[str, str]:
     return {slip.correction.quote: slip.correction.fix for slip in slips(workspace, found, "spelling")}
 
 
-def remember(workspace: Workspace, stored: Report) -> Result:
+def update_from_report(workspace: Workspace, stored: Report) -> Result:
     """The curator's step after a report or a ruling: its figures and its notebook cards follow it."""
     store, owner = workspace.store, stored.owner
     with store.exclusive(f"memory-{owner}"):

@@ -32,14 +32,17 @@ def is_self(workspace: Workspace, owner: str) -> bool:
 
 
 def leads(workspace: Workspace, school_class: SchoolClass) -> bool:
-    return workspace.viewer.is_admin or workspace.viewer.id in school_class.teachers
+    viewer = workspace.viewer
+    return viewer.is_admin or viewer.id in school_class.teachers
 
 
 def teaches(workspace: Workspace, learner_id: str) -> bool:
-    if workspace.viewer.role != "teacher":
-        return workspace.viewer.is_admin
+    """Whether the viewer is an admin, or a teacher of the class that the learner is in now."""
+    viewer = workspace.viewer
+    if viewer.role != "teacher":
+        return viewer.is_admin
     return any(
-        leads(workspace, school_class)
+        viewer.id in school_class.teachers
         for learner in workspace.store.find(Learner, learner_id)
         if learner.class_id
         for school_class in workspace.store.find(SchoolClass, NOBODY, learner.class_id)
@@ -48,3 +51,7 @@ def teaches(workspace: Workspace, learner_id: str) -> bool:
 
 def may_read(workspace: Workspace, owner: str) -> bool:
     return is_self(workspace, owner) or teaches(workspace, owner)
+
+
+def require_signed_in(workspace: Workspace) -> None:
+    require(workspace.viewer.role != "visitor")

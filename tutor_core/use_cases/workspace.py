@@ -1,7 +1,8 @@
 """Everything that a use case works with, opened once for a process."""
 
 import logging
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
@@ -19,7 +20,7 @@ from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.routes import plan_routes
 from tutor_core.llm.trace import Trace
-from tutor_core.school.accounts import OWNER, Viewer
+from tutor_core.school.accounts import OWNER, VISITOR, Viewer
 from tutor_core.settings import Settings
 from tutor_core.storage.opening import open_store
 from tutor_core.storage.tiny import TinyStore
@@ -36,7 +37,13 @@ class Workspace:
         self.library = Library(settings, self.store)
         self.meter = Meter(settings, self.store)
         self.jobs = Jobs()
-        self.viewer = OWNER
+        self.closing = threading.Event()
+        self._find_viewer: Callable[[], Viewer] = lambda: OWNER
+
+    @property
+    def viewer(self) -> Viewer:
+        """Who is using the workspace at this moment. It is looked up each time, since a sign-in can end."""
+        return self._find_viewer()
 
     @property
     def gateway(self) -> Gateway:
@@ -46,9 +53,17 @@ class Workspace:
 
     def seen_by(self, viewer: Viewer) -> Self:
         """The same workspace, in which use cases allow only what this viewer may do."""
+        return self.seen_while(viewer, lambda: True)
+
+    def seen_while(self, viewer: Viewer, signed_in: Callable[[], bool]) -> Self:
+        """As `seen_by`, but it allows nothing once `signed_in` is false, even in a tab that was left open."""
         seen = copy(self)
-        seen.viewer = viewer
+        seen._find_viewer = lambda: viewer if signed_in() else VISITOR
         return seen
+
+    def in_background(self) -> Self:
+        """The workspace for work that was allowed when it was asked for, and must outlast a sign-in."""
+        return self.seen_by(OWNER)
 
     @property
     def uses_local_model(self) -> bool:
@@ -64,7 +79,7 @@ class Workspace:
             self.jobs.start("download/tagger", _fetch_tagger)
 
     @contextmanager
-    def forgetful(self) -> Iterator[Self]:
+    def with_temporary_store(self) -> Iterator[Self]:
         """The same models and library, with a store that is thrown away afterwards."""
         with TemporaryDirectory() as folder:
             scratch = copy(self)
@@ -74,6 +89,7 @@ class Workspace:
             scratch.meter.write()
 
     def close(self) -> None:
+        self.closing.set()
         self.local.close()
         self.meter.write()
         self.store.close()

@@ -20,7 +20,7 @@ from tutor_core.school.accounts import Viewer
 from tutor_core.settings import Settings, load_settings
 from tutor_core.storage import archive
 from tutor_core.use_cases import learners, library
-from tutor_core.use_cases.admin import backup
+from tutor_core.use_cases.admin import backup, migrations
 from tutor_core.use_cases.authoring import drafting, review
 from tutor_core.use_cases.classes import privacy
 from tutor_core.use_cases.permissions import Forbidden
@@ -33,7 +33,7 @@ LEARNERS = "records/learners.jsonl"
 @pytest.fixture
 def school(home):
     copy_sample(home)
-    with Workspace(load_settings()) as workspace:
+    with migrations.open_workspace(load_settings()) as workspace:
         yield workspace
 
 
@@ -77,7 +77,7 @@ def test_a_school_moves_to_a_database_and_back(school, database, tmp_path):
     backup.save(school, carried)
     for place, url in (("server", database), ("laptop", None)):
         with Workspace(Settings(home=tmp_path / place, database_url=url)) as moved:
-            backup.restore(moved, carried)
+            migrations.restore(moved, carried)
             assert everything(moved) == before
             backup.save(moved, carried)
     assert not (tmp_path / "server/generated").exists()
@@ -86,7 +86,7 @@ def test_a_school_moves_to_a_database_and_back(school, database, tmp_path):
 
 def test_restoring_replaces_what_is_there_and_can_be_undone(url, home):
     with Workspace(load_settings()) as workspace:
-        backup.restore(workspace, GOOD)
+        migrations.restore(workspace, GOOD)
         saved = everything(workspace)
         learners.named(workspace, "Later", create=True)
         privacy.erase(workspace, learners.named(workspace, "Sample Ana"))
@@ -95,9 +95,9 @@ def test_restoring_replaces_what_is_there_and_can_be_undone(url, home):
         shutil.copy(next(SAMPLE.glob("home/cases/*/*.json")), home / "cases/later.json")
         later = everything(workspace)
 
-        undo = backup.restore(workspace, GOOD).before
+        undo = migrations.restore(workspace, GOOD).before
         assert everything(workspace) == saved
-        backup.restore(workspace, undo)
+        migrations.restore(workspace, undo)
         assert everything(workspace) == later
 
 
@@ -119,7 +119,7 @@ def test_the_commands_ask_first_and_save_no_key(school, home, tmp_path):
 @pytest.mark.parametrize("role", ["teacher", "learner", "visitor"])
 def test_only_an_admin_may(school, tmp_path, role):
     seen = school.seen_by(Viewer(id="x", name="X", role=role))
-    for use in (lambda: backup.save(seen, tmp_path / "x.zip"), lambda: backup.restore(seen, GOOD)):
+    for use in (lambda: backup.save(seen, tmp_path / "x.zip"), lambda: migrations.restore(seen, GOOD)):
         with pytest.raises(Forbidden):
             use()
 
@@ -129,7 +129,7 @@ def test_a_backup_replaces_only_a_backup_and_only_with_a_good_one(school, home, 
     assert "left alone" in run("backup", notes, fails=True).stderr
     assert "Could not write" in run("backup", notes / "x.zip", fails=True).stderr
     shutil.copy(GOOD, older := tmp_path / "older.zip")
-    next(home.glob("data/learners/*/*.json")).write_text('{"_default": {"1": {"format": 2}}}')
+    next(home.glob("data/learners/*/*.json")).write_text('{"_default": {"1": {"format": 99}}}')
     assert "Upgrade" in run("backup", older, fails=True).stderr
     assert (notes.read_text(), older.read_bytes()) == ("Mine", GOOD.read_bytes())
     assert not list(tmp_path.glob(".*"))
@@ -137,8 +137,8 @@ def test_a_backup_replaces_only_a_backup_and_only_with_a_good_one(school, home, 
 
 def test_after_a_downgrade_the_old_backup_restores_and_the_newer_data_is_kept(school, home):
     before = everything(school)
-    next(home.glob("data/learners/*/*.json")).write_text('{"_default": {"1": {"format": 2}}}')
-    assert b'{"format": 2}' in members(backup.restore(school, GOOD).before)[LEARNERS]
+    next(home.glob("data/learners/*/*.json")).write_text('{"_default": {"1": {"format": 99}}}')
+    assert b'{"format": 99}' in members(migrations.restore(school, GOOD).before)[LEARNERS]
     assert everything(school) == before
 
 
@@ -151,7 +151,7 @@ def test_damage_does_not_spoil_a_backup_and_a_restore_mends_it(school, home, tmp
     assert "2 records could not be read" in run("backup", path).stderr
     kept = {content for name, content in members(path).items() if name.startswith("damaged/")}
     assert kept == {b"\xff noticed", b"not\nnoticed"}
-    backup.restore(school, GOOD)
+    migrations.restore(school, GOOD)
     assert (everything(school), school.store.damaged()) == (before, [])
 
 
@@ -167,8 +167,8 @@ def test_a_broken_scenario_file_goes_back_to_a_folder_and_is_named_for_a_databas
 BAD = {
     "no manifest": lambda: ({archive.MANIFEST: None}, "not a Rehearse backup"),
     "broken manifest": lambda: ({archive.MANIFEST: b"[]"}, "damaged"),
-    "newer backup": lambda: ({archive.MANIFEST: b'{"format": 2, "new": 1}'}, "Upgrade"),
-    "newer record": lambda: ({LEARNERS: a_learner(format=2)}, "Upgrade"),
+    "newer backup": lambda: ({archive.MANIFEST: b'{"format": 99, "new": 1}'}, "Upgrade"),
+    "newer record": lambda: ({LEARNERS: a_learner(format=99)}, "Upgrade"),
     "unknown kind": lambda: ({"records/badges.jsonl": b"{}\n"}, "Upgrade"),
     "broken record": lambda: ({LEARNERS: a_learner() + b"{"}, "line 2"),
     "record twice": lambda: ({LEARNERS: a_learner() * 2}, "twice"),
@@ -196,9 +196,9 @@ def test_a_bad_archive_changes_nothing(school, tmp_path, fault):
 
 def test_a_missing_file_or_another_packing_is_noticed(school, tmp_path):
     with pytest.raises(RehearseError, match=f"{LEARNERS} was added, removed or changed"):
-        backup.restore(school, repacked(tmp_path / "x.zip", {LEARNERS: None}, listed=False))
+        migrations.restore(school, repacked(tmp_path / "x.zip", {LEARNERS: None}, listed=False))
     with pytest.raises(RehearseError, match="packed in a way"):
-        backup.restore(school, repacked(tmp_path / "x.zip", {}, method=zipfile.ZIP_BZIP2))
+        migrations.restore(school, repacked(tmp_path / "x.zip", {}, method=zipfile.ZIP_BZIP2))
 
 
 def test_a_cut_or_a_flipped_byte_is_refused_or_harmless(school, tmp_path):
@@ -206,11 +206,11 @@ def test_a_cut_or_a_flipped_byte_is_refused_or_harmless(school, tmp_path):
     for size in (0, 100, len(good) // 2, len(good) - 1):
         path.write_bytes(good[:size])
         with pytest.raises(RehearseError, match="Nothing was changed"):
-            backup.restore(school, path)
+            migrations.restore(school, path)
     for place in (*chance.sample(range(len(good)), 25), *chance.sample(range(len(good))[-1500:], 15)):
         path.write_bytes(good[:place] + bytes([good[place] ^ 0xFF]) + good[place + 1 :])
         with suppress(RehearseError):
-            backup.restore(school, path)
+            migrations.restore(school, path)
         assert everything(school) == before
 
 
@@ -218,7 +218,7 @@ def test_a_restore_that_stops_says_where_the_old_data_is(school, home):
     shutil.rmtree(home / "cases")
     (home / "cases").write_text("A file is in the way.")
     with pytest.raises(RehearseError, match=r"Run it again.*before-restore"):
-        backup.restore(school, GOOD)
+        migrations.restore(school, GOOD)
 
 
 def test_in_a_checkout_the_built_in_scenarios_stay_and_are_not_copied(home, database, tmp_path, monkeypatch):
@@ -234,8 +234,8 @@ def test_in_a_checkout_the_built_in_scenarios_stay_and_are_not_copied(home, data
         backup.save(checkout, path := tmp_path / "x.zip")
         assert len(checkout.library.published()) == 3
 
-        backup.restore(checkout, GOOD)
+        migrations.restore(checkout, GOOD)
         assert checkout.library.published().keys() == {*built_in, "wet_coat", "two_coats"}
         assert checkout.library.get("lost_bag") == built_in["lost_bag"]
-        backup.restore(server, path)
+        migrations.restore(server, path)
         assert {one.id for one in server.store.find(backup.Shelved)} == {"own", "lost_bag"}

@@ -13,11 +13,11 @@ from tutor_core.llm.trace import Trace
 from tutor_core.practice.scene import replay
 from tutor_core.records import NOBODY
 from tutor_core.scenario.changes import changes
+from tutor_core.scenario.draft import Order
 from tutor_core.scenario.files import export, read_bytes
 from tutor_core.storage.store import NotFound
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.authoring import drafting, playtests, review, versions
-from tutor_core.use_cases.authoring.drafting import Order
+from tutor_core.use_cases.authoring import draft_queue, drafting, playtests, review, versions
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.reports import building
 
@@ -95,10 +95,10 @@ def test_what_fails_two_repairs_reaches_the_reviewer_with_its_findings(empty, en
 def test_a_batch_runs_in_the_background_and_can_be_cancelled(empty, endpoint):
     reached, release = threading.Event(), threading.Event()
     endpoint.script("drafter", sketch(), lambda body: reached.set() or Stream([release, sketch()]))
-    job = drafting.draft_in_background(empty, ORDER, "Kim", count=5)
+    job = draft_queue.order_drafts(empty, ORDER, "Kim", count=5)
     assert reached.wait(60)
     assert job.text.startswith("Draft 2 of 5")
-    empty.jobs.dismiss(*empty.jobs.under("draft/"))
+    draft_queue.cancel(empty, draft_queue.new_drafts(empty)[0].pending)
     release.set()
     settle(empty)
     assert (len(empty.library.drafts()), job.error) == (1, None)
@@ -106,7 +106,7 @@ def test_a_batch_runs_in_the_background_and_can_be_cancelled(empty, endpoint):
 
 def test_an_outage_saves_no_draft_and_says_why(empty, endpoint):
     endpoint.always("drafter", Status(500))
-    job = drafting.draft_in_background(empty, ORDER, "Kim")
+    job = draft_queue.order_drafts(empty, ORDER, "Kim")
     settle(empty)
     assert "HTTP 500" in job.error
     assert empty.library.drafts() == []
@@ -151,12 +151,12 @@ def test_a_note_drives_a_new_revision_and_an_instruction_changes_one_field(empty
     endpoint.script(
         "drafter", sketch(title="A lost coat"), sketch(title="No", opener="Good day. Is the coat all right?")
     )
-    review.request_changes(empty, draft, "Kim", "Make it about a lost coat.")
+    draft_queue.request_changes(empty, draft, "Kim", "Make it about a lost coat.")
     settle(empty)
     revised = empty.library.draft(draft.id)
     assert (revised.scenario.title, revised.review.status) == ("A lost coat", "waiting")
     assert "Make it about a lost coat." in endpoint.requests[0]["messages"][-1]["content"]
-    review.regenerate(empty, revised, "opener", "More formal")
+    draft_queue.rewrite_field(empty, revised, "opener", "More formal")
     settle(empty)
     assert [change.field for change in changes(revised.scenario, empty.library.draft(draft.id).scenario)] == [
         "Opener"
@@ -193,10 +193,10 @@ def test_versions_roll_back_and_retire_while_old_attempts_keep_theirs(workspace)
 
 def test_a_simulated_learner_plays_and_counts_toward_nobody(empty, draft, talkative):
     talkative.script("coach", *(json.dumps({"sentence": line}) for line in (HAPPENED, DESCRIBED)))
-    attempt = playtests.start_trial(empty, draft.scenario.edited(max_turns=2))
+    attempt = playtests.start(empty, draft.scenario.edited(max_turns=2))
     playtests.simulate(empty, attempt)
     settle(empty)
-    assert len(replay(playtests.trial(empty, attempt.id)).met) == 2
+    assert len(replay(playtests.load(empty, attempt.id)).met) == 2
     assert learners.everyone(empty) == []
 
 

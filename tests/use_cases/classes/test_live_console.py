@@ -100,4 +100,4 @@ def test_a_change_made_while_a_reply_is_written_decides_that_reply(school, talka
         [],
     )
     settle(school.tess)
-    assert building.stored(school.tess, me(school.amira), attempt.id)
+    assert building.saved_report(school.tess, me(school.amira), attempt.id)

@@ -15,12 +15,13 @@ from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
 from tutor_core.learner.reflection import PeerNote, Reflection
 from tutor_core.practice.events import Attempt, Seat
-from tutor_core.records import Record, now
+from tutor_core.records import DATA_FORMAT, Record, now
 from tutor_core.settings import load_settings
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.authoring import drafting, review
 from tutor_core.use_cases.classes import assignments, privacy, sign_in
 from tutor_core.use_cases.conversations import notebook, turns
+from tutor_core.use_cases.pending import PendingDraft
 from tutor_core.use_cases.reports import building, rulings
 from tutor_core.use_cases.workspace import Workspace
 
@@ -75,8 +76,8 @@ def test_an_export_has_every_collection_and_the_drafts_evidence_but_no_secret(sc
     amira = me(school.amira)
     draft = drafting.draft(school.tess, drafting.order_for(school.tess, [amira, me(school.bo)]), "Tess")
     found = privacy.export(school.amira, amira)
-    # Only a shared scene gives a seat.
-    assert [kind for kind in privacy.PERSONAL if not found[kind.collection]] == [Seat]
+    # Only a shared scene gives a seat, and no draft is waiting.
+    assert [kind for kind in privacy.PERSONAL if not found[kind.collection]] == [PendingDraft, Seat]
     assert found["draft_evidence"][0]["scenario"] == draft.id
     assert MARKER in json.dumps(found["traces"]) and MARKER in json.dumps(found["cases"])
     assert "argon2" not in json.dumps(found) and school.bo.viewer.id not in json.dumps(found)
@@ -126,7 +127,7 @@ def test_expiry_takes_the_words_and_leaves_scores_counts_rulings_and_the_noteboo
     amira, store = me(school.amira), school.owner.store
     rulings.override_level(school.tess, report, "C1")
     rulings.comment(school.tess, report, "Well done.")
-    before, cards = profile(school.amira), notebook.notebook(school.amira, amira)
+    before, cards = profile(school.amira), notebook.cards(school.amira, amira)
     had = {kind: len(store.find(kind, amira.id)) for kind in privacy.PERSONAL}
     assert privacy.expire(school.ada, at=now() + timedelta(29)) == 0
     assert files_with(home, MARKER)
@@ -139,7 +140,7 @@ def test_expiry_takes_the_words_and_leaves_scores_counts_rulings_and_the_noteboo
     after = profile(school.amira)
     assert (after.band, after.weak_points) == ("C1", before.weak_points)
     assert after.results[0] == before.results[0].model_copy(update={"expired": True})
-    assert cards and notebook.notebook(school.amira, amira) == cards
+    assert cards and notebook.cards(school.amira, amira) == cards
     assert "Well done." in [remark.text for remark in learners.remarks(school.amira, amira.id)]
     assert rulings.queue(school.tess, [after]) == []
     assert privacy.expire(school.ada, at=LATER) == 0
@@ -159,7 +160,7 @@ def test_one_unreadable_file_does_not_stop_the_others_expiring(school, home):
     talked(school.amira, days_ago=40)
     talked(school.bo, days_ago=40)
     newer = next((home / "data/attempts" / school.amira.viewer.id).glob("*.json"))
-    newer.write_text(newer.read_text().replace('"format": 1', '"format": 99'))
+    newer.write_text(newer.read_text().replace(f'"format": {DATA_FORMAT}', '"format": 99'))
     with pytest.raises(RehearseError, match=r"1 learner.*newer Rehearse"):
         privacy.expire(school.ada)
     assert profile(school.bo).results[0].expired

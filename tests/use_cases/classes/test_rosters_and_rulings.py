@@ -101,17 +101,17 @@ def test_a_struck_correction_leaves_the_weak_points_charts_and_notebook_but_stay
 
     rulings.rule_on(school.tess, report, key, strike=True)
     after = profile(school.amira)
-    assert (waiting(school), after.weak_points, notebook.notebook(school.amira, amira)) == ([], (), [])
+    assert (waiting(school), after.weak_points, notebook.cards(school.amira, amira)) == ([], (), [])
     assert after.results[0].scores["grammar"] > before.results[0].scores["grammar"]
     assert [charts.errors(one.results, "agreement", UTC).data[0].y[0] > 0 for one in (before, after)] == [
         True,
         False,
     ]
-    assert building.stored(school.tess, amira, report.id) == report
+    assert building.saved_report(school.tess, amira, report.id) == report
 
     rulings.rule_on(school.tess, report, key, strike=False)
     assert profile(school.amira) == before
-    assert [card.front for card in notebook.notebook(school.amira, amira)] == [SLIP]
+    assert [card.front for card in notebook.cards(school.amira, amira)] == [SLIP]
 
 
 def test_overrides_reach_the_charts_and_keep_what_the_assessor_said(school):
@@ -143,7 +143,7 @@ def test_a_worrying_message_leads_the_queue_even_if_taken_back_and_the_learner_i
         update={"examination": Examination(comments=(), opinions=("A1", "C1"))}
     )
     school.owner.store.put(report := report.model_copy(update={"assessment": doubted}))
-    learners.remember(school.amira, report)
+    learners.update_from_report(school.amira, report)
     attempt = turns.start(school.bo, me(school.bo), "wet_coat")
     turns.undo(school.bo, turns.say(school.bo, attempt, "My father hits me."))
     assert waiting(school) == [("Bo", ["worry"]), ("Amira", ["doubt"])]

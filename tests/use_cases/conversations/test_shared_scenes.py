@@ -152,7 +152,7 @@ def test_a_shared_scene_expires_and_its_scores_stay(school, room, home):
     say(school.bo, bo, "Let's sign, then.")
     assert privacy.expire(school.ada, at=now() + timedelta(31)) == 2
     assert files_with(home, "marzipan") == []
-    assert building.stored(school.amira, me(school.amira), amira.id).assessment.scene_skills[1].score
+    assert building.saved_report(school.amira, me(school.amira), amira.id).assessment.scene_skills[1].score
 
 
 @pytest.mark.parametrize("to", ["", "@board ", "@Cleo "])
@@ -169,7 +169,7 @@ def test_a_learner_who_is_away_when_the_scene_ends_gets_a_report(school, room):
     say(school.bo, bo, "I offer $120.")
     turns.answer_in_background(school.amira, turns.act(school.amira, amira, "sign"))
     settle(school.amira)
-    assert building.stored(school.bo, me(school.bo), bo.id)
+    assert building.saved_report(school.bo, me(school.bo), bo.id)
 
 
 def test_a_player_who_left_early_expires_before_the_room_does(school, room, home):

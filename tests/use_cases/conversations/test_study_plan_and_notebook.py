@@ -22,7 +22,7 @@ FIXED = SLIP.replace("has", "have")
 
 
 def cards(workspace):
-    return notebook.notebook(workspace, me(workspace))
+    return notebook.cards(workspace, me(workspace))
 
 
 def notes_of(deck):
@@ -52,11 +52,11 @@ def test_a_corrected_sentence_becomes_a_card_whose_schedule_and_removal_last(wor
     (card,) = cards(workspace)
     assert (card.front, card.back) == (SLIP, FIXED)
     notebook.review(workspace, card, "good")
-    learners.remember(workspace, report)
+    learners.update_from_report(workspace, report)
     assert cards(workspace)[0].due > now() + timedelta(1)
     notebook.discard(workspace, card)
     notebook.review(workspace, card, "good")
-    learners.remember(workspace, report)
+    learners.update_from_report(workspace, report)
     assert cards(workspace) == []
 
 

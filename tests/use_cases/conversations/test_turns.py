@@ -4,7 +4,6 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
-from types import SimpleNamespace
 
 import pytest
 
@@ -100,7 +99,7 @@ def test_hints_come_in_steps_and_hinted_words_do_not_count(workspace, ana, talka
     assert line in model.text
     said = turns.answer(workspace, turns.say(workspace, attempt, line))
     assert replay(said).met
-    assert building.share_of_enough(said)[0] == 0
+    assert building.words_toward_level(said, replay(said))[0] == 0
 
 
 def test_without_examples_the_model_writes_the_hint_once(workspace, attempt, endpoint):
@@ -143,7 +142,8 @@ def test_one_learners_hung_write_does_not_stop_another(workspace, attempt):
         return workspace.store.update(*arguments)
 
     stuck = copy(workspace)
-    stuck.store = SimpleNamespace(update=slowly)
+    stuck.store = copy(workspace.store)
+    stuck.store.update = slowly
     with ThreadPoolExecutor() as pool:
         first = pool.submit(turns.say, stuck, attempt, HAPPENED)
         assert hung.wait(30)

@@ -46,9 +46,9 @@ def record(workspace, attempt, wav, confirm=False, **options):
 
 
 def read(workspace, attempt, learner):
-    voice.read_replies(workspace, attempt, learner, reading := voice.Reading())
+    voice.read_replies(workspace, attempt, learner, playback := voice.Playback())
     settle(workspace)
-    return reading
+    return playback
 
 
 def test_silence_makes_no_turn_and_a_real_thank_you_makes_one(workspace, attempt, home):
@@ -88,16 +88,17 @@ def test_the_first_sentence_is_ready_while_the_rest_is_being_written(audio, conf
     rest = threading.Event()
     endpoint.script("actor", Stream(["*smiles* **Welcome!** What ", rest, "does your coat look like?"]))
     audio.script.append((200, {"text": HAPPENED}))
-    reading = voice.Reading(lines={attempt.events[0].id})
-    then = partial(voice.read_replies, workspace, attempt, learner, reading)
+    playback = voice.Playback(lines={attempt.events[0].id})
+    then = partial(voice.read_replies, workspace, attempt, learner, playback)
     voice.hear_in_background(workspace, attempt, recording(COAT), False, then=then).job.done.wait()
-    while reading.busy and not reading.clips:
+    while playback.busy and not playback.clips:
         time.sleep(0.01)
     assert audio.texts == ["Welcome!"] and replay(attempts.latest(workspace, attempt)).unanswered
     rest.set()
     settle(workspace)
-    assert audio.texts == ["Welcome!", "What does your coat look like?"] and len(reading.clips) == 2
-    assert voice.unread(attempts.latest(workspace, attempt), reading) == []
+    assert audio.texts == ["Welcome!", "What does your coat look like?"] and len(playback.clips) == 2
+    latest = attempts.latest(workspace, attempt)
+    assert voice.unread(latest, replay(latest), playback) == []
 
 
 def test_an_endpoint_reads_no_name_and_no_number_of_the_learner(audio, workspace, attempt, learner):
@@ -106,9 +107,9 @@ def test_an_endpoint_reads_no_name_and_no_number_of_the_learner(audio, workspace
         speaker="Noor", text="Thanks, Xiaoming. Is it 138 0013 8000? Ours is 020 7946 0000. Xiaoming!"
     )
     workspace.store.put(said := said.then(reply))
-    voice.read_again(workspace, said, learner, voice.Reading(), reply.id)
+    voice.read_again(workspace, said, learner, voice.Playback(), reply.id)
     settle(workspace)
-    voice.read_text(workspace, learner, voice.Reading(), "I am *Xiaoming*, at me_2@example.com.", said.id)
+    voice.read_text(workspace, learner, voice.Playback(), "I am *Xiaoming*, at me_2@example.com.", said.id)
     settle(workspace)
     assert audio.texts == ["Thanks.", "Is it?", "Ours is 020 7946 0000.", "I am, at."]
 
@@ -129,8 +130,8 @@ def test_a_private_line_is_heard_by_nobody_else(audio, workspace, learner, shop_
         read(workspace, attempt, listener)
         assert " ".join(audio.texts) == SHOP["opener"]
     with pytest.raises(RehearseError, match="not in this conversation"):
-        voice.read_again(workspace, theirs, guest, voice.Reading(), reply.id)
-    voice.read_again(workspace, room, learner, voice.Reading(), reply.id)
+        voice.read_again(workspace, theirs, guest, voice.Playback(), reply.id)
+    voice.read_again(workspace, room, learner, voice.Playback(), reply.id)
     settle(workspace)
     assert " ".join(audio.texts).endswith(reply.text)
     assert [audio.spoken[at]["voice"] for at in (0, -1)] == ["nova", "onyx"]
@@ -140,9 +141,9 @@ def test_nobody_speaks_or_listens_in_another_learners_place(workspace, attempt, 
     other = workspace.seen_by(Viewer(id="other", name="Other", role="learner"))
     for call in (
         partial(voice.hear_in_background, other, attempt, b"", False),
-        partial(voice.read_replies, other, attempt, learner, voice.Reading()),
-        partial(voice.read_again, other, attempt, learner, voice.Reading(), attempt.events[0].id),
-        partial(voice.read_text, other, learner, voice.Reading(), "Hello", attempt.id),
+        partial(voice.read_replies, other, attempt, learner, voice.Playback()),
+        partial(voice.read_again, other, attempt, learner, voice.Playback(), attempt.events[0].id),
+        partial(voice.read_text, other, learner, voice.Playback(), "Hello", attempt.id),
     ):
         with pytest.raises(Forbidden):
             call()
@@ -150,8 +151,8 @@ def test_nobody_speaks_or_listens_in_another_learners_place(workspace, attempt, 
 
 def test_a_failed_voice_is_reported(audio, workspace, attempt, learner):
     audio.script.append((401, {}))
-    reading = read(workspace, attempt, learner)
-    assert reading.clips == [] and "needs an API key" in reading.problem
+    playback = read(workspace, attempt, learner)
+    assert playback.clips == [] and "needs an API key" in playback.problem
 
 
 def test_the_delay_is_measured_for_each_step_and_leaves_nothing_behind(workspace, talkative):
@@ -169,6 +170,6 @@ def test_an_endpoint_reads_no_name_of_a_classmate(audio, workspace, learner, sho
         shared_scenes.host(workspace, learner, "wet_coat"),
     )
     shared_scenes.join(workspace, guest, room.id, "Lena")
-    voice.read_text(workspace, learner, voice.Reading(), "It is blue, Beatriz.", room.id)
+    voice.read_text(workspace, learner, voice.Playback(), "It is blue, Beatriz.", room.id)
     settle(workspace)
     assert audio.texts == ["It is blue."]

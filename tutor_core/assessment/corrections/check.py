@@ -9,7 +9,7 @@ from tutor_core.assessment.corrections.rules import rule_fixes
 from tutor_core.assessment.corrections.spelling import irregular_fixes, spelling_fixes
 from tutor_core.assessment.corrections.tagger import tagged_fixes
 from tutor_core.assessment.corrections.tokens import Token, tokenise
-from tutor_core.assessment.corrections.trust import believed
+from tutor_core.assessment.corrections.trust import accepted_edits
 from tutor_core.assessment.corrections.vocabulary import classes, in_dictionary
 from tutor_core.language.words import is_english
 from tutor_core.llm.failures import ModelOutage, ModelSetupError
@@ -50,7 +50,7 @@ def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool
             if route.model and route.model.local:
                 fixes += tagged_fixes(tokens, span, partner_line, rewrite)
             else:
-                fixes += believed(tokens, span, rewrite, partner_line, strong)
+                fixes += accepted_edits(tokens, span, rewrite, partner_line, strong)
     style = None
     if route.has_stage("style"):
         with suppress(ModelOutage, ModelSetupError):

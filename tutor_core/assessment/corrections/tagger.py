@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
 import numpy as np
 
 from tutor_core.assessment.corrections.fixes import Fix
 from tutor_core.assessment.corrections.tags import KEEP, applied, shown
 from tutor_core.assessment.corrections.tokens import Token
-from tutor_core.assessment.corrections.trust import believed
+from tutor_core.assessment.corrections.trust import accepted_edits
 from tutor_core.language.encoder import Matrix, encode, softmax
-from tutor_core.records import FORMAT, Frozen
+from tutor_core.records import Frozen
 
 SCALE = 1000
 _ALONE, _SECONDED = 0.5, 0.1
@@ -21,7 +22,7 @@ _NEEDS_MORE = {"extra_article": 0.65, "wrong_article": 1.0, "present": 1.0}
 
 
 class Weights(Frozen):
-    format: int = FORMAT
+    format: Literal[1] = 1
     credit: str
     tags: dict[str, tuple[int, ...]]
     """For each tag, a weight for each of the encoder's numbers and then a bias, all times SCALE."""
@@ -35,14 +36,14 @@ def tagged_fixes(tokens: Sequence[Token], span: range, partner_line: str, rewrit
     chances = softmax(vectors @ matrix[:-1] + matrix[-1])
     chances[:, tags.index(KEEP)] = 0
     doubt = dict(zip(span, chances.sum(axis=1), strict=False))
-    for fix in believed(tokens, span, rewrite, partner_line, strong=False):
+    for fix in accepted_edits(tokens, span, rewrite, partner_line, strong=False):
         if fix.kind not in _OFTEN_TASTE or doubt.get(fix.first, 1) > _SECONDED:
             yield fix
-    rewritten = set(believed(tokens, span, rewrite, partner_line, strong=True))
+    rewritten = set(accepted_edits(tokens, span, rewrite, partner_line, strong=True))
     for at in sorted(range(len(chances)), key=lambda at: -chances[at].max()):
         chance, tag = chances[at].max(), tags[chances[at].argmax()]
         if chance > _SECONDED:
-            for fix in believed(tokens, span, applied(passage, at, tag), partner_line, strong=True):
+            for fix in accepted_edits(tokens, span, applied(passage, at, tag), partner_line, strong=True):
                 if fix in rewritten or chance > _NEEDS_MORE.get(fix.kind, _ALONE):
                     yield fix
 

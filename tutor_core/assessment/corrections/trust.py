@@ -27,7 +27,7 @@ _PAST_VERB = "was|were|did|didn't|PAST&!BASE&!PARTICIPLE"
 _CLAUSE = "AUX|IAM|HAVE|MODAL|VERB&!COURTESY|SUBJECT"
 
 
-def believed(
+def accepted_edits(
     tokens: Sequence[Token], span: range, rewrite: str, partner_line: str, strong: bool
 ) -> Iterator[Fix]:
     """The edits in a rewrite of tokens[span] that are likely to fix an error."""

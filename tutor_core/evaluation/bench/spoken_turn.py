@@ -64,7 +64,7 @@ def measure(workspace: Workspace, rounds: int = len(_LINES)) -> VoiceDelay:
     """It stores nothing. Both sides start with loaded models and a scene that the chat model has read."""
     if broken := [part for part in voice.status(workspace) if not part.works]:
         raise RehearseError(f"{broken[0].name}: {broken[0].detail}")
-    with workspace.seen_by(OWNER).forgetful() as scratch:
+    with workspace.seen_by(OWNER).with_temporary_store() as scratch:
         learner = learners.update(
             scratch, learners.first(scratch), replies="spoken", confirm_transcript=False
         )
@@ -126,20 +126,20 @@ def _bare_request(workspace: Workspace, attempt: Attempt, text: str) -> Callable
 
 def _first_sound(workspace: Workspace, learner: Learner, attempt: Attempt, wav: bytes) -> float:
     """The calls that the practice page makes, up to the moment when it has a clip to play."""
-    reading = voice.Reading(lines={line.id for line in replay(attempt).lines})
+    playback = voice.Playback(lines={line.id for line in replay(attempt).lines})
     started = time.perf_counter()
     hearing = voice.hear_in_background(
         workspace,
         attempt,
         wav,
         confirm=False,
-        then=partial(voice.read_replies, workspace, attempt, learner, reading),
+        then=partial(voice.read_replies, workspace, attempt, learner, playback),
     )
-    while (hearing.job.running or reading.busy) and not reading.clips:
+    while (hearing.job.running or playback.busy) and not playback.clips:
         time.sleep(0.005)
-    if not reading.clips:
+    if not playback.clips:
         raise RehearseError(
-            hearing.problem or reading.problem or "The reply failed, so there was no sound to time."
+            hearing.problem or playback.problem or "The reply failed, so there was no sound to time."
         )
     return round(time.perf_counter() - started, 3)
 

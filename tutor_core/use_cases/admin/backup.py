@@ -1,6 +1,5 @@
 """Use cases that copy a whole school to one file and back. The file is the same for either back end."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -8,8 +7,11 @@ from functools import partial
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
+from pydantic import Field
+
 from tutor_core.errors import RehearseError
 from tutor_core.records import NOBODY, Frozen, NewerFormat, Record, new_id, now
+from tutor_core.scenario.draft import Draft
 from tutor_core.scenario.files import BUILT_IN, as_json
 from tutor_core.storage import archive
 from tutor_core.storage.archive import Archive, BadArchive
@@ -43,6 +45,7 @@ class Restored(Frozen):
     before: Path
     """A backup of what was replaced."""
     left_out: tuple[str, ...]
+    format: int = Field(exclude=True)
 
 
 def save(workspace: Workspace, path: Path) -> Contents:
@@ -67,19 +70,24 @@ def restore(workspace: Workspace, path: Path) -> Restored:
             contents = _check(source := Archive(file, path.name))
         except BadArchive as error:
             raise BadArchive(f"{error} Nothing was changed.") from None
-        name = f"before-restore-{now():%Y%m%d-%H%M%S}-{new_id()[:4]}.zip"
-        before = workspace.settings.home / "data" / "backups" / name
         with workspace.store.exclusive("library"):
-            # Not read back: after a downgrade, what is there is too new for this version.
-            with replacing(before, _PRIVATE) as copy:
-                archive.write(copy, _everything(workspace))
+            before = save_before(workspace, "restore")
             try:
                 left_out = _replace(workspace, source)
             except (RehearseError, OSError) as error:
                 raise RehearseError(
                     f"The restore stopped: {error} Run it again. What was there before is in {before}."
                 ) from None
-    return Restored(contents=contents, before=before, left_out=left_out)
+    return Restored(contents=contents, before=before, left_out=left_out, format=source.manifest.format)
+
+
+def save_before(workspace: Workspace, change: str) -> Path:
+    """Backs up into the home folder. It is not read back: some of it may be too new for this version."""
+    require_admin(workspace)
+    path = workspace.settings.backups / f"before-{change}-{now():%Y%m%d-%H%M%S}-{new_id()[:4]}.zip"
+    with replacing(path, _PRIVATE) as file:
+        archive.write(file, _everything(workspace))
+    return path
 
 
 def _everything(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
@@ -213,10 +221,10 @@ def _as_records(source: Archive) -> tuple[list[Shelved], list[str]]:
             if shelf == "scenarios" and entry.review:
                 left_out.append(f"scenarios/{entry.name} is an unapproved draft.")
             else:
-                content = source.read(f"{shelf}/{entry.name}")
-                records.append(
-                    Shelved(id=key, shelf=shelf, text=content.decode(json.detect_encoding(content)))
+                filed = (
+                    Draft(scenario=entry.scenario, review=entry.review) if entry.review else entry.scenario
                 )
+                records.append(Shelved(id=key, shelf=shelf, text=as_json(filed.as_file())))
     return records, left_out
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tutor_core.assessment.report import Report
-from tutor_core.downloads import cached
+from tutor_core.downloads import is_downloaded
 from tutor_core.errors import RehearseError
 from tutor_core.language import embeddings
 from tutor_core.llm import model_files
@@ -86,7 +86,9 @@ def connections(workspace: Workspace) -> list[Check]:
 def everything(workspace: Workspace) -> list[Check]:
     problems = workspace.library.problems()
     matcher = (
-        "Downloaded." if cached(embeddings.REPO, embeddings.WEIGHTS) else "Downloads on first use (23 MB)."
+        "Downloaded."
+        if is_downloaded(embeddings.REPO, embeddings.WEIGHTS)
+        else "Downloads on first use (23 MB)."
     )
     return [
         _check("Data", partial(_read_data, workspace)),
@@ -118,6 +120,12 @@ def everything(workspace: Workspace) -> list[Check]:
             for part in voice.try_out(workspace)
         ),
     ]
+
+
+def damaged_records(workspace: Workspace) -> list[str]:
+    """Where to find each record that could not be read and was set aside."""
+    require_admin(workspace)
+    return workspace.store.damaged()
 
 
 def _ask(workspace: Workspace, role: Role, model: Model) -> str:

@@ -109,6 +109,13 @@ class Metrics(Collector):
         yield times
 
 
+def budget_spent(workspace: Workspace) -> float | None:
+    """The share of today's budget that is spent, or None if there is no budget."""
+    require_admin(workspace)
+    has_budget = workspace.settings.token_budget or workspace.settings.daily_cost
+    return workspace.meter.share_spent() if has_budget else None
+
+
 def _labelled(found: Counts, name: str) -> dict[tuple[str, ...], float]:
     return {tuple(key.split("|")[1:]): count for key, count in found.items() if key.startswith(f"{name}|")}
 

@@ -5,34 +5,24 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tutor_core.errors import RehearseError, explained
-from tutor_core.jobs import Job, OnStep, no_progress
+from tutor_core.jobs import OnStep, no_progress
 from tutor_core.language.cefr import Band, band_of, level_of
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.mask import CONTACT
-from tutor_core.records import NOBODY, Frozen, new_id
+from tutor_core.records import NOBODY, new_id
 from tutor_core.scenario import drafter
-from tutor_core.scenario.draft import Brief, Draft, Origin, Reason, Review, Source
+from tutor_core.scenario.draft import Brief, Draft, Finding, Order, Origin, Reason, Review
 from tutor_core.scenario.drafter.situations import fresh_topic
 from tutor_core.scenario.fields import slug_of
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
 from tutor_core.use_cases import learners
+from tutor_core.use_cases.pending import PendingDraft
 from tutor_core.use_cases.permissions import is_self, require, require_staff
 from tutor_core.use_cases.workspace import Workspace
 
-MAX_BATCH = 10
 DEFAULT_LEVEL: Band = "A2"
 _TARGETS_A_DRAFT, _MOST_REQUESTS = 2, 3
-
-
-class Order(Frozen):
-    """A brief, and why it was given."""
-
-    brief: Brief
-    source: Source = "brief"
-    reasons: tuple[Reason, ...] = ()
-    based_on: str | None = None
-    asked_by: str | None = None
 
 
 def brief(
@@ -87,7 +77,7 @@ def request(workspace: Workspace, learner: Learner, situation: str) -> Order:
     level = order_for(workspace, [learner]).brief.level
     waiting = [draft.review for draft in workspace.library.drafts() if draft.review.status != "rejected"]
     asked = sum(review.origin.asked_by == learner.id for review in waiting)
-    if learner.class_id and asked + len(workspace.jobs.under(f"draft/{learner.id}/")) >= _MOST_REQUESTS:
+    if learner.class_id and asked + len(workspace.store.find(PendingDraft, learner.id)) >= _MOST_REQUESTS:
         raise RehearseError(
             f"You have {_MOST_REQUESTS} requests waiting. Your teacher will look at those first."
         )
@@ -106,7 +96,7 @@ def at_level(workspace: Workspace, scenario_id: str, level: Band) -> Order:
 
 
 def draft(workspace: Workspace, order: Order, by: str, on_step: OnStep = no_progress) -> Draft:
-    _require_author(workspace, order)
+    require_author(workspace, order)
     others, traces = known_scenarios(workspace), f"draft-{new_id()}"
     told = order.brief.model_copy(
         update={
@@ -138,28 +128,7 @@ def draft(workspace: Workspace, order: Order, by: str, on_step: OnStep = no_prog
         traces=traces,
         repairs=written.repairs,
     )
-    return _add(workspace, written.scenario, origin)
-
-
-def draft_in_background(workspace: Workspace, order: Order, by: str, count: int = 1) -> Job:
-    """One after another, so that each can avoid the ones before it."""
-    _require_author(workspace, order)
-    workspace.gateway.require("drafter")
-    if not 1 <= count <= MAX_BATCH:
-        raise RehearseError(f"A batch has 1 to {MAX_BATCH} drafts.")
-
-    def work(job: Job) -> None:
-        for done in range(count):
-
-            def on_step(text: str, share: float, done: int = done) -> None:
-                job.show(
-                    f"Draft {done + 1} of {count}: {text.lower()}" if count > 1 else text,
-                    (done + share) / count,
-                )
-
-            draft(workspace, order, by, on_step)
-
-    return workspace.jobs.start(f"draft/{order.asked_by or workspace.viewer.id}/{new_id()}", work)
+    return _add(workspace, written.scenario, origin, written.findings)
 
 
 def import_scenarios(workspace: Workspace, scenarios: Sequence[Scenario], by: str) -> list[Draft]:
@@ -209,25 +178,29 @@ def known_scenarios(workspace: Workspace) -> list[Scenario]:
     return [*workspace.library.approved(), *drafts]
 
 
-def save(workspace: Workspace, scenario: Scenario, review: Review) -> Draft:
-    """With fresh findings. The caller holds the library's lock."""
-    findings = validate(scenario, known_scenarios(workspace))
+def save(
+    workspace: Workspace, scenario: Scenario, review: Review, findings: tuple[Finding, ...] | None = None
+) -> Draft:
+    """Stores a draft, and validates it unless its findings are given. The caller holds the library's lock."""
+    findings = validate(scenario, known_scenarios(workspace)) if findings is None else findings
     saved = Draft(scenario=scenario, review=review.model_copy(update={"findings": findings}))
     workspace.library.save_draft(saved)
     return saved
 
 
-def _add(workspace: Workspace, scenario: Scenario, origin: Origin) -> Draft:
+def require_author(workspace: Workspace, order: Order) -> None:
+    require(is_self(workspace, order.asked_by) if order.asked_by else workspace.viewer.is_staff)
+
+
+def _add(
+    workspace: Workspace, scenario: Scenario, origin: Origin, findings: tuple[Finding, ...] | None = None
+) -> Draft:
     with workspace.store.exclusive("library"):
-        return save(
-            workspace, scenario.edited(id=workspace.library.free_id(scenario.id)), Review(origin=origin)
-        )
+        named = scenario.edited(id=workspace.library.free_id(scenario.id))
+        # The check for copies skips a scenario with the same id, so a new id needs a new check.
+        return save(workspace, named, Review(origin=origin), findings if named.id == scenario.id else None)
 
 
 def _without_people(workspace: Workspace, text: str) -> str:
     names = "|".join(learners.hidden_names(workspace.store.find(Learner)))
     return re.sub(names or "(?!)", "someone", CONTACT.sub("", text))
-
-
-def _require_author(workspace: Workspace, order: Order) -> None:
-    require(is_self(workspace, order.asked_by) if order.asked_by else workspace.viewer.is_staff)

@@ -11,12 +11,12 @@ from tutor_core.use_cases.permissions import require_staff
 from tutor_core.use_cases.workspace import Workspace
 
 
-def start_trial(workspace: Workspace, scenario: Scenario) -> Attempt:
+def start(workspace: Workspace, scenario: Scenario) -> Attempt:
     """A test play belongs to no learner, so it counts toward nobody's progress."""
     return turns.begin(workspace, Attempt.open(scenario, TRIALS))
 
 
-def trial(workspace: Workspace, attempt_id: str) -> Attempt:
+def load(workspace: Workspace, attempt_id: str) -> Attempt:
     require_staff(workspace)
     return workspace.store.get(Attempt, TRIALS, attempt_id)
 
@@ -32,3 +32,14 @@ def simulate(workspace: Workspace, attempt: Attempt) -> Job:
             played = turns.answer(workspace, turns.say(workspace, played, line))
 
     return workspace.jobs.start(f"simulate/{attempt.id}", work)
+
+
+def simulation(workspace: Workspace, attempt_id: str) -> Job | None:
+    """The simulated learner's job, while it runs or if it failed."""
+    require_staff(workspace)
+    return workspace.jobs.get(f"simulate/{attempt_id}")
+
+
+def stop_simulation(workspace: Workspace, attempt_id: str) -> None:
+    require_staff(workspace)
+    workspace.jobs.dismiss(f"simulate/{attempt_id}")

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from tutor_core.errors import RehearseError, explained
-from tutor_core.jobs import Job
+from tutor_core.learner.profile import Learner
 from tutor_core.learner.weak_points import Slip, slips
-from tutor_core.records import NOBODY
 from tutor_core.scenario import drafter
 from tutor_core.scenario.changes import foreign_texts, keeping_originals, translated
-from tutor_core.scenario.draft import Brief, Draft, Finding, Reason, Status
+from tutor_core.scenario.draft import Draft, Finding, Reason, Status
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.authoring import drafting
+from tutor_core.use_cases.classes import assignments
+from tutor_core.use_cases.classes.assignments import Audience
 from tutor_core.use_cases.library import Decision
 from tutor_core.use_cases.permissions import may_read, require, require_staff, teaches
 from tutor_core.use_cases.workspace import Workspace
@@ -36,10 +37,6 @@ def get(workspace: Workspace, draft_id: str) -> Draft:
     return draft
 
 
-def findings(workspace: Workspace, scenario: Scenario) -> tuple[Finding, ...]:
-    return validate(scenario, drafting.known_scenarios(workspace))
-
-
 def evidence(workspace: Workspace, reason: Reason) -> list[Slip]:
     """What has not expired, if the learner is the viewer's own."""
     if not may_read(workspace, reason.learner):
@@ -52,13 +49,13 @@ def with_changes(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
         return keeping_originals(scenario, scenario.edited(**{**changes, "id": scenario.id}))
 
 
-def edit(workspace: Workspace, seen: Draft, scenario: Scenario) -> Draft:
+def edit(
+    workspace: Workspace, seen: Draft, scenario: Scenario, findings: tuple[Finding, ...] | None = None
+) -> Draft:
+    """Saves a changed scenario as the draft, which then waits for review again."""
     with _unchanged(workspace, seen) as current:
-        return drafting.save(workspace, scenario, current.review.model_copy(update={"status": "waiting"}))
-
-
-def regenerate(workspace: Workspace, seen: Draft, field: str, instruction: str) -> Job:
-    return _rewrite_in_background(workspace, seen, {field: instruction.strip() or "Write a better one."})
+        waiting = current.review.model_copy(update={"status": "waiting"})
+        return drafting.save(workspace, scenario, waiting, findings)
 
 
 def offer_translations(workspace: Workspace, draft: Draft) -> dict[str, str]:
@@ -75,17 +72,19 @@ def accept_translations(workspace: Workspace, seen: Draft, english: Mapping[str,
 
 
 def approve(workspace: Workspace, seen: Draft, by: str, note: str = "") -> Scenario:
+    """Moves a draft into the library. A note overrules its findings, unless one of them blocks it."""
     with _unchanged(workspace, seen) as current:
-        found = findings(workspace, current.scenario)
+        scenario, origin = current.scenario, current.review.origin
+        found = validate(scenario, drafting.known_scenarios(workspace))  # The library may have changed.
         if blocking := [finding for finding in found if finding.blocking]:
             raise RehearseError(
                 f"This cannot be approved yet. {blocking[0].field}: {blocking[0].problem} {blocking[0].fix}"
             )
         if found and not note.strip():
             raise RehearseError(
-                "This draft has findings. Fix them, or write a note to say why they do not matter."
+                f"This draft has findings. {found[0].problem} Fix them, or write a note to say why they do "
+                "not matter."
             )
-        scenario, origin = current.scenario, current.review.origin
         workspace.library.record(
             Decision(
                 verdict="approved",
@@ -100,14 +99,8 @@ def approve(workspace: Workspace, seen: Draft, by: str, note: str = "") -> Scena
     return scenario
 
 
-def request_changes(workspace: Workspace, seen: Draft, by: str, note: str) -> Job:
-    """The note drives a new revision of the whole draft."""
-    sent_back = _send_back(workspace, seen, "changes_requested", by, note)
-    return _rewrite_in_background(workspace, sent_back, dict.fromkeys(drafter.FIELDS, note.strip()))
-
-
 def reject(workspace: Workspace, seen: Draft, by: str, reason: str) -> Draft:
-    return _send_back(workspace, seen, "rejected", by, reason)
+    return send_back(workspace, seen, "rejected", by, reason)
 
 
 def delete(workspace: Workspace, seen: Draft) -> None:
@@ -115,35 +108,60 @@ def delete(workspace: Workspace, seen: Draft) -> None:
         workspace.library.remove_draft(seen.id)
 
 
-def _send_back(workspace: Workspace, seen: Draft, status: Status, by: str, note: str) -> Draft:
+def load_for_review(workspace: Workspace, draft_id: str) -> Draft:
+    """The draft with up-to-date findings: its file, or the library, may have changed since it was saved."""
+    draft = get(workspace, draft_id)
+    return with_findings(workspace, draft, draft.scenario)
+
+
+def with_findings(workspace: Workspace, draft: Draft, scenario: Scenario) -> Draft:
+    """What the draft would be with this scenario in it. Nothing is stored."""
+    require_staff(workspace)
+    found = validate(scenario, drafting.known_scenarios(workspace))
+    return Draft(scenario=scenario, review=draft.review.model_copy(update={"findings": found}))
+
+
+def approve_and_assign(workspace: Workspace, seen: Draft, by: str, note: str, audience: Audience) -> None:
+    """Approves the draft and sets it. If it cannot be set for that audience, it is not approved either."""
+    assignments.require_possible(workspace, *audience)
+    assignments.assign(
+        workspace, audience.class_id, approve(workspace, seen, by, note).id, audience.due, audience.to
+    )
+
+
+def made_for(workspace: Workspace, draft: Draft) -> list[Learner]:
+    """The viewer's learners whose errors or request led to the draft."""
+    return [
+        one for one in learners.everyone(workspace) if one.class_id and draft.review.origin.mentions(one.id)
+    ]
+
+
+def send_back(workspace: Workspace, seen: Draft, status: Status, by: str, note: str) -> Draft:
+    """Marks the draft as rejected or as needing changes, and records who said so and why."""
     if not note.strip():
         raise RehearseError("Write a note first, to say what is wrong.")
     with _unchanged(workspace, seen) as current:
         decision = {"verdict": status, "scenario": current.scenario, "by": by, "note": note.strip()}
         workspace.library.record(Decision.model_validate(decision | {"origin": current.review.origin}))
-        return drafting.save(
-            workspace,
-            current.scenario,
-            current.review.model_copy(update={"status": status, "note": note.strip()}),
-        )
+        marked = current.review.model_copy(update={"status": status, "note": note.strip()})
+        return drafting.save(workspace, current.scenario, marked, seen.review.findings)
 
 
-def _rewrite_in_background(workspace: Workspace, seen: Draft, orders: dict[str, str]) -> Job:
-    scenario, origin = seen.scenario, get(workspace, seen.id).review.origin
-    asked = origin.brief or Brief(level=scenario.level, topic=scenario.title[:200])
-    brief = asked.model_copy(update={"level": scenario.level, "targets": scenario.targets[:3]})
-    gateway = workspace.gateway.about(origin.asked_by or NOBODY, origin.traces or f"draft-{scenario.id}")
+def require_unchanged(current: Draft, scenario: Scenario, status: Status) -> None:
+    if (current.scenario, current.review.status) != (scenario, status):
+        raise Conflict("Someone changed this draft while you had it open, so nothing was saved.")
 
-    def work(job: Job) -> None:
-        others = [other for other in drafting.known_scenarios(workspace) if other.id != scenario.id]
-        if len(orders) == 1:  # Repairs would reach fields that the reviewer did not ask about.
-            written = drafter.rewrite(gateway, brief, others, job.show, scenario, orders)
-        else:
-            written = drafter.write(gateway, brief, others, job.show, scenario, orders).scenario
-        job.show("Saving", 1.0)
-        edit(workspace, seen, written)
 
-    return workspace.jobs.start(f"rewrite/{seen.id}", work)
+def for_export(workspace: Workspace, scenario_id: str) -> Scenario:
+    """The approved or retired scenario with this id, or else the draft."""
+    known = {draft.id: draft.scenario for draft in queue(workspace)} | workspace.library.published()
+    return known.get(scenario_id) or workspace.library.get(scenario_id)
+
+
+def is_unapproved(workspace: Workspace, scenario: Scenario) -> bool:
+    """Whether exactly this scenario is a draft, and not in the library."""
+    drafts = [draft.scenario for draft in queue(workspace)]
+    return scenario in drafts and scenario not in workspace.library.approved()
 
 
 def _may_review(workspace: Workspace, draft: Draft) -> bool:
@@ -154,7 +172,5 @@ def _may_review(workspace: Workspace, draft: Draft) -> bool:
 @contextmanager
 def _unchanged(workspace: Workspace, seen: Draft) -> Iterator[Draft]:
     with workspace.store.exclusive("library"):
-        current = get(workspace, seen.id)
-        if (current.scenario, current.review.status) != (seen.scenario, seen.review.status):
-            raise Conflict("Someone changed this draft while you had it open, so nothing was saved.")
+        require_unchanged(current := get(workspace, seen.id), seen.scenario, seen.review.status)
         yield current

@@ -1,7 +1,8 @@
 """Setting a scenario for a class or some of its learners, and the gradebook of what they did."""
 
 from collections.abc import Sequence
-from datetime import datetime, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
 
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Profile
@@ -14,15 +15,18 @@ from tutor_core.use_cases.permissions import require
 from tutor_core.use_cases.workspace import Workspace
 
 
+class Audience(NamedTuple):
+    class_id: str
+    due: datetime
+    to: Sequence[str] | None
+    """The learners' ids, or None for the whole class."""
+
+
 def assign(
     workspace: Workspace, class_id: str, scenario_id: str, due: datetime, to: Sequence[str] | None = None
 ) -> None:
     """To the learners with these ids, or to the whole class and whoever joins it later."""
-    require({*(to or ())} <= {learner.id for learner in members(workspace, class_id)})
-    if to is not None and not to:
-        raise RehearseError("Choose at least one learner.")
-    if due < now():
-        raise RehearseError("The due date has passed. Choose today or a later day.")
+    require_possible(workspace, class_id, due, to)
     scenario = workspace.library.get(scenario_id)
     task = Assignment(class_id=class_id, scenario=scenario.id, title=scenario.title, due=due)
     given = workspace.store.find(Assignment, None, class_id)
@@ -48,3 +52,21 @@ def homework(workspace: Workspace, class_id: str, of: Sequence[Profile]) -> list
 def gradebook(workspace: Workspace, class_id: str, zone: tzinfo) -> bytes:
     found = profiles(workspace, class_id)
     return workbook(found, homework(workspace, class_id, found)[::-1], zone)
+
+
+def due_on(day: date, zone: tzinfo) -> datetime:
+    """Work is due at the end of its day, in the teacher's time zone."""
+    return datetime.combine(day, time.max, zone)
+
+
+def usual_due_day(zone: tzinfo) -> date:
+    return now().astimezone(zone).date() + timedelta(7)
+
+
+def require_possible(workspace: Workspace, class_id: str, due: datetime, to: Sequence[str] | None) -> None:
+    """Raises unless the viewer can set work for these learners, with this due time."""
+    require({*(to or ())} <= {learner.id for learner in members(workspace, class_id)})
+    if to is not None and not to:
+        raise RehearseError("Choose at least one learner.")
+    if due < now():
+        raise RehearseError("The due date has passed. Choose today or a later day.")

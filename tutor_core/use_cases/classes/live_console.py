@@ -13,7 +13,7 @@ from tutor_core.practice.scene import Scene, replay
 from tutor_core.practice.world_rules import Turn
 from tutor_core.records import now
 from tutor_core.scenario.logic import Value
-from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases import attempts, learners, pending
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.permissions import require, teaches
 from tutor_core.use_cases.reports import building
@@ -97,7 +97,8 @@ def _act(workspace: Workspace, attempt: Attempt, act: Callable[[Turn], None]) ->
         turn.end_if_due()
         return stored.then(*turn.events)
 
-    changed = workspace.store.update(Attempt, attempt.owner, attempt.id, change).seen_from(attempt.seat)
+    with pending.making_work(workspace, attempt):  # It may end the scene.
+        changed = workspace.store.update(Attempt, attempt.owner, attempt.id, change).seen_from(attempt.seat)
     if replay(changed).ended:
         building.finish_for_everyone(workspace, changed)
 

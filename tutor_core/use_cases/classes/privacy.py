@@ -20,13 +20,15 @@ from tutor_core.llm.usage import Usage
 from tutor_core.practice.erasure import without
 from tutor_core.practice.events import Attempt, Seat
 from tutor_core.practice.scene import replay
-from tutor_core.records import FORMAT, NOBODY, TRIALS, Record, now
+from tutor_core.records import NOBODY, TRIALS, DataFormat, Record, now
+from tutor_core.scenario.draft import Order
 from tutor_core.school.accounts import Account, Pass, SetupCode, SignIn
 from tutor_core.school.classes import Assignment, SchoolClass
 from tutor_core.use_cases import attempts, learners
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.classes.throttle import Tries
 from tutor_core.use_cases.library import Decision
+from tutor_core.use_cases.pending import PendingAttempt, PendingDraft
 from tutor_core.use_cases.permissions import may_read, require, require_admin, teaches
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.reports.line_checks import LineCheck
@@ -40,6 +42,8 @@ PERSONAL: dict[type[Record], Literal["deleted", "emptied", "kept"]] = {
     SignIn: "kept",
     Pass: "kept",
     Attempt: "deleted",
+    PendingAttempt: "deleted",
+    PendingDraft: "kept",
     Seat: "deleted",
     Reflection: "deleted",
     PeerNote: "deleted",
@@ -55,8 +59,9 @@ PERSONAL: dict[type[Record], Literal["deleted", "emptied", "kept"]] = {
     Learner: "kept",
 }
 # A decision's origin can point at a learner, so export and erasure look there too.
-IMPERSONAL: tuple[type[Record], ...] = (Account, SetupCode, Tries, SchoolClass, Decision, Shelved)
+IMPERSONAL: tuple[type[Record], ...] = (DataFormat, Account, SetupCode, Tries, SchoolClass, Decision, Shelved)
 _SECRET: dict[type[Record], set[str]] = {Pass: {"start", "hash"}, SignIn: {"id"}}
+EXPORT_FORMAT = 1
 
 
 def keep_days(workspace: Workspace, learner: Learner | None = None) -> int | None:
@@ -70,7 +75,7 @@ def keep_days(workspace: Workspace, learner: Learner | None = None) -> int | Non
 def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
     """The same data always gives the same export."""
     require(may_read(workspace, learner.id))
-    found: dict[str, Any] = {"format": FORMAT, "name": learner.name}
+    found: dict[str, Any] = {"format": EXPORT_FORMAT, "name": learner.name}
     # The record of a group scene holds its secrets and rules, so its player gets it once it has ended.
     going = [] if teaches(workspace, learner.id) else attempts.unreported(workspace, learner.id)
     hidden = {one.id for one in going if not (one.scenario.is_simple or replay(one).ended)}
@@ -101,6 +106,7 @@ def erase(workspace: Workspace, learner: Learner) -> None:
         _leave(workspace, room)
     with workspace.store.exclusive("library"):
         workspace.library.forget(learner.id)
+    _forget_in_orders(workspace, learner.id)
     shutil.rmtree(_cases(workspace, learner.id), ignore_errors=True)
     for kind in PERSONAL:
         workspace.store.delete(kind, learner.id)
@@ -128,6 +134,9 @@ def expire(
     if period := days or keep_days(workspace):
         for owner in (NOBODY, TRIALS):
             _expire_texts(workspace, owner, at - timedelta(period))
+        for path in workspace.settings.backups.glob("before-upgrade-*.zip"):  # Nobody asked for these copies.
+            if path.stat().st_mtime < (at - timedelta(period)).timestamp():
+                path.unlink()
     if failures:
         raise RehearseError(
             f"The conversations of {counted(len(failures), 'learner')} could not expire. {failures[0]}"
@@ -203,3 +212,14 @@ def _leave(workspace: Workspace, room: Attempt) -> None:
 
 def _cases(workspace: Workspace, owner: str) -> Path:
     return workspace.settings.home / "cases" / owner
+
+
+def _forget_in_orders(workspace: Workspace, learner_id: str) -> None:
+    """A teacher's order that is still waiting may point at the learner's errors."""
+    for one in workspace.store.find(PendingDraft, NOBODY):
+        if isinstance(one.work, Order):
+            kept = tuple(reason for reason in one.work.reasons if reason.learner != learner_id)
+            if kept != one.work.reasons:
+                workspace.store.put(
+                    one.model_copy(update={"work": one.work.model_copy(update={"reasons": kept})})
+                )

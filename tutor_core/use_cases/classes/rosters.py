@@ -1,7 +1,7 @@
 """Use cases for running a class: its learners, assignments and gradebook."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tutor_core.errors import RehearseError
 from tutor_core.language.intents import plain
@@ -46,12 +46,6 @@ def rename(workspace: Workspace, class_id: str, name: str) -> None:
     workspace.store.update(SchoolClass, NOBODY, class_id, lambda one: one.model_copy(update=change))
 
 
-def set_teachers(workspace: Workspace, class_id: str, account_ids: Sequence[str]) -> None:
-    require_admin(workspace)
-    change = {"teachers": tuple(account_ids)}
-    workspace.store.update(SchoolClass, NOBODY, class_id, lambda one: one.model_copy(update=change))
-
-
 def members(workspace: Workspace, class_id: str) -> list[Learner]:
     get(workspace, class_id)
     return [learner for learner in learners.everyone(workspace) if learner.class_id == class_id]
@@ -78,6 +72,19 @@ def enrol(workspace: Workspace, class_id: str, entries: Sequence[Entry]) -> dict
         for learner in new:
             workspace.store.put(learner)
     return {learner.id: sign_in.issue_code(workspace, learner) for learner in new}
+
+
+def change_teachers(
+    workspace: Workspace, class_id: str, added: Collection[str] = (), removed: Collection[str] = ()
+) -> None:
+    """Adds and removes these accounts, and leaves the class's other teachers as they are now."""
+    require_admin(workspace)
+
+    def changed(one: SchoolClass) -> SchoolClass:
+        teachers = [teacher for teacher in dict.fromkeys((*one.teachers, *added)) if teacher not in removed]
+        return one.model_copy(update={"teachers": tuple(teachers)})
+
+    workspace.store.update(SchoolClass, NOBODY, class_id, changed)
 
 
 def _checked(name: str) -> str:

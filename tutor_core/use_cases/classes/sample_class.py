@@ -31,7 +31,7 @@ def load(workspace: Workspace) -> SchoolClass:
             store.put(attempt := talk.attempt(one, start))
             moved = {"id": attempt.id, "owner": one, "at": attempt.events[-1].at}
             store.put(report := Report.model_validate_json(next(marked)).model_copy(update=moved))
-            learners.remember(workspace, report)
+            learners.update_from_report(workspace, report)
             titles[talk.scenario] = report.title
             reports.append(report)
     for scenario, (day, due) in _SET.items():

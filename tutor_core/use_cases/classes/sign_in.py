@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from functools import partial
 
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language.intents import plain
@@ -82,11 +83,9 @@ def as_learner(workspace: Workspace, class_code: str, personal_code: str, browse
 
 
 def viewer_for(workspace: Workspace, token: str) -> Viewer:
+    """Whoever is signed in with the token, or a visitor."""
     store, owner = workspace.store, token.partition(".")[0]
-    try:
-        if store.get(SignIn, owner, digest(token)).until < now():
-            return VISITOR
-    except NotFound:
+    if not _is_valid(workspace, token):
         return VISITOR
     staff = [Viewer(id=one.id, name=one.name, role=one.role) for one in store.find(Account, NOBODY, owner)]
     learner = [Viewer(id=one.id, name=one.name, role="learner") for one in store.find(Learner, owner)]
@@ -156,8 +155,13 @@ def remove_account(workspace: Workspace, account: Account) -> None:
     with workspace.store.exclusive("accounts"):
         if not any(other.role == "admin" and other.id != account.id for other in accounts(workspace)):
             raise RehearseError("A school needs one admin. Add another first.")
+        workspace.store.delete(SignIn, account.id)
         workspace.store.remove(account)
-    workspace.store.delete(SignIn, account.id)
+
+
+def workspace_for(workspace: Workspace, token: str) -> Workspace:
+    """The workspace as the token's holder may use it. Each permission check asks again if the token is valid."""
+    return workspace.seen_while(viewer_for(workspace, token), partial(_is_valid, workspace, token))
 
 
 def _account(name: str, role: StaffRole, password: str) -> Account:
@@ -185,3 +189,10 @@ def _token(workspace: Workspace, owner: str) -> str:
     token = f"{owner}.{secrets.token_urlsafe()}"
     workspace.store.put(SignIn(id=digest(token), owner=owner, until=now() + _STAY))
     return token
+
+
+def _is_valid(workspace: Workspace, token: str) -> bool:
+    try:
+        return workspace.store.get(SignIn, token.partition(".")[0], digest(token)).until > now()
+    except NotFound:
+        return False

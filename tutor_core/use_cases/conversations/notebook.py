@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import refuse_long
+from tutor_core.learner.anki import anki_deck
 from tutor_core.learner.notebook import Card, Recall, word_card
 from tutor_core.learner.profile import Learner
 from tutor_core.records import now
@@ -11,11 +12,11 @@ from tutor_core.use_cases.permissions import is_self, may_read, require
 from tutor_core.use_cases.workspace import Workspace
 
 
-def notebook(workspace: Workspace, learner: Learner) -> list[Card]:
+def cards(workspace: Workspace, learner: Learner) -> list[Card]:
     """The most overdue first."""
     require(may_read(workspace, learner.id))
-    cards = [card for card in workspace.store.find(Card, learner.id) if not card.discarded]
-    return sorted(cards, key=lambda card: card.due)
+    kept = [card for card in workspace.store.find(Card, learner.id) if not card.discarded]
+    return sorted(kept, key=lambda card: card.due)
 
 
 def save_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -> None:
@@ -25,7 +26,7 @@ def save_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -
     if not (word.strip() and meaning.strip()):
         raise RehearseError("Write both the word and its meaning.")
     card = word_card(learner.id, word.strip(), meaning.strip())
-    saved = next((one for one in notebook(workspace, learner) if one.id == card.id), card)
+    saved = next((one for one in cards(workspace, learner) if one.id == card.id), card)
     workspace.store.put(saved.model_copy(update={"back": card.back}))
 
 
@@ -36,6 +37,10 @@ def review(workspace: Workspace, card: Card, recall: Recall) -> None:
 def discard(workspace: Workspace, card: Card) -> None:
     emptied = {"front": "", "back": "", "note": "", "discarded": True}
     _change(workspace, card, lambda stored: stored.model_copy(update=emptied))
+
+
+def export_for_anki(workspace: Workspace, learner: Learner) -> bytes:
+    return anki_deck(cards(workspace, learner))
 
 
 def _change(workspace: Workspace, card: Card, how: Callable[[Card], Card]) -> None:

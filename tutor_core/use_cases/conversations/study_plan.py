@@ -11,7 +11,7 @@ from tutor_core.records import NOBODY
 from tutor_core.school.classes import Assignment
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.conversations import turns
-from tutor_core.use_cases.conversations.notebook import notebook
+from tutor_core.use_cases.conversations.notebook import cards
 from tutor_core.use_cases.workspace import Workspace
 
 
@@ -44,7 +44,7 @@ def plan(workspace: Workspace, learner: Learner, today: datetime) -> Plan:
         profile=profile,
         unfinished=unfinished,
         assignments=[*waiting.values()],
-        due_cards=sum(card.due <= today for card in notebook(workspace, learner)),
+        due_cards=sum(card.due <= today for card in cards(workspace, learner)),
         picks=recommend(profile, [scenario for scenario in library if scenario.id not in planned]),
         done_this_week=sum(result.counts and result.at >= monday for result in profile.results),
         answered=[result for result in reversed(profile.results) if result.id in remarked],

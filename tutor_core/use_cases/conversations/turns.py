@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import timedelta
 
 from tutor_core.assessment.level import count_words
 from tutor_core.errors import RehearseError
@@ -18,15 +19,16 @@ from tutor_core.practice.actor import Show, show_nothing
 from tutor_core.practice.actor_prompt import opening
 from tutor_core.practice.events import Attempt, Ended, Line, Undone
 from tutor_core.practice.scene import replay
-from tutor_core.records import TRIALS
+from tutor_core.records import TRIALS, now
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.world import world_problems
-from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases import attempts, learners, pending
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
 
 _STORING, _LONGEST_WAIT = threading.Lock(), 1.0
+_DOUBLE_SEND = timedelta(seconds=2)
 
 
 def start(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
@@ -72,9 +74,13 @@ def unfinished(workspace: Workspace, learner: Learner) -> list[Attempt]:
     return sorted(going, key=lambda attempt: attempt.events[-1].at, reverse=True)
 
 
-def say(workspace: Workspace, attempt: Attempt, text: str, speech: Speech | None = None) -> Attempt:
-    with _in_turn():
-        said = attempts.change(workspace, attempt, lambda stored: engine.with_line(stored, text, speech))
+def say(
+    workspace: Workspace, attempt: Attempt, text: str, speech: Speech | None = None, to: str = ""
+) -> Attempt:
+    """Stores the learner's line. `to` names who hears it in private, or the board."""
+    require(is_self(workspace, attempt.learner))
+    with _one_at_a_time(), pending.making_work(workspace, attempt):
+        said = attempts.change(workspace, attempt, lambda stored: engine.with_line(stored, text, speech, to))
     if attempt.owner != TRIALS and (worrying(text) or unfit(text)):
         line = said.events[-1]
         workspace.store.put(Remark(owner=attempt.learner, attempt=attempt.id, kind="worry", subject=line.id))
@@ -82,7 +88,10 @@ def say(workspace: Workspace, attempt: Attempt, text: str, speech: Speech | None
 
 
 def act(workspace: Workspace, attempt: Attempt, action: str, amount: float | None = None) -> Attempt:
-    return attempts.change(workspace, attempt, lambda stored: engine.with_action(stored, action, amount))
+    """Stores the line of an action that the learner chose from the list."""
+    require(is_self(workspace, attempt.learner))
+    with pending.making_work(workspace, attempt):
+        return attempts.change(workspace, attempt, lambda stored: engine.with_action(stored, action, amount))
 
 
 def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) -> Attempt:
@@ -97,6 +106,10 @@ def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) ->
 
 
 def answer_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
+    """Starts answering, then checking, the attempt's new lines. Without `retry`, a job that failed stays so."""
+    require(is_self(workspace, attempt.learner))
+    workspace = workspace.in_background()
+
     def work(job: Job) -> None:
         def show(speaker: str, text: str) -> None:
             # In a shared scene the reply on its way may be private to a classmate.
@@ -133,17 +146,13 @@ def warm_up(workspace: Workspace, attempt: Attempt) -> Job | None:
     return workspace.jobs.start(f"warm/{attempt.id}/{len(attempt.events)}", work)
 
 
-def can_undo(attempt: Attempt) -> bool:
-    """Not where others have heard the line, or a world's rules have acted on it."""
-    scene = replay(attempt)
-    return bool(scene.learner_lines) and not scene.ended and attempt.scenario.is_simple
-
-
 def undo(workspace: Workspace, attempt: Attempt) -> Attempt:
+    """Takes back the learner's last line, with its reply."""
+
     def without_last(stored: Attempt) -> Attempt:
-        if not can_undo(stored):
+        if not (scene := replay(stored)).can_undo:
             raise RehearseError("There is no line to take back.")
-        return stored.then(Undone(line=replay(stored).learner_lines[-1].id))
+        return stored.then(Undone(line=scene.learner_lines[-1].id))
 
     return attempts.change(workspace, attempt, without_last)
 
@@ -152,14 +161,34 @@ def end(workspace: Workspace, attempt: Attempt) -> Attempt:
     def ended(stored: Attempt) -> Attempt:
         return stored if replay(stored).ended else stored.then(Ended(reason="learner", seat=stored.seat))
 
-    attempt = attempts.change(workspace, attempt, ended)
+    require(is_self(workspace, attempt.learner))
+    with pending.making_work(workspace, attempt):
+        attempt = attempts.change(workspace, attempt, ended)
     building.report_on(workspace, attempt)
     return attempt
 
 
+def can_chat(workspace: Workspace) -> bool:
+    return workspace.routes["actor"].model is not None
+
+
+def send(workspace: Workspace, attempt: Attempt, text: str, to: str = "") -> None:
+    """Says a typed line and starts its reply. On a busy server one press of Enter can arrive twice, and counts once."""
+    for last in replay(attempts.latest(workspace, attempt)).learner_lines[-1:]:
+        if text.strip().endswith(last.text) and now() - last.at < _DOUBLE_SEND:
+            return
+    answer_in_background(workspace, say(workspace, attempt, text, to=to), retry=True)
+
+
+def calls_ahead(workspace: Workspace, attempt: Attempt) -> int:
+    """How many calls are queueing for the actor's model."""
+    require(is_self(workspace, attempt.learner))
+    return workspace.gateway.queue_length("actor")
+
+
 @contextmanager
-def _in_turn() -> Iterator[None]:
-    """A class's lines, stored side by side, are all ready late. One by one, only the last is."""
+def _one_at_a_time() -> Iterator[None]:
+    """Stores one line at a time, so that the first of a class can go on to its reply sooner."""
     held = _STORING.acquire(timeout=_LONGEST_WAIT)  # One write that hangs must not stop the others.
     try:
         yield

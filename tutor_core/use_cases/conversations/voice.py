@@ -13,7 +13,7 @@ from tutor_core.language.transcript import NARRATOR, refuse_long
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.mask import CONTACT
 from tutor_core.practice.events import Attempt, Line
-from tutor_core.practice.scene import all_lines, replay
+from tutor_core.practice.scene import Scene, all_lines, replay
 from tutor_core.records import new_id
 from tutor_core.scenario.schema import Scenario
 from tutor_core.speech import engines, voices
@@ -24,7 +24,7 @@ from tutor_core.speech.spoken_form import aloud
 from tutor_core.speech.voices import Accent, Voice
 from tutor_core.use_cases import attempts, learners
 from tutor_core.use_cases.conversations import turns
-from tutor_core.use_cases.permissions import is_self, may_read, require, require_admin
+from tutor_core.use_cases.permissions import is_self, may_read, require, require_admin, require_signed_in
 from tutor_core.use_cases.workspace import Workspace
 
 _GLANCE = 0.02
@@ -44,7 +44,7 @@ class Hearing:
 
 
 @dataclass
-class Reading:
+class Playback:
     """What one listener is being read. A page plays `clips` in order, as they come."""
 
     id: str = field(default_factory=new_id)
@@ -54,7 +54,7 @@ class Reading:
     """A WAV for each sentence."""
     problem: str | None = None
     lines: set[str] = field(default_factory=set)
-    """The ids of the lines that need no more reading."""
+    """The ids of the lines that need no more reading aloud."""
     turns: int = 0
     """How often it has been started."""
 
@@ -79,7 +79,7 @@ def try_out(workspace: Workspace) -> list[Part]:
 
 
 def transcribe(workspace: Workspace, wav: bytes, on_step: OnStep = no_progress) -> Heard:
-    require(workspace.viewer.role != "visitor")
+    require_signed_in(workspace)
     return engines.transcribe(workspace.settings, wav, on_step)
 
 
@@ -115,10 +115,10 @@ def hear_in_background(
 
 
 def send(workspace: Workspace, attempt: Attempt, heard: Heard, text: str, to: str = "") -> Attempt:
-    """`text` is the transcript as the learner left it. `to` makes it private, like a typed @name."""
+    """Says a spoken line and starts its reply. `text` is the transcript as the learner left it."""
     if heard.trouble:
         raise RehearseError(ADVICE[heard.trouble])
-    said = turns.say(workspace, attempt, f"@{to} {text}" if to else text, speech_for(heard, text))
+    said = turns.say(workspace, attempt, text, speech_for(heard, text), to)
     turns.answer_in_background(workspace, said, retry=True)
     return said
 
@@ -131,7 +131,7 @@ def repeat(workspace: Workspace, model: str, wav: bytes, on_step: OnStep = no_pr
     return match(model, heard)
 
 
-def read_text(workspace: Workspace, learner: Learner, reading: Reading, text: str, attempt_id: str) -> None:
+def read_text(workspace: Workspace, learner: Learner, playback: Playback, text: str, attempt_id: str) -> None:
     """A word, a correction or a line to repeat, from that attempt."""
     require(may_read(workspace, learner.id))
     refuse_long(text)
@@ -140,11 +140,11 @@ def read_text(workspace: Workspace, learner: Learner, reading: Reading, text: st
     for attempt in attempts.found(workspace, learner.id, [attempt_id]):
         private += attempts.gateway(workspace, attempt).names
     sentences = _sentences(workspace, text, private)
-    _start(workspace, learner, reading, partial(_add, workspace, reading, sentences, voice))
+    _start(workspace, learner, playback, partial(_add, workspace, playback, sentences, voice))
 
 
 def read_again(
-    workspace: Workspace, attempt: Attempt, learner: Learner, reading: Reading, line_id: str
+    workspace: Workspace, attempt: Attempt, learner: Learner, playback: Playback, line_id: str
 ) -> None:
     require(is_self(workspace, attempt.learner))
     line = next((one for one in replay(attempt).lines if one.id == line_id and not one.by_learner), None)
@@ -152,10 +152,10 @@ def read_again(
         raise RehearseError("That line is not in this conversation.")
     sentences = _sentences(workspace, line.text, _private(workspace, attempt))
     voice = _voice(attempt, learner, line.speaker)
-    _start(workspace, learner, reading, partial(_add, workspace, reading, sentences, voice))
+    _start(workspace, learner, playback, partial(_add, workspace, playback, sentences, voice))
 
 
-def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, reading: Reading) -> None:
+def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, playback: Playback) -> None:
     """Reads the lines that are new, and each sentence of a reply on its way as soon as it has passed the guard."""
     require(is_self(workspace, attempt.learner))
 
@@ -168,14 +168,14 @@ def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, readi
             ]
             fresh = [part[2] for part in parts if part not in said]
             said.update(parts)
-            _add(workspace, reading, fresh, _voice(now, learner, speaker), job)
+            _add(workspace, playback, fresh, _voice(now, learner, speaker), job)
 
         while True:
             reply = replying(workspace, attempt)
             arriving = _arriving(reply)  # Before the stored lines, so that none falls between the two.
             now = attempts.latest(workspace, attempt)
-            for line in unread(now, reading):
-                reading.lines.add(line.id)
+            for line in unread(now, replay(now), playback):
+                playback.lines.add(line.id)
                 read(line.speaker, line.text, now)
             if arriving is None:
                 return
@@ -184,7 +184,7 @@ def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, readi
                 job.show("")
                 time.sleep(_GLANCE)
 
-    _start(workspace, learner, reading, work)
+    _start(workspace, learner, playback, work)
 
 
 def replying(workspace: Workspace, attempt: Attempt) -> Job | None:
@@ -192,10 +192,8 @@ def replying(workspace: Workspace, attempt: Attempt) -> Job | None:
     return job if job and job.running else None
 
 
-def unread(attempt: Attempt, reading: Reading) -> list[Line]:
-    return [
-        one for one in replay(attempt).lines if one.id not in reading.lines and plays_itself(attempt, one)
-    ]
+def unread(attempt: Attempt, scene: Scene, playback: Playback) -> list[Line]:
+    return [one for one in scene.lines if one.id not in playback.lines and plays_itself(attempt, one)]
 
 
 def plays_itself(attempt: Attempt, line: Line) -> bool:
@@ -225,18 +223,18 @@ def _arriving(reply: Job | None) -> tuple[str, str] | None:
     return (reply.label, reply.text) if reply and reply.running else None
 
 
-def _start(workspace: Workspace, learner: Learner, reading: Reading, read: Callable[[Job], None]) -> None:
+def _start(workspace: Workspace, learner: Learner, playback: Playback, read: Callable[[Job], None]) -> None:
     def work(job: Job) -> None:
         try:
             read(job)
         except RehearseError as error:
-            reading.problem = str(error)
-        except Exception:  # Any problem stops a page from starting the reading over and over.
-            reading.problem = "Something went wrong."
+            playback.problem = str(error)
+        except Exception:  # Any problem stops a page from starting the playback over and over.
+            playback.problem = "Something went wrong."
             raise
 
-    reading.turns += 1
-    reading.job = workspace.jobs.start(f"read/{learner.id}/{reading.id}", work)
+    playback.turns += 1
+    playback.job = workspace.jobs.start(f"read/{learner.id}/{playback.id}", work)
 
 
 def _sentences(workspace: Workspace, text: str, private: Sequence[str]) -> list[str]:
@@ -244,9 +242,9 @@ def _sentences(workspace: Workspace, text: str, private: Sequence[str]) -> list[
     return aloud(text, private if workspace.settings.voice_model else ())
 
 
-def _add(workspace: Workspace, reading: Reading, sentences: Iterable[str], voice: Voice, job: Job) -> None:
+def _add(workspace: Workspace, playback: Playback, sentences: Iterable[str], voice: Voice, job: Job) -> None:
     for sentence in sentences:
-        reading.clips.append(engines.speak(workspace.settings, sentence, voice, job.show))
+        playback.clips.append(engines.speak(workspace.settings, sentence, voice, job.show))
         job.show("")
 
 

@@ -18,16 +18,14 @@ from tutor_core.learner.results import Result
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, replay
 from tutor_core.practice.ticks import objectives_met
-from tutor_core.school.accounts import OWNER
 from tutor_core.use_cases import attempts, learners
 from tutor_core.use_cases.permissions import may_read, require, teaches
 from tutor_core.use_cases.reports.line_checks import check_lines, coach_notes
 from tutor_core.use_cases.workspace import Workspace
 
 
-def share_of_enough(attempt: Attempt) -> tuple[int, int]:
+def words_toward_level(attempt: Attempt, scene: Scene) -> tuple[int, int]:
     """The learner's own words so far, and how many a level needs."""
-    scene = replay(attempt)
     own = own_english(scene.turns(), brief_of(scene.scenario))
     return attempt.carried_words + count_words(own), MIN_WORDS
 
@@ -41,8 +39,8 @@ def unrated_lines(workspace: Workspace, results: Sequence[Result]) -> list[str]:
     return [line for report in reports for line in report.assessment.evidence.own]
 
 
-def stored(workspace: Workspace, learner: Learner, attempt_id: str) -> Report | None:
-    """It outlasts its attempt."""
+def saved_report(workspace: Workspace, learner: Learner, attempt_id: str) -> Report | None:
+    """The saved report, or None. It is kept after the transcript expires."""
     require(may_read(workspace, learner.id))
     return next(iter(workspace.store.find(Report, learner.id, attempt_id)), None)
 
@@ -79,15 +77,19 @@ def finish(workspace: Workspace, attempt: Attempt) -> None:
 
 
 def finish_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
+    """Starts `finish`. Without `retry`, a job that failed stays so."""
+    require(may_read(workspace, attempt.learner))
     start = workspace.jobs.start if retry else workspace.jobs.ensure
-    return start(f"check/{attempt.learner}/{attempt.id}", lambda job: finish(workspace, attempt))
+    return start(
+        f"check/{attempt.learner}/{attempt.id}", lambda job: finish(workspace.in_background(), attempt)
+    )
 
 
 def finish_for_everyone(workspace: Workspace, attempt: Attempt) -> None:
     """A classmate or a teacher can end the scene of someone who is away, and who must still get a report."""
     require(may_read(workspace, attempt.learner))
     for seat in attempt.players:
-        finish_in_background(workspace.seen_by(OWNER), attempt.seen_from(seat), retry=True)
+        finish_in_background(workspace.in_background(), attempt.seen_from(seat), retry=True)
 
 
 def add_anchor(workspace: Workspace, report: Report, band: Band) -> None:
@@ -99,9 +101,23 @@ def add_anchor(workspace: Workspace, report: Report, band: Band) -> None:
     )
 
 
+def has_work_left(workspace: Workspace, attempt: Attempt) -> bool:
+    """Whether this learner's part of the attempt still needs a check, a report or a second opinion."""
+    scene, has_coach = replay(attempt), workspace.routes["coach"].model is not None
+    if not scene.ended:
+        checked = coach_notes(workspace, attempt)
+        return has_coach and any(line.id not in checked for line in scene.learner_lines)
+    reports = workspace.store.find(Report, attempt.learner, attempt.id)
+    return not reports or (has_coach and not is_complete(workspace, reports[0]))
+
+
+def has_examiner(workspace: Workspace) -> bool:
+    return workspace.gateway.routes["assessor"].has_stage("examiner")
+
+
 def _wants_examiner(workspace: Workspace, report: Report) -> bool:
-    assessment, staged = report.assessment, workspace.gateway.routes["assessor"].has_stage("examiner")
-    return staged and assessment.examination is None and assessment.words_needed < MIN_WORDS / 2
+    found = report.assessment
+    return has_examiner(workspace) and found.examination is None and found.words_needed < MIN_WORDS / 2
 
 
 def _write(workspace: Workspace, attempt: Attempt, examination: Examination | None = None) -> Report:
@@ -131,7 +147,7 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
         workspace.store.put(report)
     if not before and scene.learner_lines:
         attempts.count(workspace, attempt, finished=1, completed=len(met) == len(scenario.objectives))
-    learners.remember(workspace, report)
+    learners.update_from_report(workspace, report)
     return report
 
 

@@ -96,7 +96,7 @@ def _add(workspace: Workspace, report: Report, **fields: str) -> None:
     original = _original(workspace, report)
     with explained():
         workspace.store.put(Remark.model_validate({"owner": report.owner, "attempt": report.id, **fields}))
-    learners.remember(workspace, original)
+    learners.update_from_report(workspace, original)
 
 
 def _original(workspace: Workspace, report: Report) -> Report:

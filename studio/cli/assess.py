@@ -55,7 +55,7 @@ def check(file: Path, as_json: bool) -> None:
     )
     for number, row in rows.items():
         refuse_long_line(file, number, row.text)
-    with opened("coach") as workspace, workspace.forgetful() as scratch:
+    with opened("coach") as workspace, workspace.with_temporary_store() as scratch:
         if not scratch.routes["coach"].model:
             note("There is no chat model, so only the rules were used.")
         for number, row in rows.items():
@@ -78,7 +78,7 @@ def assess(file: Path, only: str | None, as_json: bool) -> None:
         for turn in row.as_turns():
             if turn.by_learner:
                 refuse_long_line(file, number, turn.text)
-    with opened(*(() if only else ("coach",))) as workspace, workspace.forgetful() as scratch:
+    with opened(*(() if only else ("coach",))) as workspace, workspace.with_temporary_store() as scratch:
         for number, row in rows.items():
             name, turns = number if row.id is None else row.id, row.as_turns()
             if only == "level":

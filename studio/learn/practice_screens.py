@@ -1,0 +1,90 @@
+"""Choosing a scenario, and playing it."""
+
+import streamlit as st
+
+from studio.parts import brief, chat, chat_box, literal, scenario_picker, session
+from tutor_core.learner.profile import Learner
+from tutor_core.practice.events import Attempt
+from tutor_core.practice.scene import name_of, replay
+from tutor_core.use_cases import browsing
+from tutor_core.use_cases.authoring import draft_queue, drafting
+from tutor_core.use_cases.conversations import shared_scenes, turns
+from tutor_core.use_cases.workspace import Workspace
+
+ALONE = (
+    "No classmate is here. One can join from their Practice page; until then the model plays their part. "
+    "Whoever joins can read what you have said to that part, also in private."
+)
+
+
+def play(workspace: Workspace, learner: Learner, attempt: Attempt) -> None:
+    scene = replay(attempt)
+    scenario, ended = scene.scenario, scene.ended
+    literal.heading(scenario.title, 1)
+    # The goals come first so that, on a phone, the newest line is next to the keyboard.
+    side, talk = st.columns([1, 2], gap="medium")
+    with side:
+        chat.beside(workspace, attempt, scene, learner)
+    with talk:
+        with st.container(border=True, gap="xxsmall"):
+            brief.situation(scenario, learner.first_language, scene.seat)
+        if attempt.is_shared and not ended:
+            here = ", ".join(name_of(scenario, seat) for seat in scene.classmates)
+            literal.notice(f"A classmate plays {here}." if here else ALONE)
+        chat.conversation(workspace, attempt, scene, learner)
+        if st.button(
+            "See my report" if ended else "Finish and see my report", type="primary" if ended else "tertiary"
+        ):
+            session.go("report", attempt=turns.end(workspace, attempt).id)
+    chat_box.draw(workspace, attempt, scene, learner)
+    if (learner.class_id or attempt.is_shared) and not ended:
+        chat.follow(workspace, attempt)
+
+
+def _ask_for_a_scenario(workspace: Workspace, learner: Learner) -> None:
+    with st.form("situation", True, border=False):
+        situation = st.text_area(
+            "What do you need to practise?",
+            max_chars=600,
+            placeholder="I must call the bank about a lost card.",
+        )
+        st.caption("Leave out names and private details.")
+        if st.form_submit_button("Ask for this scenario"):
+            draft_queue.order_drafts(workspace, drafting.request(workspace, learner, situation), "")
+            if workspace.viewer.is_staff:
+                session.go("review")
+            st.success("Your teacher will read it first. Then you will find it here.")
+
+
+def _with_classmates(workspace: Workspace, learner: Learner) -> None:
+    for offer in shared_scenes.invitations(workspace, learner):
+        part = f"{offer.host} has started this. You would play {offer.seat}."
+        if literal.row(f"join/{offer.attempt}/{offer.seat}", offer.title, part, "Join", True):
+            session.go(
+                "practice", attempt=shared_scenes.join(workspace, learner, offer.attempt, offer.seat).id
+            )
+    if shared_scenes.classmates(workspace, learner):
+        with st.expander("Play with a classmate"):
+            for scenario in browsing.approved(workspace):
+                about = f"{scenario.level}, for {len(scenario.seats) + 1} learners"
+                if scenario.seats and literal.row(
+                    f"host/{scenario.id}", scenario.title, about, "Open a scene"
+                ):
+                    session.go("practice", attempt=shared_scenes.host(workspace, learner, scenario.id).id)
+
+
+def choose(workspace: Workspace, learner: Learner) -> None:
+    st.title("Practice", anchor=False)
+    if not turns.can_chat(workspace):
+        st.info("Chat needs a language model, and none is set up. Settings says how to add one.")
+    for attempt in turns.unfinished(workspace, learner)[:3]:
+        left = f"Not finished. {session.when(attempt.events[-1].at)}"
+        if literal.row(f"resume/{attempt.id}", attempt.scenario.title, left, "Go on", True):
+            session.go("practice", attempt=attempt.id)
+    _with_classmates(workspace, learner)
+    with st.expander("Need a different situation? Describe it"), literal.errors_shown():
+        _ask_for_a_scenario(workspace, learner)
+    if chosen := scenario_picker.cards(
+        scenario_picker.filtered(browsing.approved(workspace)), "Start", learner.first_language
+    ):
+        session.go("practice", attempt=turns.start(workspace, learner, chosen.id).id)

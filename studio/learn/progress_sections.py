@@ -1,0 +1,95 @@
+"""The parts of Progress: the level, weak points, charts and past conversations."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from studio.parts import charts, literal, session
+from studio.parts.scenario_picker import skill_name
+from tutor_core.language.skills import catalogue
+from tutor_core.language.words import counted
+from tutor_core.learner.profile import Learner, Profile
+from tutor_core.learner.results import Result
+from tutor_core.records import now
+from tutor_core.use_cases import learners
+from tutor_core.use_cases.authoring import draft_queue, drafting
+from tutor_core.use_cases.workspace import Workspace
+
+
+def _open_report(learner: Learner, attempt: str) -> None:
+    session.go("report", attempt=attempt, **({} if session.is_me(learner) else {"learner": learner.id}))
+
+
+def _chart(learner: Learner, figure: go.Figure) -> None:
+    drawn = st.plotly_chart(figure, config=charts.CONFIG, on_select="rerun", selection_mode="points")
+    for point in drawn["selection"]["points"]:
+        if "customdata" in point:
+            _open_report(learner, point["customdata"])
+
+
+def level(learner: Learner, profile: Profile) -> None:
+    if profile.band:
+        literal.labelled(
+            f"Level: about {profile.band}.",
+            "It is an estimate from the last conversations, not an exam result.",
+        )
+        _chart(learner, charts.trend(profile.results, session.zone()))
+    else:
+        needed = counted(profile.results[-1].words_needed, "more word")
+        st.info(f"Not enough to rate yet. A level needs {needed}.")
+
+
+def weak_points(workspace: Workspace, learner: Learner, profile: Profile) -> None:
+    st.subheader("What to work on", anchor=False)
+    grid = st.grid(min_column_width=270)
+    for weak in profile.weak_points[:6]:
+        skill = catalogue()[weak.skill]
+        with grid.container(border=True, height="stretch", gap="xsmall"):
+            literal.labelled(skill.name, "", f"Wrong {weak.errors} of {weak.chances} times")
+            literal.text(skill.explanation)
+            if session.is_me(learner) and learner.first_language == "zh":
+                literal.text(skill.explanation_zh, "quiet")
+            for slip in learners.slips(workspace, profile, weak.skill)[:2]:
+                literal.corrected(slip.line, [slip.correction])
+    if spelt := learners.misspelt(workspace, profile):
+        literal.labelled("Words to spell:", ", ".join(dict.fromkeys(spelt.values())))
+    if not profile.weak_points:
+        st.write("No weak points so far." + " Try a harder scenario." * bool(profile.band))
+    elif workspace.viewer.is_staff and st.button(
+        "Draft a scenario for these", type="primary", icon=":material/edit_note:"
+    ):
+        draft_queue.order_drafts(workspace, drafting.order_for(workspace, [learner]), workspace.viewer.name)
+        session.go("review")
+
+
+def more_charts(learner: Learner, profile: Profile, results: Sequence[Result]) -> None:
+    skills = [
+        *dict.fromkeys([*(p.skill for p in profile.weak_points), *(s for r in results for s in r.errors)])
+    ]
+    errors, scores, activity = st.tabs(["Errors", "Scores", "Practice"])
+    with errors:
+        if skills:
+            skill = st.selectbox("Skill", skills, format_func=skill_name, width=300)
+            _chart(learner, charts.errors(results, skill, session.zone()))
+        else:
+            st.write("No errors have been found so far.")
+    with scores:
+        _chart(learner, charts.scores(results, session.zone()))
+        if spoken := [result for result in results if result.speech_rate]:
+            _chart(learner, charts.pace(spoken, session.zone()))
+    activity.plotly_chart(
+        charts.activity(results, learner.weekly_goal, session.local(now())), config=charts.CONFIG
+    )
+
+
+def history(learner: Learner, profile: Profile) -> None:
+    st.subheader("Conversations", anchor=False)
+    shown = profile.results if len(profile.results) <= 8 or st.toggle("Show all") else profile.results[-8:]
+    for result in reversed(shown):
+        band = result.estimate.band if result.estimate else "Not rated"
+        facts = [session.when(result.at), band, f"{result.goals_met} of {result.goals} goals"]
+        if (played := profile.scenarios.get(result.scenario)) and played.count > 1 and played.best == result:
+            facts.append(f"Best of {played.count} tries")
+        if literal.row(result.id, result.title, " · ".join(facts), "Report"):
+            _open_report(learner, result.id)

@@ -1,0 +1,67 @@
+"""Records of work that someone is waiting for, from which a server can finish it after a failure or a restart."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime, timedelta
+from typing import ClassVar
+
+from pydantic import Field
+
+from tutor_core.practice.events import Attempt
+from tutor_core.records import Frozen, Record, now
+from tutor_core.scenario.draft import Order, Status
+from tutor_core.scenario.schema import Scenario
+from tutor_core.use_cases.workspace import Workspace
+
+
+def next_try(tries: int = 0) -> datetime:
+    """When to try again: after a minute at first, then twice as long each time, up to about an hour."""
+    return now() + timedelta(minutes=2 ** min(tries, 6))
+
+
+class PendingAttempt(Record):
+    """Marks an attempt, whose id and owner it has, that may still need a reply, a check or a report."""
+
+    collection: ClassVar[str] = "pending_attempts"
+
+    tries: int = 0
+    not_before: datetime = Field(default_factory=next_try)
+
+
+class Rewrite(Frozen):
+    """A draft as its reviewer saw it, and an instruction for each field to write again."""
+
+    scenario: Scenario
+    status: Status
+    instructions: dict[str, str]
+
+
+class PendingDraft(Record):
+    """Drafts that are still to be written. One that a learner asked for is owned by that learner."""
+
+    collection: ClassVar[str] = "pending_drafts"
+
+    work: Order | Rewrite
+    by: str
+    started_by: str
+    """The id of whoever asked."""
+    at: datetime = Field(default_factory=now)
+    count: int = 1
+    written: int = 0
+    error: str | None = None
+    tries: int = 0
+    not_before: datetime = Field(default_factory=next_try)
+
+
+@contextmanager
+def making_work(workspace: Workspace, attempt: Attempt) -> Iterator[None]:
+    """Marks the attempt as pending, before a change that will need a reply, a check or a report."""
+    with locked(workspace, attempt.id):
+        if not workspace.store.find(PendingAttempt, attempt.owner, attempt.id):
+            workspace.store.put(PendingAttempt(id=attempt.id, owner=attempt.owner))
+        yield
+
+
+def locked(workspace: Workspace, attempt_id: str) -> AbstractContextManager[object]:
+    """The lock that keeps a mark from being removed just as new work is made."""
+    return workspace.store.exclusive(f"pending-{attempt_id}")
