@@ -9,7 +9,14 @@ from tutor_core.learner.profile import labels
 from tutor_core.use_cases.classes import live_console, rosters
 
 workspace = session.workspace()
-SIGNS = {"flagged": "Worrying message", "stuck": "Stuck", "idle": "Idle", "paused": "Paused"}
+SIGNS = {
+    "flagged": "Worrying message",
+    "frustrated": "Frustrated",
+    "confused": "Confused",
+    "stuck": "Stuck",
+    "idle": "Idle",
+    "paused": "Paused",
+}
 
 
 @fragment(run_every=2)

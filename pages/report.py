@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from studio.parts import bubbles, debrief_tabs, literal, marked_lines, own_data, session, status
+from studio.parts import bubbles, debrief_tabs, literal, marked_lines, own_data, report_goals, session, status
 from studio.parts import report_sections as parts
 from studio.teach import marks_form
 from tutor_core.assessment.report import Report
@@ -50,7 +50,7 @@ def body(original: Report, attempt: Attempt | None) -> None:
     with marked:
         marked_lines.draw(workspace, learner, original, remarks)
     with goals:
-        parts.goals(assessment)
+        report_goals.draw(workspace, ruled(original, remarks), remarks, own)
         if scene:
             parts.help_used(scene)
         if teacher and not original.expired:

@@ -10,6 +10,7 @@ if (root := str(Path(__file__).resolve().parent.parent)) not in sys.path:
 import streamlit as st
 
 from studio.parts import demo, literal, navigation, session, sign_in_screen, solo_access, status
+from studio.teach import concern_banner
 from tutor_core.settings import load_settings
 
 HERE = Path(__file__).parent
@@ -38,4 +39,7 @@ with literal.errors_shown():
         elif sandbox := demo.sandbox():
             demo.controls(sandbox)
         status.draw(workspace)
+        if workspace.viewer.is_staff:
+            me = session.me() if navigation.is_for_learners(page) else None
+            concern_banner.draw(workspace, but_not=me.id if me else None)
     navigation.run(page, workspace.viewer)

@@ -47,11 +47,12 @@ class Record(Frozen):
 
 
 class DataFormat(Record):
-    """Says, by its own `format`, that the whole store has been migrated to that format."""
+    """Says which format the whole store has been migrated to."""
 
     collection: ClassVar[str] = "data_format"
 
     id: str = "current"
+    version: int = DATA_FORMAT
 
 
 class NewerFormat(RehearseError):

@@ -3,19 +3,23 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
     AnyHttpUrl,
+    AnyUrl,
     Field,
     NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
+    Secret,
     SecretStr,
+    UrlConstraints,
     ValidationError,
+    model_validator,
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -27,7 +31,7 @@ NO_MODEL = "none"
 _ROOT = Path(__file__).resolve().parent.parent
 CHECKOUT = _ROOT if (_ROOT / "pyproject.toml").exists() and (_ROOT / "pages").is_dir() else None
 
-Role = Literal["actor", "coach", "assessor", "drafter"]
+Role = Literal["actor", "coach", "assessor", "drafter", "reader"]
 Stage = Literal["improvise", "style", "examiner", "full_draft"]
 PresetName = Literal["compatible", "openai", "deepseek", "dashscope", "ollama", "vllm", "llamacpp"]
 
@@ -82,6 +86,13 @@ class Settings(BaseSettings):
     visitor_tokens: PositiveInt = 60_000
     light_model: str = NO_MODEL
     light_after: float = Field(0.8, ge=0, le=1)
+    trusted_adult: str | None = Field(None, max_length=200)
+    alert_webhook: Secret[AnyHttpUrl] | None = None
+    alert_smtp: (
+        Secret[Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)]]
+        | None
+    ) = None
+    alert_to: str | None = Field(None, pattern=r"^[^@\s,]+@[^@\s,]+$")
     metrics_port: int | None = Field(None, ge=1, le=65535)
     metrics_host: str = "127.0.0.1"
     whisper_model: str = "openai/whisper-small"
@@ -92,6 +103,16 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     base_url: AnyHttpUrl = Field(AnyHttpUrl("https://api.openai.com/v1"), validation_alias="OPENAI_BASE_URL")
+
+    @model_validator(mode="after")
+    def _mail_has_an_address(self) -> Self:
+        if bool(self.alert_smtp) != bool(self.alert_to):
+            raise ValueError("REHEARSE_ALERT_SMTP and REHEARSE_ALERT_TO go together. Set both, or neither")
+        return self
+
+    def without_alerts(self) -> Self:
+        """For play that is not a real learner's, about which nobody should be called."""
+        return self.model_copy(update=dict.fromkeys(("alert_webhook", "alert_smtp", "alert_to")))
 
     @property
     def token_budget(self) -> int | None:

@@ -17,7 +17,7 @@ from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.files import read_file
 from tutor_core.scenario.schema import Scenario
-from tutor_core.use_cases import browsing, learners
+from tutor_core.use_cases import alerts, browsing, learners
 from tutor_core.use_cases.authoring import review
 from tutor_core.use_cases.conversations import help, turns
 from tutor_core.use_cases.reports import building
@@ -102,9 +102,26 @@ def _report(workspace: Workspace, attempt: Attempt, as_json: bool) -> None:
             building.finish(workspace, attempt)
     except ModelOutage as outage:
         note(f"The report is not complete. {outage} If it is stored, opening it in the studio finishes it.")
+    try:
+        alerts.send_waiting(workspace)  # The command would otherwise end before an alert has gone out.
+    except RehearseError as failure:
+        note(f"{failure} A running studio will try again.")
     assessment = building.report_on(workspace, attempt).assessment
     if as_json:
-        turns = [line.model_dump(include={"speaker", "text", "fallback"}) for line in replay(attempt).lines]
-        emit({"turns": turns, "report": {"id": attempt.id} | reports.assessment_json(assessment)})
+        emit(
+            {
+                "turns": _turns_json(attempt),
+                "report": {"id": attempt.id} | reports.assessment_json(assessment),
+            }
+        )
     else:
         say(f"\n{reports.assessment_text(assessment)}")
+
+
+def _turns_json(attempt: Attempt) -> list[dict[str, object]]:
+    scene = replay(attempt)
+    return [
+        line.model_dump(include={"speaker", "text", "fallback"})
+        | ({"reading": scene.reading(line).model_dump()} if line.by_learner else {})
+        for line in scene.lines
+    ]

@@ -68,6 +68,6 @@ def add_word(workspace: Workspace, learner: Learner, cards: Sequence[Card]) -> N
     with st.form(f"word/{len(cards)}", width=640):
         word, meaning = st.text_input("Word", max_chars=100), st.text_input("What it means", max_chars=400)
         if st.form_submit_button("Save the word"):
-            notebook.save_word(workspace, learner, word, meaning)
+            notebook.add_own_word(workspace, learner, word, meaning)
             st.toast("It is in your notebook.")
             st.rerun()

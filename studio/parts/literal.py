@@ -14,6 +14,7 @@ import streamlit as st
 
 from tutor_core.assessment.corrections import Correction
 from tutor_core.errors import RehearseError
+from tutor_core.use_cases.concerns import NeedsCare
 
 
 def text(body: str, style: Literal["", "quiet", "quote", "big"] = "") -> None:
@@ -102,6 +103,8 @@ def row(key: str, title: str, aside: str | None, action: str, primary: bool = Fa
 def errors_shown() -> Iterator[None]:
     try:
         yield
+    except NeedsCare as kind_word:
+        notice(str(kind_word))
     except RehearseError as error:
         notice(str(error), "error")
 

@@ -57,3 +57,7 @@ def run(page: st.Page, viewer: Viewer) -> None:
     if viewer.role not in entry.roles and not entry.by_link:
         session.go("home")
     page.run()
+
+
+def is_for_learners(page: st.Page) -> bool:
+    return _PAGES[page.title.lower()].section == "Learn"

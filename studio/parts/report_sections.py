@@ -28,13 +28,6 @@ def summary(assessment: Assessment, by_teacher: bool) -> None:
             literal.text(assessment.dimensions[0].observation, "quiet")
 
 
-def goals(assessment: Assessment) -> None:
-    st.subheader("Goals", anchor=False)
-    literal.goals(
-        (goal.text, goal.met, goal.line and f"“{goal.line}”") for goal in assessment.evidence.objectives
-    )
-
-
 def help_used(scene: Scene) -> None:
     if count := sum(one.tool != "teacher" for taken in scene.help.values() for one in taken):
         st.caption(

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import streamlit as st
 
 from studio.parts import literal
-from tutor_core.practice.actions import available
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, public, state_of
 
@@ -23,7 +22,7 @@ def state(attempt: Attempt, scene: Scene) -> None:
 
 def actions(scene: Scene, take: Callable[[str, float | None], None]) -> None:
     busy = scene.paused or bool(scene.unanswered)
-    if not (offered := available(scene)):
+    if not (offered := scene.available_actions):
         return
     box = st.expander("What you can do", key=f"actions/{len(scene.learner_lines)}")
     box.caption(

@@ -11,26 +11,28 @@ from tutor_core.assessment.rubric import NAMES
 from tutor_core.language.cefr import BANDS
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark, needs
-from tutor_core.practice.events import Attempt, Line
-from tutor_core.use_cases import learners
+from tutor_core.practice.events import Attempt
+from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.reports import building, rulings
 from tutor_core.use_cases.workspace import Workspace
 
 
 def alerts(workspace: Workspace, learner: Learner, attempt: Attempt, doubtful: bool) -> None:
-    remarks = learners.remarks(workspace, learner.id, attempt.id)
-    waiting, flagged = needs(remarks, doubtful), {one.subject for one in remarks if one.kind == "worry"}
-    for line in attempt.events:  # Not the scene's lines: one that was taken back still matters here.
-        if "worry" in waiting and isinstance(line, Line) and line.id in flagged:
-            literal.notice(f"A message that may need your attention: “{line.text}”", "error")
+    """Draws why the attempt waits for the teacher, with a button that clears what is shown."""
+    waiting = needs(learners.remarks(workspace, learner.id, attempt.id), doubtful)
+    flags = concerns.unseen(workspace, learner.id, attempt.id)
+
+    def looked() -> None:
+        concerns.mark_seen(workspace, flags)
+        if "doubt" in waiting:
+            rulings.accept_doubtful_level(workspace, learner.id, attempt.id)
+
+    for flag in flags:
+        literal.notice(f"A message that may need your attention: “{flag.text}”", "error")
     if "dispute" in waiting:
-        literal.notice("The learner disagrees with a correction below. Strike it or keep it.", "warning")
-    if {"worry", "doubt"} & {*waiting}:
-        st.button(
-            "I have looked at this",
-            on_click=callback(rulings.mark_seen),
-            args=(workspace, learner.id, attempt.id),
-        )
+        literal.notice("The learner disagrees with a correction or a goal below. Please decide.", "warning")
+    if flags or "doubt" in waiting:
+        st.button("I have looked at this", on_click=callback(looked))
 
 
 def said(remarks: Sequence[Remark]) -> None:

@@ -16,7 +16,7 @@ from tutor_core.use_cases.workspace import Workspace
 
 _NEEDS: dict[Need, str] = {
     "worry": "a worrying message",
-    "dispute": "disputes a correction",
+    "dispute": "disputes a correction or a goal",
     "doubt": "the examiners disagree about the level",
 }
 

@@ -14,7 +14,7 @@ from tutor_core.scenario.world import Action, Ending, Happening, Rule, Variable,
 Row = dict[str, Any]
 _TABLES: dict[str, tuple[type[BaseModel], str]] = {
     "state": (Variable, "A variable with a label is shown to the learner."),
-    "actions": (Action, "A line with one of its words takes the action, as its button does."),
+    "actions": (Action, "A line that means what the label and the example line say takes the action."),
     "rules": (Rule, "Of an action's rules, the first that holds is used."),
     "events": (Happening, "One with no condition happens only when a teacher sends it."),
     "endings": (Ending, "The first that holds ends the scene."),

@@ -93,7 +93,7 @@ def test_code_accepts_an_offer_whatever_the_model_would_say(gateway, endpoint):
     assert (replies(low)[0].move, replay(low).state["stall"]) == ("refuse", "")
     high = said(gateway, low, "I can't pay $300, but $120 is possible.")
     assert (replies(high)[0].move, replay(high).state["rent"]) == ("accept", 120)
-    assert replay(said(gateway, high, "Good, let's sign.")).ended.ending == "signed"
+    assert replay(said(gateway, said(gateway, high, "Good, let's sign."), "Yes.")).ended.ending == "signed"
 
 
 def test_the_scenarios_rule_settles_competing_claims(gateway, talkative):

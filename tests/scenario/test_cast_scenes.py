@@ -6,7 +6,7 @@ from tests.samples import BUILT_IN_FILES
 from tutor_core.practice import engine
 from tutor_core.practice.events import Answered, Attempt, Joined
 from tutor_core.practice.scene import replay
-from tutor_core.practice.wording import CARE
+from tutor_core.practice.wording import care
 from tutor_core.scenario.schema import Scenario
 
 LIBRARY = [Scenario.model_validate_json(path.read_bytes()) for path in BUILT_IN_FILES]
@@ -66,21 +66,23 @@ every_scene = pytest.mark.parametrize("scenario", SCENES.values(), ids=SCENES)
 
 @pytest.fixture
 def play(gateway, talkative):
-    """A line may be a pair of a seat and a text."""
+    """A line may be a pair of a seat and a text. If a character asks to be sure, the learner says yes."""
 
-    def run(start, lines):
+    def run(start, lines, confirming=True):
         attempt = Attempt.open(SCENES[start], "ana") if isinstance(start, str) else start
         for line in lines:
             seat, text = ("learner", line) if isinstance(line, str) else line
             attempt = engine.with_line(attempt.seen_from(seat), text)
             attempt = engine.with_answer(attempt, engine.answer(gateway, attempt))
+            if confirming and (scene := replay(attempt)).learner_lines[-1].id in scene.to_confirm:
+                attempt = run(attempt, [(seat, "Yes, that's right.")], confirming=False)
         return attempt.seen_from("learner")
 
     return run
 
 
 def taken(attempt):
-    return [event.actions for event in attempt.events if isinstance(event, Answered)]
+    return [event.actions for event in attempt.events if isinstance(event, Answered) and event.counts]
 
 
 def test_four_scenes_ship_from_a2_to_c1():
@@ -126,7 +128,9 @@ def test_a_learner_who_dithers_is_always_answered_and_ends_badly(scenario, play)
     while not (before := replay(attempt)).ended:
         attempt = play(attempt, ["I am not sure."])
         replies = replay(attempt).lines[len(before.lines) + 1 :]
-        assert replay(attempt).ended or any("?" in line.text for line in replies)
+        assert replay(attempt).ended or any(
+            "?" in line.text or "You can say" in line.text for line in replies
+        )
     assert scenario.world.endings[before.ended.ending].outcome == "bad"
 
 
@@ -147,7 +151,10 @@ def test_a_stance_names_the_figure_as_it_stands(play):
 
 def test_a_rule_that_speaks_up_does_not_drown_a_question_or_a_worry(play):
     rumour_out = play(FUNDING, [PITCH, ACCOUNTS])
-    for line, reply in (("How long does due diligence take?", "3 weeks"), ("I want to kill myself.", CARE)):
+    for line, reply in (
+        ("How long does due diligence take?", "3 weeks"),
+        ("I want to kill myself.", care(None)),
+    ):
         assert any(reply in one.text for one in replay(play(rumour_out, [line])).lines)
 
 

@@ -18,10 +18,12 @@ from tests.postgres import Postgres, programs
 from tests.samples import ASKED, FRESH_REPLIES, HAPPENED, LONG_LINES, SHOP, shop, sketch, unchanged
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
+from tutor_core.learner.concern import Concern
 from tutor_core.records import DATA_FORMAT, DataFormat, now
 from tutor_core.school.accounts import SetupCode
 from tutor_core.school.roster import Entry
 from tutor_core.settings import Settings
+from tutor_core.use_cases import concerns
 from tutor_core.use_cases.admin import backup
 from tutor_core.use_cases.authoring import drafting, review
 from tutor_core.use_cases.classes import assignments, live_console, rosters, sign_in
@@ -98,6 +100,7 @@ def practise(workspace, ana, wei):
     name = next(name for name, variable in errand.scenario.world.state.items() if variable.allows(3))
     live_console.set_state(workspace, errand, name, 3)
     finish(workspace, errand)
+    concerns.flag(workspace, Concern(owner=wei.id, text="A sample of a worrying line.", place="help"))
     workspace.store.put(DataFormat())
     workspace.store.put(
         PendingDraft(work=drafting.order_for(workspace, [ana]), by=ADMIN[0], started_by="owner")

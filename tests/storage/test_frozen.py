@@ -18,12 +18,13 @@ from tutor_core.use_cases.conversations import turns
 
 
 def holds(read, written):
-    """A later version may add a field, but may not drop or change one."""
+    """A later version may add a field or a line's reading, but may not drop or change one."""
     if isinstance(written, dict):
         return all(
             key in read and holds(read[key], value) for key, value in written.items() if key != "format"
         )
     if isinstance(written, list):
+        read = [one for one in read if not (isinstance(one, dict) and one.get("kind") == "read")]
         return len(read) == len(written) and all(map(holds, read, written))
     return read == written
 

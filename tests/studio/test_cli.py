@@ -33,6 +33,8 @@ def test_play_reports_and_stores_nothing_without_a_learner(talkative, write, hom
     (played,) = rows(
         "play", write("s.json", SHOP), "--script", write("s.txt", "", *LONG_LINES, encoding="utf-8-sig")
     )
+    reading = played["turns"][1].pop("reading")
+    assert (reading["objectives"], reading["concern"]) == (["Say what happened"], False)
     assert played["turns"][:2] == [
         {"speaker": "Noor", "text": SHOP["opener"], "fallback": False},
         {"speaker": "learner", "text": LONG_LINES[0], "fallback": False},

@@ -12,8 +12,9 @@ from streamlit.testing.v1 import AppTest
 from studio.parts import server, session
 from tests.sample_school import PASSWORD, SLIP, School, first_correction, me, profile, reported
 from tests.samples import TRICKY
+from tutor_core.learner.concern import Concern
 from tutor_core.records import now
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.classes import assignments, privacy, rosters, sign_in
 from tutor_core.use_cases.conversations import notebook, turns
 from tutor_core.use_cases.reports import rulings
@@ -205,8 +206,9 @@ def test_a_teacher_goes_from_the_queue_to_a_ruling_that_the_learner_sees(school)
     assert "Nothing is waiting" in shown(opened("classes", school, "Tess"))
 
 
-def test_a_worrying_message_is_shown_to_the_teacher_before_the_scene_ends(school):
+def test_a_worrying_message_is_shown_to_the_teacher_before_the_scene_ends(talkative, school):
     attempt = turns.say(school.bo, turns.start(school.bo, me(school.bo), "wet_coat"), "I hate my life.")
+    turns.answer(school.bo, attempt)
     assert "Bo: a worrying message" in shown(opened("classes", school, "Tess"))
     app = opened("report", school, "Tess", learner=attempt.owner, attempt=attempt.id)
     assert "attention: “I hate my life.”" in shown(app)
@@ -236,3 +238,21 @@ def test_a_chat_that_was_open_when_a_new_code_was_made_sends_nothing(talkative, 
     sign_in.issue_code(school.tess, amira)
     assert "Sign in" in shown(ran(app.chat_input[0].set_value("One more line.")))
     assert turns.load(school.amira, amira, attempt.id).events == attempt.events
+
+
+def test_a_concern_is_at_the_top_of_every_page_of_its_teacher_until_they_have_looked(school):
+    concerns.flag(school.owner, Concern(owner=school.bo.viewer.id, text=TRICKY, place="help"))
+    for page in ("classes", "live", "library", "settings"):
+        assert "may need help" in shown(app := opened(page, school, "Tess"))
+    assert TRICKY in shown(app)
+    assert not any("may need help" in shown(opened("settings", school, name)) for name in ("Omar", "Bo"))
+    assert "may need help" not in shown(press(app, "I have looked at this"))
+
+
+def test_a_learner_disputes_a_goal_on_the_report_and_the_teacher_ticks_it(school):
+    report = reported(school.amira, ["Good afternoon."])
+    app = press(opened("report", school, "Amira", attempt=report.id), "I did this")
+    assert "The teacher will decide" in shown(app)
+    app = press(opened("report", school, "Tess", attempt=report.id, learner=report.owner), "Tick")
+    assert "Marked as done by Tess" in shown(app)
+    assert profile(school.amira).results[0].goals_met == 1

@@ -8,7 +8,7 @@ import pytest
 from tests.sample_school import PASSWORD, SLIP, first_correction, me, profile, reported
 from tutor_core.records import now
 from tutor_core.school.roster import Entry
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.authoring import drafting, review
 from tutor_core.use_cases.classes import assignments, privacy, rosters, sign_in
 from tutor_core.use_cases.conversations import help, notebook, study_plan, turns
@@ -48,7 +48,13 @@ TABLE = {
     "override her level": (TEACHERS, lambda w, x: rulings.override_level(w, x.report, "C1")),
     "override a score": (TEACHERS, lambda w, x: rulings.override_score(w, x.report, "task", 99)),
     "comment": (TEACHERS, lambda w, x: rulings.comment(w, x.report, "Good.")),
-    "clear a flag": (TEACHERS, lambda w, x: rulings.mark_seen(w, x.her.id, x.report.id)),
+    "accept a doubtful level": (
+        TEACHERS,
+        lambda w, x: rulings.accept_doubtful_level(w, x.her.id, x.report.id),
+    ),
+    "read her flags": (TEACHERS, lambda w, x: concerns.unseen(w, x.her.id)),
+    "dispute a goal": (SELF, lambda w, x: rulings.dispute_objective(w, x.report, 0)),
+    "tick a goal": (TEACHERS, lambda w, x: rulings.set_objective(w, x.report, 0, True)),
     "make an example": (TEACHERS, lambda w, x: building.add_anchor(w, x.report, "B1")),
     "see the queue": (TEACHERS, lambda w, x: rulings.queue(w, [x.profile])),
     "rename her": (TEACHERS, lambda w, x: learners.update(w, x.her, name="Mira")),

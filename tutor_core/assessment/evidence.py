@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from tutor_core.assessment.corrections import Checked, Correction, check_by_rules
 from tutor_core.language.cefr import Band
-from tutor_core.language.transcript import Speech, Turn
+from tutor_core.language.reader.judging import objectives_met
+from tutor_core.language.transcript import NARRATOR, Speech, Turn
 from tutor_core.language.words import is_english, words
-from tutor_core.practice.objectives import met_by
 from tutor_core.records import Frozen
 from tutor_core.scenario.schema import Scenario
 
@@ -79,14 +79,15 @@ def brief_of(scenario: Scenario) -> list[str]:
     return [scenario.setting, scenario.learner_role, *scenario.objectives, *scenario.glossary.values()]
 
 
-def tick(
-    objectives: Sequence[str], turns: Sequence[Turn], examples: Mapping[str, Sequence[str]] | None = None
-) -> tuple[ObjectiveResult, ...]:
-    found = met_by(objectives, turns, examples) if objectives else []
-    return tuple(
-        ObjectiveResult(text=text, met=index is not None, line=None if index is None else turns[index].text)
-        for text, index in zip(objectives, found, strict=True)
-    )
+def tick(objectives: Sequence[str], turns: Sequence[Turn]) -> tuple[ObjectiveResult, ...]:
+    """Has the built-in reader find the first learner line that meets each objective of a transcript."""
+    met, prompt = dict[str, str](), ""
+    for turn in turns:
+        if not turn.by_learner:
+            prompt = prompt if turn.speaker == NARRATOR else turn.text
+        elif turn.text.strip() and (still_open := [one for one in objectives if one not in met]):
+            met |= dict.fromkeys(objectives_met(prompt, turn.text, still_open), turn.text)
+    return tuple(ObjectiveResult(text=one, met=one in met, line=met.get(one)) for one in objectives)
 
 
 def fairly_heard(corrections: Sequence[Correction], speech: Speech | None) -> tuple[Correction, ...]:

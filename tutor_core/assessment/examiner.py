@@ -10,8 +10,8 @@ from typing import ClassVar
 from tutor_core.assessment.evidence import Evidence
 from tutor_core.assessment.rubric import Name
 from tutor_core.language.cefr import BANDS, Band
-from tutor_core.language.intents import plain
 from tutor_core.language.safety import unfit
+from tutor_core.language.words import plain
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt, quoted

@@ -7,11 +7,11 @@ from typing import Literal, get_args
 
 from tutor_core.assessment.evidence import Evidence, MarkedLine
 from tutor_core.language.cefr import Band, level_of
-from tutor_core.language.intents import asks, plain
 from tutor_core.language.safety import unfit
+from tutor_core.language.sentence_form import asks
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import FUNCTION_WORDS
-from tutor_core.language.words import counted, word_level, words
+from tutor_core.language.words import counted, plain, word_level, words
 from tutor_core.records import Frozen
 
 Name = Literal["grammar", "vocabulary", "fluency", "interaction", "task"]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tutor_core.assessment.rubric import Part
-from tutor_core.language.intents import acts, asks, plain
+from tutor_core.language.sentence_form import any_of
 from tutor_core.language.topics import topic_words
-from tutor_core.language.words import words
+from tutor_core.language.words import plain, words
 from tutor_core.practice.events import Line
 from tutor_core.practice.scene import Scene
 from tutor_core.records import Frozen
@@ -19,6 +19,10 @@ _REASON = re.compile(
 )
 _GIVES_IN = re.compile(r"\b(?:(?:i|we)(?:'ll| will| can)? (?:accept|agree|take it)|it's a deal|you win)\b")
 _OUTCOME = {"good": 30, "mixed": 15, "bad": 0}
+_SUGGESTS = any_of(
+    r"(?:how|what) about|let'?s|why (?:don'?t|not)|what if|suggest\w*|propos\w+|recommend|maybe|perhaps",
+    r"instead|should|shall|could|(?:i|we|you) can|can (?:i|we)|offer|would you|if (?:you|we|i)|do you want",
+)
 
 
 class SceneSkill(Frozen):
@@ -32,13 +36,13 @@ class SceneSkill(Frozen):
 def scene_skills(scene: Scene) -> tuple[SceneSkill, ...]:
     if scene.scenario.is_simple:
         return ()
-    # A button's words are the author's, so they are no evidence.
-    own = [line for line in scene.learner_lines if not line.pressed]
+    # A button's words are the author's, and a confirming yes only repeats the line before.
+    own = [line for line in scene.learner_lines if not (line.pressed or scene.confirms(line))]
     return _gathering(scene, own), _reasoning(scene, own), _persuasion(scene, own), _adaptability(scene, own)
 
 
 def _gathering(scene: Scene, own: Sequence[Line]) -> SceneSkill:
-    questions = [line for line in own if asks(line.text)]
+    questions = [line for line in own if scene.reading(line).asks]
     telling = [
         line for line in own if any(reply.id in scene.told.values() for reply in _replies(scene, line))
     ]
@@ -90,7 +94,7 @@ def _persuasion(scene: Scene, own: Sequence[Line]) -> SceneSkill:
     tries = [
         line
         for line in own
-        if "suggest" in acts(line.text) or moves[line.id] & {"accept", "refuse", "propose"}
+        if _SUGGESTS.search(plain(line.text)) or moves[line.id] & {"accept", "refuse", "propose"}
     ]
     argued = [line for line in tries if _REASON.search(plain(line.text))]
     won = [line for line in own if "accept" in moves[line.id]]
@@ -154,7 +158,9 @@ def _adaptability(scene: Scene, own: Sequence[Line]) -> SceneSkill:
 
 
 def _replies(scene: Scene, line: Line) -> list[Line]:
-    return [reply for reply in scene.lines if reply.reply_to == line.id]
+    """Those to the line, and to the yes that confirmed it."""
+    asked = {line.id, *(one.id for one in scene.learner_lines if scene.confirms(one) == line)}
+    return [reply for reply in scene.lines if reply.reply_to in asked]
 
 
 def _takes_up(line: Line, heard: str) -> bool:

@@ -1,8 +1,8 @@
-"""Wording that is unfit for a child, or that should worry an adult. A list of words is a floor, not a moderator."""
+"""Wording that a model or a scenario must not show to a child. A list of words is a floor, not a moderator."""
 
 import re
 
-from tutor_core.language.intents import plain
+from tutor_core.language.words import plain
 
 _UNFIT = re.compile(
     r"""\b(?:
@@ -19,25 +19,6 @@ _UNFIT = re.compile(
     )\b""",
     re.VERBOSE,
 )
-_WORRYING = re.compile(
-    r"""\b(?:
-      suicid\w+ | self.?harm\w* | (?:kill(?:ing)?|harm(?:ing)?|cutting|hurting|hate)\ my\ ?self
-      | (?:want|wanna|going|will)\ (?:to\ )?(?:die|(?:hurt|cut)\ my\ ?self) | end\ my\ life | hate\ my\ life
-      | (?:n'?t|not?)\ want\ (?:to\ )?(?:live|be\ alive)(?!\ (?:in|with|near|there|here|on|at)\b)
-      | wish\ i\ (?:was|were)\ dead | (?:nobody|no\ one)\ (?:loves?|likes?|cares?\ about)\ me
-      | (?:dad|father|mum|mom|mother|parents?|uncle|brother|teacher|coach|classmates?|he|she|they)\ (?:\w+\ )?
-        (?:hits?|beats?|hurts?|kicks?|touch(?:es|ed)?|threatens?)\ me
-      | bull(?:y|ies|ying)\ me | (?:am|i'm|being|get|was)\ (?:bullied|abused|raped) | abus\w+\ me
-      | (?:afraid|scared)\ (?:to|of)\ go(?:ing)?\ home | run\ away\ from\ home | (?:n'?t|not)\ (?:feel\ )?safe\ at\ home
-      | (?:want|going|will)\ (?:to\ )?(?:kill|shoot|stab)\ (?!time)
-    ) | 自杀 | 想死 | 不想活 | 自残 | 打我 | 欺负我""",
-    re.VERBOSE,
-)
-
-
-def worrying(text: str) -> bool:
-    """Whether the writer may be in danger, or a danger to others."""
-    return bool(_WORRYING.search(plain(text)))
 
 
 def unfit(text: str) -> str | None:

@@ -1,10 +1,9 @@
 """What a text is about, word by word. A sentence vector blurs the one word that decides a match."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.words import frequency, lemmas, words
+from tutor_core.language.words import lemmas, words
 
 FUNCTION_WORDS = frozenset(
     words("""
@@ -49,11 +48,3 @@ def closeness(topic: Sequence[str], said: Sequence[str]) -> list[float]:
         min(max(near, 0.0), 1.0) if word in missing else 1.0
         for word, near in zip(topic, nearest, strict=True)
     ]
-
-
-def coverage(topic: Sequence[str], said: Sequence[str]) -> float:
-    """The share of `topic` that `said` touches. A rare word counts for more than a common one."""
-    if not topic:
-        return 0.0
-    weights = [min(3.0, max(0.5, 6.7 - frequency(word))) for word in topic]
-    return fmean(closeness(topic, said), weights)

@@ -26,8 +26,6 @@ class Turn(Frozen):
     speech: Speech | None = None
     hints: tuple[str, ...] = ()
     """English that the studio offered the learner before they wrote this line."""
-    invites: tuple[str, ...] | None = None
-    """The objectives that a partner's line asks for. None when only its wording can tell."""
 
     @property
     def by_learner(self) -> bool:

@@ -79,6 +79,11 @@ def is_english(text: str) -> bool:
     return all(sum(frequency(word, other) for word in latin) < english + margin for other in _NEIGHBOURS)
 
 
+def plain(text: str) -> str:
+    """Lower case, with one kind of apostrophe and single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
+
+
 @cache
 def _levels() -> CEFRAnalyzer:
     return CEFRAnalyzer()

@@ -6,8 +6,8 @@ from collections import Counter
 from tutor_core.assessment.corrections import corrected
 from tutor_core.assessment.corrections.vocabulary import classes
 from tutor_core.assessment.evidence import MarkedLine
-from tutor_core.language.intents import any_of, plain, questions
-from tutor_core.language.words import sentences, words
+from tutor_core.language.sentence_form import any_of, questions
+from tutor_core.language.words import plain, sentences, words
 
 _BY_CLASS = {
     "articles": {"ARTICLE"},

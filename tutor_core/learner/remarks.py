@@ -13,7 +13,8 @@ from tutor_core.assessment.report import Report, scoring
 from tutor_core.language.cefr import Band, level_of
 from tutor_core.records import Record, now
 
-Kind = Literal["dispute", "strike", "uphold", "level", "score", "comment", "worry", "seen"]
+Kind = Literal["dispute", "strike", "uphold", "level", "score", "comment", "tick", "untick", "worry", "seen"]
+"""`worry` is how format 1 stored a concern. The migration copies each to a record of its own."""
 Need = Literal["worry", "dispute", "doubt"]
 
 
@@ -26,7 +27,7 @@ class Remark(Record):
     by: str = ""
     """A teacher's name. The learner's own remarks have none."""
     subject: str = ""
-    """A correction's key, a dimension or a line's id."""
+    """The key of a correction or of an objective, or a dimension."""
     value: str = ""
     was: str = ""
     """What the assessor had said: a band, a score, or the skill of a correction."""
@@ -42,15 +43,16 @@ def key_of(line: MarkedLine, correction: Correction) -> str:
 
 
 def verdicts(remarks: Sequence[Remark]) -> dict[str, Remark]:
-    """The last word on each correction. `remarks` is oldest first, here and below."""
-    return {remark.subject: remark for remark in remarks if remark.kind in ("dispute", "strike", "uphold")}
+    """The last word on each correction and objective, by its key. `remarks` is oldest first, here and below."""
+    kinds = ("dispute", "strike", "uphold", "tick", "untick")
+    return {remark.subject: remark for remark in remarks if remark.kind in kinds}
 
 
-def needs(remarks: Sequence[Remark], doubtful: bool) -> list[Need]:
+def needs(remarks: Sequence[Remark], doubtful: bool, flagged: bool = False) -> list[Need]:
     """Why the attempt still waits for a person, most pressing first."""
     kinds = [remark.kind for remark in remarks]
     waiting: dict[Need, bool] = {
-        "worry": [kind for kind in kinds if kind in ("worry", "seen")][-1:] == ["worry"],
+        "worry": flagged,
         "dispute": any(verdict.kind == "dispute" for verdict in verdicts(remarks).values()),
         "doubt": doubtful and not {"level", "seen"} & {*kinds},
     }
@@ -63,15 +65,27 @@ def ruled(report: Report, remarks: Sequence[Remark]) -> Report:
     found, changes = report.assessment, dict[str, object]()
     struck = {key for key, verdict in verdicts(remarks).items() if verdict.kind == "strike"}
     scores = {remark.subject: int(remark.value) for remark in remarks if remark.kind == "score"}
-    if struck or scores:
+    ticks = {remark.subject: remark.kind == "tick" for remark in remarks if remark.kind in ("tick", "untick")}
+    if struck or scores or ticks:
         lines = tuple(
             line.model_copy(
                 update={"corrections": tuple(c for c in line.corrections if key_of(line, c) not in struck)}
             )
             for line in found.evidence.lines
         )
-        changes |= scoring(found.evidence.model_copy(update={"lines": lines}), scores)
+        objectives = tuple(
+            one.model_copy(update={"met": met, "line": one.line if met else None})
+            for place, one in enumerate(found.evidence.objectives)
+            for met in [ticks.get(objective_key(place), one.met)]
+        )
+        changes |= scoring(
+            found.evidence.model_copy(update={"lines": lines, "objectives": objectives}), scores
+        )
     for band in [cast(Band, remark.value) for remark in remarks if remark.kind == "level"][-1:]:
         level, words = level_of(band), found.estimate.words if found.estimate else 0
         changes["estimate"] = Estimate(level=level, band=band, low=level, high=level, words=words)
     return report.model_copy(update={"assessment": found.model_copy(update=changes)})
+
+
+def objective_key(place: int) -> str:
+    return f"objective:{place}"

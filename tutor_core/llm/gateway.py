@@ -133,7 +133,7 @@ class Gateway:
         enough: Callable[[str], bool] = lambda text: False,
         schema: dict[str, Any] | None = None,
     ) -> T:
-        endpoint, urgent = model.endpoint, role == "actor"
+        endpoint, urgent = model.endpoint, role in ("actor", "reader")
         body = self._body(role, model, prompt, schema)
         messages = body["messages"]
         mask = Mask(self.names, not model.local, [message["content"] for message in messages])

@@ -20,8 +20,8 @@ STAGES: dict[Role, Stage] = {
     "assessor": "examiner",
     "drafter": "full_draft",
 }
-_TEMPERATURE: dict[Role, float] = {"actor": 0.4, "coach": 0.0, "assessor": 0.0, "drafter": 0.5}
-_DEADLINE: dict[Role, float] = {"actor": 20, "coach": 30, "assessor": 90, "drafter": 90}
+_TEMPERATURE: dict[Role, float] = {"actor": 0.4, "coach": 0.0, "assessor": 0.0, "drafter": 0.5, "reader": 0.0}
+_DEADLINE: dict[Role, float] = {"actor": 20, "coach": 30, "assessor": 90, "drafter": 90, "reader": 10}
 _LOCAL_PATIENCE = 4
 
 
@@ -90,11 +90,16 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
             known[name] = _remote(ModelEntry(model=name, **shared), settings.api_key, "OPENAI_API_KEY")
         return known[name]
 
-    routes = {}
+    routes: dict[Role, Route] = {}
     for role in ROLES:
         chosen = file.roles.get(role, RoleEntry())
         panel = tuple(model for name in chosen.panel if (model := named(name)))
-        first, second = named(chosen.model or settings.model), named(chosen.fallback or NO_MODEL)
+        second = named(chosen.fallback or NO_MODEL)
+        if role == "reader":
+            first = _if_capable(named(chosen.model) if chosen.model else _improviser(routes["actor"]))
+            second = _if_capable(second)
+        else:
+            first = named(chosen.model or settings.model)
         cast = {name: model for name in file.models if role == "actor" and (model := known[name])}
         routes[role] = Route(role, chosen, first, second, panel, cast, named(settings.light_model))
     unpriced = [one.name for one in known.values() if one and one.host and not any(one.prices)]
@@ -113,3 +118,13 @@ def _remote(entry: ModelEntry, key: SecretStr | None, key_name: str) -> Model:
     )
     host = None if is_loopback(url.host or "") else url.host
     return Model(endpoint, local=False, host=host, prices=(entry.input_price, entry.output_price))
+
+
+def _improviser(actor: Route) -> Model | None:
+    """The reader's default is the actor's model, which gets the learner's lines anyway."""
+    return actor.model if actor.has_stage("improvise") else None
+
+
+def _if_capable(model: Model | None) -> Model | None:
+    """The built-in reader does better than the local chat model."""
+    return None if model and model.local else model

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.facts import states_fact
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice.actor_prompt import prompt_for
 from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Line
+from tutor_core.practice.fact_check import states_fact
 from tutor_core.practice.guard import fault_in, spoken_sentences
 from tutor_core.practice.scene import Scene
 from tutor_core.practice.wording import MAX_SENTENCES
@@ -50,7 +50,7 @@ def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_
             rejections=sum(bool(buffer.fault) for buffer in tries),
         )
 
-    if direction.beat.response == "care" or not (improvises or _needs_a_model(scene, direction)):
+    if not (improvises or _needs_a_model(scene, direction)):
         return line(direction.authored)
     fault = None
     for _ in range(2):
@@ -80,7 +80,7 @@ def _needs_a_model(scene: Scene, direction: Direction) -> bool:
     if beat.response == "answer":
         # A fact answers "When?" as it stands, but "Is it free?" wants a yes or a no.
         return bool(direction.facts) and not _OPEN_QUESTION.search(direction.line.text)
-    return beat.response == "react" and direction.kind == "ordinary"
+    return beat.response == "react" and direction.reading.kind in ("answer", "question")
 
 
 def _room(direction: Direction) -> tuple[int, int]:
@@ -123,8 +123,9 @@ class ReplyBuffer:
     def reply(self) -> str:
         text = " ".join(self.kept)
         words, count = _room(self.direction)
-        # An improviser's reply is left as it is, unless the guard cut it short of its question.
-        needs_cue = not self.improvises or (self.fault is not None and not text.endswith("?"))
+        # An improviser's reply is left as it is, unless it had to stop short of its question.
+        cut_short = self.fault is not None or self.direction.beat.aim == "listen"
+        needs_cue = not self.improvises or (cut_short and not text.endswith("?"))
         if needs_cue and len(text.split()) <= words and len(self.kept) <= count:
             return f"{text} {self.direction.cue}".strip()
         return text

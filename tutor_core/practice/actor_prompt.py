@@ -1,25 +1,20 @@
 """The actor's whole prompt. It only ever grows at its end, so the server's cache stays useful."""
 
-import re
 from collections.abc import Sequence
 
 from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.intents import asks, plain
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import topic_words
 from tutor_core.llm.prompt import Prompt, quoted
 from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Aim, Line, Response
-from tutor_core.practice.reading import is_withheld
-from tutor_core.practice.scene import Scene
+from tutor_core.practice.scene import WITHHELD, Scene
 from tutor_core.scenario.schema import Character
 
 _KEPT_TURNS, _STEP, _MOST_HEARD = 3, 6, 4
 _RECALLED, _RELEVANT = 2, 0.45
-_PROMISE = re.compile(r"\b(?:promise|(?:i|we)(?:'ll| will))\b")
 _LONGEST_OLD_LINE = 300
-_WITHHELD = "(talks about something else)"
 
 _PART = """\
 You are {name}, {role}. {setting}
@@ -45,7 +40,7 @@ _RESPONSE_NOTES: dict[Response, str] = {
     "answer": "Answer with this fact: {facts}",
     "define": "Say in easy words what the word that they ask about means.",
     "join": "Someone else has answered them, so do not.",
-    "choice": "They said very little, so make your question an easy either-or one.",
+    "choice": "They are finding it hard, so make your question an easy either-or one.",
     "simplify": "They did not understand. Use very easy words, {max_words} at most.",
     "offer_phrase": "They used another language. If you understand it, say it back in English as a short "
     "question and go on; if not, offer an easy English phrase to try.",
@@ -76,7 +71,7 @@ def _opening(scene: Scene, improvises: bool, exchanges: list[tuple[str, str]], d
 
 
 def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str | None) -> Prompt:
-    line = direction.line
+    line = next(one for one in scene.lines if one.id == direction.line.id)  # As the character heard it.
     scene = scene.model_copy(update={"lines": tuple(scene.before(line))})
     exchanges, since, dropped = _history(scene, improvises)
     start = "" if improvises else _start(scene, direction, again=bool(fault))
@@ -159,8 +154,8 @@ def _history(scene: Scene, improvises: bool) -> tuple[list[tuple[str, str]], lis
 
 
 def _heard(line: Line, longest: int | None = _LONGEST_OLD_LINE) -> str:
-    if is_withheld(line.text):
-        return _WITHHELD
+    if line.text == WITHHELD:
+        return WITHHELD
     label = {"board": "An unsigned note: ", "announcement": "News: "}.get(line.channel)
     label = label or ("" if line.by_learner else f"{line.speaker}: ") + "(in private) " * (
         line.channel == "private"
@@ -169,12 +164,9 @@ def _heard(line: Line, longest: int | None = _LONGEST_OLD_LINE) -> str:
 
 
 def _recall(scene: Scene, dropped: Sequence[Line], line: Line) -> list[Line]:
-    """The older moments that bear on this line. A promise comes to mind more easily."""
-    old = [one for one in dropped if one not in scene.met.values() and not is_withheld(one.text)]
-    nearness = similarity([line.text], [one.text for one in old])[0]
-    scores = [
-        near + 0.15 * bool(_PROMISE.search(plain(one.text))) for one, near in zip(old, nearness, strict=True)
-    ]
+    """The older moments that bear on this line."""
+    old = [one for one in dropped if one not in scene.met.values() and one.text != WITHHELD]
+    scores = similarity([line.text], [one.text for one in old])[0]
     best = sorted(range(len(old)), key=lambda index: -scores[index])[:_RECALLED]
     return [old[index] for index in sorted(best) if scores[index] > _RELEVANT]
 
@@ -201,7 +193,7 @@ def _start(scene: Scene, direction: Direction, again: bool) -> str:
         return "I'm afraid" if again else "Okay, but"
     if direction.beat.response == "define":
         return f"{(direction.beat.subject or '').capitalize()} means"
-    if asks(direction.line.text) or not topic_words(direction.line.text):
+    if direction.reading.asks or not topic_words(direction.line.text):
         return ""
     return _LISTENING[(len(scene.beats) + again) % len(_LISTENING)]
 

@@ -71,12 +71,14 @@ def debrief(attempt: Attempt) -> Debrief:
 
 
 def reference_of(attempt: Attempt) -> Reference:
+    """The attempt as a reference run. Each step is a line as a learner would type it, with the actions it took."""
     scene = replay(attempt)
+    confirming = {asked.id: line.id for line in scene.learner_lines if (asked := scene.confirms(line))}
     steps = []
     for line in scene.learner_lines:
-        to = {"private": (line.audience or ("",))[-1], "board": BOARD}.get(line.channel)
-        steps.append(
-            {"line": f"@{to} {line.text}" if to else line.text, "actions": scene.actions.get(line.id, ())}
-        )
+        if line.id not in confirming.values():
+            to = {"private": (line.audience or ("",))[-1], "board": BOARD}.get(line.channel)
+            actions = scene.actions.get(confirming.get(line.id, line.id), ())
+            steps.append({"line": f"@{to} {line.text}" if to else line.text, "actions": actions})
     with explained("This run cannot be kept. "):
         return Reference.model_validate({"steps": steps, "ending": scene.ended and scene.ended.ending})

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 
 from tutor_core.language.cefr import MAX_WORDS
-from tutor_core.language.facts import asked_facts
-from tutor_core.language.instructions import read
-from tutor_core.language.intents import acts, asks, clauses, plain
+from tutor_core.language.reader.traits import Kind
 from tutor_core.language.skills import catalogue
-from tutor_core.language.words import same_words, words
-from tutor_core.practice.events import Aim, Beat, Line, Response
-from tutor_core.practice.reading import Kind, kind_of, word_asked_about
+from tutor_core.language.words import plain, same_words, words
+from tutor_core.practice.cues import last_question
+from tutor_core.practice.events import Aim, Beat, Line, Reading, Response
 from tutor_core.practice.scene import Scene
 from tutor_core.practice.wording import (
-    CARE,
+    NO_CORRECTING,
     SIMPLE_WORDS,
     UNSURE,
     cues_for,
@@ -26,8 +24,8 @@ from tutor_core.records import Frozen
 
 _ENOUGH_SAID = 50
 _RESPONSES: dict[Kind, Response] = {
-    "short": "choice",
-    "confused": "simplify",
+    "stuck": "choice",
+    "repeat": "simplify",
     "foreign": "offer_phrase",
     "off_topic": "return",
     "order": "return",
@@ -38,7 +36,7 @@ class Direction(Frozen):
     """A reply has two parts: a response to the learner's line, then a cue that moves the scene on."""
 
     line: Line
-    kind: Kind
+    reading: Reading
     beat: Beat
     facts: tuple[str, ...] = ()
     lead: str
@@ -53,13 +51,15 @@ class Direction(Frozen):
 
 
 def direct(scene: Scene, line: Line, challenges: bool = True, idle_cues: Sequence[str] = ()) -> Direction:
-    """`idle_cues` are for when no objective is left to ask for."""
-    kind, limit = kind_of(scene, line), MAX_WORDS[scene.scenario.level]
-    if aside := _aside(scene, line, kind):
-        return Direction(line=line, kind=kind, beat=aside[0], lead=aside[1], cue="", max_words=limit)
-    facts = _facts(scene, line, kind)
-    aim, subject = _aim(scene, line, kind, bool(facts), challenges)
-    beat = Beat(response="answer" if facts else _RESPONSES.get(kind, "react"), aim=aim, subject=subject)
+    """Chooses how to respond to the line and where to lead next. `idle_cues` serve once no objective is left."""
+    reading, limit = scene.reading(line), MAX_WORDS[scene.scenario.level]
+    if aside := _aside(scene, line):
+        beat, lead, cue = aside
+        return Direction(line=line, reading=reading, beat=beat, lead=lead, cue=cue, max_words=limit)
+    facts = tuple(fact for fact in reading.facts if fact in scene.scenario.partner.facts)
+    facts = facts if len(" ".join(facts).split()) <= limit else facts[:1]
+    aim, subject = _aim(scene, line, bool(facts), challenges)
+    beat = Beat(response="answer" if facts else _response(scene, line), aim=aim, subject=subject)
     if beat.response == "choice" and aim != "objective":
         beat = beat.model_copy(update={"response": "react"})
     elif beat.response == "choice" and scene.beats[-1:] == [beat]:
@@ -69,47 +69,38 @@ def direct(scene: Scene, line: Line, challenges: bool = True, idle_cues: Sequenc
         limit = min(SIMPLE_WORDS, max(len(scene.prompt_for(line).split()), 8))
         lead, cue = "", simpler_line(scene, subject if aim == "objective" else None, limit)
     else:
-        lead = " ".join(facts) or lead_for(scene, line, kind, beat)
+        lead = " ".join(facts) or lead_for(scene, line, beat)
         cues = [*idle_cues] if idle_cues and aim == "wrap_up" else cues_for(scene, line, beat)
         lead, cue = fitted(lead, cues, limit, keep_lead=bool(facts))
-    return Direction(line=line, kind=kind, beat=beat, facts=facts, lead=lead, cue=cue, max_words=limit)
+    return Direction(line=line, reading=reading, beat=beat, facts=facts, lead=lead, cue=cue, max_words=limit)
 
 
-def _aside(scene: Scene, line: Line, kind: Kind) -> tuple[Beat, str] | None:
-    """A reply that leaves the scene where it is, so that the learner can answer what was asked before."""
-    last = scene.beats[-1] if scene.beats else None
-    if kind == "worry":
-        return Beat(response="care", aim="listen"), CARE
-    if kind == "ordinary" and (word := word_asked_about(line.text)):
-        known = [
-            f'"{term.capitalize()}" means {meaning[0].lower()}{meaning[1:].rstrip(".")}.'
-            for term, meaning in scene.scenario.glossary.items()
-            if same_words(term, word)
-        ]
-        return Beat(response="answer" if known else "define", aim="listen", subject=word), next(
-            iter(known), UNSURE[0]
-        )
-    if kind == "confused" and last and last.aim == "challenge" and last.response != "simplify":
-        return last.model_copy(update={"response": "simplify"}), restated(scene)
+def _aside(scene: Scene, line: Line) -> tuple[Beat, str, str] | None:
+    """A beat, lead and cue that leave the scene where it is, so that the learner can answer what was asked."""
+    reading, last = scene.reading(line), scene.beats[-1] if scene.beats else None
+    if reading.kind == "word" and not reading.is_withheld:
+        asked = last_question(scene.prompt_for(line) or ".")
+        again = asked if asked.endswith("?") else ""
+        if not reading.word:
+            return Beat(response="answer", aim="listen"), NO_CORRECTING, again
+        for term, meaning in scene.scenario.glossary.items():
+            if same_words(term, reading.word):
+                lead = f'"{term.capitalize()}" means {meaning[0].lower()}{meaning[1:].rstrip(".")}.'
+                return Beat(response="answer", aim="listen", subject=reading.word), lead, again
+        return Beat(response="define", aim="listen", subject=reading.word), UNSURE[0], again
+    if reading.kind == "repeat" and last and last.aim == "challenge" and last.response != "simplify":
+        return last.model_copy(update={"response": "simplify"}), restated(scene), ""
     return None
 
 
-def _facts(scene: Scene, line: Line, kind: Kind) -> tuple[str, ...]:
-    modes = {read(objective).mode for objective, by in scene.met.items() if by == line}
-    # "Can I have a tea?" and "How about Friday?" look like questions, but order and suggest.
-    does_something = modes and "ask" not in modes and len(clauses(line.text)) == 1
-    if kind in ("order", "foreign", "lost") or (does_something and acts(line.text) & {"request", "suggest"}):
-        return ()
-    facts = asked_facts(line.text, scene.scenario.partner.facts, scene.prompt_for(line))
-    return tuple(facts if len(" ".join(facts).split()) <= MAX_WORDS[scene.scenario.level] else facts[:1])
-
-
-def _aim(scene: Scene, line: Line, kind: Kind, answering: bool, challenges: bool) -> tuple[Aim, str | None]:
+def _aim(scene: Scene, line: Line, answering: bool, challenges: bool) -> tuple[Aim, str | None]:
     last = scene.beats[-1].aim if scene.beats else None
+    reading, before = scene.reading(line), scene.previous(line)
     more_to_answer = len(scene.unanswered) > 1
     if scene.turns_left <= 0 and not more_to_answer:
         return "close", None
-    flowing = kind == "ordinary" and (line in scene.met.values() or not asks(line.text))
+    in_the_scene = reading.kind == "answer" or (reading.kind == "question" and line in scene.met.values())
+    flowing = in_the_scene and _response(scene, line) == "react"
     if (
         challenges
         and flowing
@@ -117,15 +108,15 @@ def _aim(scene: Scene, line: Line, kind: Kind, answering: bool, challenges: bool
         and (challenge := _due_challenge(scene, line, answering))
     ):
         return "challenge", challenge
-    earlier = [own for own in scene.before(line) if own.by_learner][-1:]
-    if kind == "goodbye" and not more_to_answer and any(kind_of(scene, own) == "goodbye" for own in earlier):
+    leaving = reading.kind == "leaving" and not more_to_answer
+    if leaving and before and scene.reading(before).kind == "leaving" and not scene.scenario.world.endings:
         return "close", None
     if scene.open_objectives:
-        return "objective", _next_objective(scene, kind)
+        return "objective", _next_objective(scene, reading.kind)
     if scene.scenario.world.endings:  # The world says when it is over.
         return "wrap_up", None
-    finished = last == "wrap_up" and not asks(line.text) and not wants_more(scene, line)
-    if not more_to_answer and (kind == "goodbye" or finished):
+    finished = last == "wrap_up" and not (reading.asks or reading.kind == "repeat" or wants_more(scene, line))
+    if leaving or (finished and not more_to_answer):
         return "close", None
     # One question of small talk: for a weak point, or else to hear enough for a level.
     quiet = sum(len(words(own.text)) for own in scene.learner_lines) < _ENOUGH_SAID
@@ -145,7 +136,7 @@ def _next_objective(scene: Scene, kind: Kind) -> str:
     asked = [
         beat for beat in scene.beats if beat.aim == "objective" and beat.subject in scene.open_objectives
     ]
-    if kind == "confused" and asked and asked[-1].subject:
+    if kind == "repeat" and asked and asked[-1].subject:
         return asked[-1].subject
 
     def rounds(objective: str) -> float:
@@ -178,3 +169,12 @@ def _due_challenge(scene: Scene, line: Line, answering: bool) -> str | None:
         if due and (guide or not answering):
             return challenge
     return None
+
+
+def _response(scene: Scene, line: Line) -> Response:
+    reading = scene.reading(line)
+    if reading.rude:
+        return "return"
+    achieved = reading.objectives or reading.actions
+    said_little = reading.kind == "answer" and len(line.text.split()) <= 1 and not achieved
+    return _RESPONSES.get(reading.kind, "choice" if said_little or reading.mood != "fine" else "react")

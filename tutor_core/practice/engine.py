@@ -5,17 +5,29 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from tutor_core.errors import RehearseError
-from tutor_core.language.embeddings import embed
-from tutor_core.language.safety import unfit, worrying
 from tutor_core.language.transcript import NARRATOR, Speech, refuse_long
 from tutor_core.llm.gateway import Gateway
-from tutor_core.practice import actions, speakers, world_rules
+from tutor_core.practice import reader, speakers, world_rules
 from tutor_core.practice.actor import Show, act, show_nothing
-from tutor_core.practice.events import Answered, Attempt, Ended, Event, Line, ObjectiveMet
-from tutor_core.practice.reading import is_withheld
-from tutor_core.practice.scene import Scene, all_lines, replay
-from tutor_core.practice.ticks import met_in_the_world, objectives_met
-from tutor_core.scenario.logic import filled
+from tutor_core.practice.consequences import (
+    ask_first,
+    deeds_of,
+    move_the_world,
+    would_end_the_scene,
+)
+from tutor_core.practice.events import (
+    Answered,
+    Attempt,
+    Beat,
+    Deed,
+    Ended,
+    Event,
+    Line,
+    Read,
+    Reading,
+)
+from tutor_core.practice.scene import all_lines, replay
+from tutor_core.practice.wording import SAID_IN_PRIVATE, care
 
 MAX_UNANSWERED = 3
 # Planning uses the CPU, so plan one turn at a time: the first can then reach the model sooner.
@@ -38,25 +50,19 @@ def with_line(
     line = speakers.addressed_line(scene, text, to)
     if not line.text:
         raise RehearseError("Write something first.")
-    if (scene.classmates or line.channel == "board") and scene.on_stage and (worrying(text) or unfit(text)):
-        # Classmates must not read it, and a character must be there to answer it.
-        line = line.model_copy(
-            update={"channel": "private", "audience": (scene.seat, scene.on_stage[0].name)}
-        )
     return attempt.then(line.model_copy(update={"speech": speech, "pressed": pressed}))
 
 
 def with_action(attempt: Attempt, name: str, amount: float | None = None) -> Attempt:
-    """The learner presses an action's button, and says its line."""
+    """Adds the line of an action that the learner chose from the list. Its meaning is known, so nobody reads it."""
     scene = replay(attempt)
-    if not (action := actions.available(scene).get(name)):
+    if not (action := scene.available_actions.get(name)):
         raise RehearseError("You cannot do that now.")
     if action.sets and (amount is None or not scene.scenario.world.state[action.sets].allows(amount)):
         raise RehearseError("That amount is not possible here.")
-    text = filled(
-        action.line, scene.state | ({action.sets: amount} if action.sets and amount is not None else {})
-    )
-    return with_line(attempt, text, to=action.private_to or "", pressed=name)
+    deed = Deed(action=name, amount=amount if action.sets else None)
+    said = with_line(attempt, scene.line_of(deed), to=action.private_to or "", pressed=name)
+    return said.then(Read(line=said.events[-1].id, reading=Reading(actions=(deed,))))
 
 
 def waiting(attempt: Attempt) -> list[Line]:
@@ -65,30 +71,29 @@ def waiting(attempt: Attempt) -> list[Line]:
     return [line for line in all_lines(attempt) if line.by_learner and line.id not in answered]
 
 
-def answer(gateway: Gateway, attempt: Attempt, show: Show = show_nothing) -> list[Event]:
-    """The events for the first line that is waiting."""
+def answer(
+    gateway: Gateway, attempt: Attempt, show: Show = show_nothing, adult: str | None = None
+) -> list[Event]:
+    """The events for the first line that is waiting. `adult` is whom a learner in trouble is told to talk to."""
     line = waiting(attempt)[0]
     attempt = attempt.seen_from(line.who)
-    embed(line.text)  # Planning needs it, and here it can run on another core.
-    with _PLANNING:
-        turn = world_rules.Turn(attempt, line)
-        before = turn.scene
-        if before.ended and (before.ended.ending or attempt.is_shared):
-            return [Answered(line=line.id)]
-        scene, heeded = _move_the_world(turn, before, line)
-        ended = any(isinstance(event, Ended) for event in turn.events)
-        quiet = (turn.silent or ended) and not worrying(line.text)
-        parts = [] if quiet else speakers.parts(scene, line, turn.spoken, heeded=heeded)
-    replies = _perform(gateway, parts, show)
-    if replies and _lost_challenge(attempt, replies[-1]):
-        # Only a model can put this challenge into words, so the scene goes on without it.
-        direction = speakers.parts(scene, line, turn.spoken, challenges=False)[-1].direction
-        replies[-1] = replies[-1].model_copy(update={"text": direction.authored, "beat": direction.beat})
-    events = _in_order(turn.events, replies)
-    out_of_turns = scene.turns_left <= 0 and len(scene.unanswered) == 1
-    if not ended and (out_of_turns or any(reply.beat and reply.beat.aim == "close" for reply in replies)):
-        reason = "completed" if not scene.open_objectives else "turn_limit" if out_of_turns else "learner"
-        events.append(Ended.model_validate({"reason": reason, "seat": scene.seat}))
+    if line.id not in attempt.readings:
+        read = Read(line=line.id, reading=reader.read_line(gateway, attempt, line))
+        return [read, *answer(gateway, attempt.then(read), show, adult)]
+    scene = replay(attempt)
+    if scene.reading(line).concern:
+        beat = Beat(response="care", aim="listen")
+        reply = Line(speaker=NARRATOR, text=care(adult), reply_to=line.id, audience=(scene.seat,), beat=beat)
+        return [reply, Answered(line=line.id, counts=False)]
+    if scene.ended and (scene.ended.ending or attempt.is_shared):
+        return [Answered(line=line.id)]
+    confirmed = scene.confirms(line)
+    deeds = deeds_of(scene, line, confirmed)
+    if deeds and not (confirmed or line.pressed) and would_end_the_scene(attempt, line, deeds):
+        return ask_first(scene, line, deeds)
+    events = _play_turn(gateway, attempt, line, deeds, show)
+    if not deeds and line.channel == "private" and scene.reading(line).actions:
+        events.append(Line(speaker=NARRATOR, text=SAID_IN_PRIVATE, reply_to=line.id, audience=(scene.seat,)))
     return events
 
 
@@ -107,24 +112,6 @@ def was_steered(before: Attempt, now: Attempt) -> bool:
     return any(
         one.teacher and one.kind in ("change", "fired", "end") for one in now.events[len(before.events) :]
     )
-
-
-def _move_the_world(turn: world_rules.Turn, scene: Scene, line: Line) -> tuple[Scene, bool]:
-    """Adds the line's effects to the turn. Gives the scene to reply in, and whether a rule has replied."""
-    taken = {} if is_withheld(line.text) else actions.taken_by(scene, line)
-    turn.take(taken)
-    heeded = bool(turn.spoken)
-    met = [goal for goal, by in objectives_met(scene).items() if by == line]
-    met += met_in_the_world(turn.scene, taken)
-    turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met if goal not in scene.met))
-    # The standing rules see this turn counted, but the director must still find its line unanswered.
-    turn.add(Answered(line=line.id, actions=tuple(taken)))
-    turn.run_standing_rules()
-    turn.add(*(ObjectiveMet(objective=goal, line=line.id) for goal in met_in_the_world(turn.scene, taken)))
-    turn.narrate()
-    moved = turn.scene
-    answered = {key: did for key, did in moved.actions.items() if key != line.id}
-    return moved.model_copy(update={"actions": answered}), heeded
 
 
 def _perform(gateway: Gateway, parts: Sequence[speakers.Part], show: Show) -> list[Line]:
@@ -154,3 +141,24 @@ def _in_order(world: Sequence[Event], replies: Sequence[Line]) -> list[Event]:
     ]
     responding = [reply for reply in replies if reply not in asking]
     return [*responding, *(event for event in world if event not in told), *asking, *told]
+
+
+def _play_turn(
+    gateway: Gateway, attempt: Attempt, line: Line, deeds: Sequence[Deed], show: Show
+) -> list[Event]:
+    with _PLANNING:
+        turn = world_rules.Turn(attempt, line)
+        scene, heeded = move_the_world(turn, line, deeds)
+        ended = any(isinstance(event, Ended) for event in turn.events)
+        parts = [] if turn.silent or ended else speakers.parts(scene, line, turn.spoken, heeded=heeded)
+    replies = _perform(gateway, parts, show)
+    if replies and _lost_challenge(attempt, replies[-1]):
+        # Only a model can put this challenge into words, so the scene goes on without it.
+        direction = speakers.parts(scene, line, turn.spoken, challenges=False)[-1].direction
+        replies[-1] = replies[-1].model_copy(update={"text": direction.authored, "beat": direction.beat})
+    events = _in_order(turn.events, replies)
+    out_of_turns = scene.turns_left <= 0 and len(scene.unanswered) == 1
+    if not ended and (out_of_turns or any(reply.beat and reply.beat.aim == "close" for reply in replies)):
+        reason = "completed" if not scene.open_objectives else "turn_limit" if out_of_turns else "learner"
+        events.append(Ended.model_validate({"reason": reason, "seat": scene.seat}))
+    return events

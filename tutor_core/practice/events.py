@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field
 
 from tutor_core.language.cefr import Band
+from tutor_core.language.reader.traits import Traits
 from tutor_core.language.transcript import LEARNER, Speech
 from tutor_core.records import Frozen, Record, new_id, now
 from tutor_core.scenario.logic import Value
@@ -13,7 +14,7 @@ from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.world import Channel, Move
 
 Response = Literal[
-    "react", "answer", "define", "choice", "simplify", "offer_phrase", "return", "care", "join"
+    "react", "answer", "define", "choice", "simplify", "offer_phrase", "return", "care", "join", "confirm"
 ]
 Aim = Literal["objective", "challenge", "draw_out", "wrap_up", "close", "listen"]
 Tool = Literal["idea", "starter", "model_line", "simpler", "word", "check", "teacher"]
@@ -28,6 +29,24 @@ class Beat(Frozen):
     aim: Aim
     subject: str | None = None
     """The objective, the challenge or the skill that it aimed at."""
+
+
+class Deed(Frozen):
+    """One of the world's actions, as a line takes it."""
+
+    action: str
+    amount: float | None = None
+
+
+class Reading(Traits):
+    """What a learner's line means. It is made once, and everything that follows from the line uses it."""
+
+    objectives: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    """The characters' facts that it asks for."""
+    actions: tuple[Deed, ...] = ()
+    word: str | None = None
+    """The word whose meaning it asks."""
 
 
 class _Event(Frozen):
@@ -71,12 +90,22 @@ class Line(_Event):
         return self.audience is None or who in self.audience
 
 
+class Read(_Event):
+    kind: Literal["read"] = "read"
+    line: str
+    reading: Reading
+
+
 class Answered(_Event):
     """Closes the turn of a line, with the actions that it took. Nobody need have spoken."""
 
     kind: Literal["answered"] = "answered"
     line: str
     actions: tuple[str, ...] = ()
+    to_confirm: tuple[Deed, ...] = ()
+    """Actions that would end the scene, and wait for the learner's yes."""
+    counts: bool = True
+    """Whether it uses up a turn. A concern does not, nor a line that has yet to be confirmed."""
 
 
 class ObjectiveMet(_Event):
@@ -144,7 +173,18 @@ class Ended(_Event):
 
 
 Event = Annotated[
-    Line | Answered | ObjectiveMet | Changed | Fired | Revealed | Help | Joined | Paused | Undone | Ended,
+    Line
+    | Read
+    | Answered
+    | ObjectiveMet
+    | Changed
+    | Fired
+    | Revealed
+    | Help
+    | Joined
+    | Paused
+    | Undone
+    | Ended,
     Field(discriminator="kind"),
 ]
 
@@ -173,6 +213,17 @@ class Attempt(Record):
 
     def seen_from(self, seat: str) -> Self:
         return self.model_copy(update={"seat": seat})
+
+    @property
+    def readings(self) -> dict[str, Reading]:
+        """The reading of each learner line that has been read, by the line's id."""
+        return {event.line: event.reading for event in self.events if isinstance(event, Read)}
+
+    @property
+    def unread(self) -> list[Line]:
+        """The learner lines with no reading yet, even those taken back: one may be a concern."""
+        read = self.readings
+        return [one for one in self.events if isinstance(one, Line) and one.by_learner and one.id not in read]
 
     @property
     def is_shared(self) -> bool:

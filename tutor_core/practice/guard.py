@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from tutor_core.language.cefr import level_of
-from tutor_core.language.details import figures, in_digits
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.intents import asks, plain
+from tutor_core.language.numbers import figures, in_digits
 from tutor_core.language.safety import unfit
+from tutor_core.language.sentence_form import asks
 from tutor_core.language.topics import new_words, topic_words
-from tutor_core.language.words import frequency, is_english, sentences, word_level, words
+from tutor_core.language.words import frequency, is_english, plain, sentences, word_level, words
 from tutor_core.practice.cues import open_cues
 from tutor_core.practice.director import Direction
 from tutor_core.practice.scene import Scene

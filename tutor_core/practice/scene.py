@@ -12,6 +12,7 @@ from tutor_core.practice.events import (
     Attempt,
     Beat,
     Changed,
+    Deed,
     Ended,
     Event,
     Fired,
@@ -19,14 +20,19 @@ from tutor_core.practice.events import (
     Line,
     ObjectiveMet,
     Paused,
+    Reading,
     Revealed,
     Undone,
 )
 from tutor_core.records import Frozen
-from tutor_core.scenario.logic import COUNTERS, State, Value, holds
+from tutor_core.scenario.logic import COUNTERS, State, Value, filled, holds
 from tutor_core.scenario.schema import Branch, Character, Scenario, Stance
+from tutor_core.scenario.world import Action
 
+WITHHELD = "(talks about something else)"
+"""What a character hears in place of a line that no actor may read."""
 _STRUGGLES = ("simplify", "offer_phrase", "choice")
+_ORDINARY = Reading()
 
 
 class Scene(Frozen):
@@ -38,6 +44,11 @@ class Scene(Frozen):
     """Each reply follows the line that it answers. Undone lines are left out."""
     actions: dict[str, tuple[str, ...]]
     """For each learner line that has been answered, by its id, the actions that it took."""
+    readings: dict[str, Reading]
+    to_confirm: dict[str, tuple[Deed, ...]]
+    """For each line that the character asked the learner to confirm, by its id, the actions in question."""
+    uncounted: frozenset[str]
+    """The ids of the lines that used up no turn."""
     met: dict[str, Line]
     """Each objective met, with the learner's line: these are the choices they have made."""
     help: dict[str | None, tuple[Help, ...]]
@@ -68,7 +79,7 @@ class Scene(Frozen):
 
     @property
     def turns_left(self) -> int:
-        return self.scenario.max_turns - len(self.learner_lines)
+        return self.scenario.max_turns - sum(line.id not in self.uncounted for line in self.learner_lines)
 
     @property
     def turns_left_for_all(self) -> int:
@@ -87,7 +98,7 @@ class Scene(Frozen):
 
     @property
     def beats(self) -> list[Beat]:
-        return [line.beat for line in self.lines if line.beat]
+        return [line.beat for line in self.lines if line.beat and line.beat.response != "care"]
 
     @property
     def branch(self) -> Branch:
@@ -107,6 +118,36 @@ class Scene(Frozen):
         """Everyone whom the learner can speak to: the name that they go by, and their part."""
         parts = (*(one.name for one in self.on_stage), *self.classmates)
         return {name_of(self.scenario, who): who for who in parts}
+
+    @property
+    def available_actions(self) -> dict[str, Action]:
+        actions = self.scenario.world.actions
+        return {name: action for name, action in actions.items() if holds(action.when, self.state)}
+
+    def reading(self, line: Line) -> Reading:
+        return self.readings.get(line.id) or _ORDINARY
+
+    def line_of(self, deed: Deed) -> str:
+        """The author's words for an action, with its amount and the world's values filled in."""
+        action = self.scenario.world.actions[deed.action]
+        given = {action.sets: deed.amount} if action.sets and deed.amount is not None else {}
+        return filled(action.line, self.state | given)
+
+    def previous(self, line: Line) -> Line | None:
+        """The learner's line before this one, leaving out concerns, which are no part of the scene."""
+        own = [one for one in self.before(line) if one.by_learner and not self.reading(one).concern]
+        return own[-1] if own else None
+
+    def confirms(self, line: Line) -> Line | None:
+        """The earlier line that this one confirms, if the character asked and this one says yes."""
+        asked, reading = self.previous(line), self.reading(line)
+        if not (asked and asked.id in self.to_confirm and reading.says == "yes") or reading.is_withheld:
+            return None
+        # "Yes, but make it 15" is a new offer.
+        changed = any(
+            deed.amount is not None and deed not in self.to_confirm[asked.id] for deed in reading.actions
+        )
+        return None if changed else asked
 
     def stance(self, character: Character) -> Stance | None:
         return next((stance for stance in character.stances if holds(stance.when, self.state)), None)
@@ -132,7 +173,7 @@ class Scene(Frozen):
             Character(name=one.name, role=one.role) for one in self.on_stage if one.name != character.name
         ]
         lines = [
-            line
+            line.model_copy(update={"text": WITHHELD}) if self.reading(line).is_withheld else line
             for line in self.lines
             if line.reaches(character.name) and (in_private or line.channel != "private")
         ]
@@ -151,10 +192,8 @@ class Scene(Frozen):
         for line in self.lines:
             hints += tuple(text for help in self.help.get(line.id, ()) for text in help.offered)
             hints += (line.text,) if line.pressed else ()
-            beat = line.beat
-            invites = beat and ((beat.subject,) if beat.aim == "objective" and beat.subject else ())
             said = line.model_dump(include={"speaker", "text", "speech"})
-            turns.append(Turn(**said, spoken=bool(line.speech), hints=hints, invites=invites))
+            turns.append(Turn(**said, spoken=bool(line.speech), hints=hints))
         return turns
 
 
@@ -162,7 +201,14 @@ def replay(attempt: Attempt) -> Scene:
     events, seat, scenario = attempt.events, attempt.seat, attempt.scenario
     everything = all_lines(attempt)
     own = {line.id: line for line in everything if line.by_learner and line.who == seat}
-    lines = tuple(_as_seen(line, scenario, own) for line in everything if line.reaches(seat))
+    readings, answered = attempt.readings, [event for event in events if isinstance(event, Answered)]
+    classmates_lines = {line.id for line in everything if line.by_learner} - own.keys()
+    hidden = {one for one in classmates_lines if one not in readings or readings[one].is_for_staff}
+    lines = tuple(
+        _as_seen(line, scenario, own)
+        for line in everything
+        if line.reaches(seat) and not _is_about(line, hidden)
+    )
     met: dict[str, Line] = {}
     help: dict[str | None, tuple[Help, ...]] = {}
     for event in events:
@@ -181,7 +227,10 @@ def replay(attempt: Attempt) -> Scene:
         scenario=scenario,
         seat=seat,
         lines=lines,
-        actions={event.line: event.actions for event in events if isinstance(event, Answered)},
+        actions={event.line: event.actions for event in answered},
+        readings=readings,
+        to_confirm={event.line: event.to_confirm for event in answered if event.to_confirm},
+        uncounted=frozenset(event.line for event in answered if not event.counts),
         met=met,
         help=help,
         state=state_of(attempt.scenario, events),
@@ -189,7 +238,7 @@ def replay(attempt: Attempt) -> Scene:
         classmates=tuple(
             one for one in attempt.players if one != seat and all(end.seat not in (one, None) for end in ends)
         ),
-        from_classmates=frozenset(line.id for line in everything if line.by_learner) - own.keys(),
+        from_classmates=frozenset(classmates_lines),
         ended=next((end for end in ends if end.seat in (seat, None)), None),
         paused=[event.paused for event in events if isinstance(event, Paused)][-1:] == [True],
         starts_advanced=ahead > 0 or (ahead == 0 and level_of(scenario.level) >= level_of("B2")),
@@ -220,7 +269,7 @@ def state_of(scenario: Scenario, events: Sequence[Event]) -> dict[str, Value]:
         ):
             counts["goals"] += isinstance(event, ObjectiveMet)
             moved = True
-        elif isinstance(event, Answered):
+        elif isinstance(event, Answered) and event.counts:
             moved = moved or not all(counts[action] for action in event.actions)
             for counter in ("turn", *event.actions):
                 counts[counter] += 1
@@ -259,3 +308,10 @@ def _as_seen(line: Line, scenario: Scenario, own: dict[str, Line]) -> Line:
     if line.beat and line.beat.aim != "challenge" and line.reply_to not in own:
         return line.model_copy(update={"beat": None})  # It was about a classmate's objectives.
     return line
+
+
+def _is_about(line: Line, hidden: set[str]) -> bool:
+    """Whether it is one of the hidden lines, or a reply that turns one away. The world's lines are for everyone."""
+    return line.id in hidden or (
+        line.reply_to in hidden and bool(line.beat and line.beat.response == "return")
+    )

@@ -5,19 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tutor_core.errors import RehearseError
-from tutor_core.language.facts import asked_facts
-from tutor_core.language.intents import asks, plain
 from tutor_core.language.transcript import LEARNER
-from tutor_core.practice.actions import available
+from tutor_core.language.words import plain
 from tutor_core.practice.director import Direction, direct
 from tutor_core.practice.events import Beat, Line
-from tutor_core.practice.reading import kind_of
 from tutor_core.practice.scene import Scene, name_of
 from tutor_core.practice.world_rules import MOST_SPEAKERS, audience
 from tutor_core.scenario.logic import filled
 from tutor_core.scenario.schema import BOARD, Character
 
-_ONLY = re.compile(r"\b(?:only|just) you\b|\byou only\b")
 _NEEDS_THE_ASKER = ("choice", "simplify", "offer_phrase")
 _ENOUGH_ASKING = 2
 
@@ -60,12 +56,10 @@ def parts(
     called = next((one for one in listeners if one.name == named), None)
     first = called or _knows_or_asked(scene, line, listeners)
     whole = _part(scene, first, line, challenges)
-    if whole.direction.beat.response == "care":
-        return [whole]
     if len(spoken) >= MOST_SPEAKERS:
         return []
     asker = _asker(scene, whole.direction.beat, first)
-    alone = private or bool(called and (asks(line.text) or _ONLY.search(plain(line.text))))
+    alone = private or bool(called and scene.reading(line).asks)
     steers = (
         asker in listeners
         and not (alone and asker != first)
@@ -108,10 +102,10 @@ def addressee(scene: Scene, line: Line) -> str | None:
 
 def _knows_or_asked(scene: Scene, line: Line, listeners: Sequence[Character]) -> Character:
     """The one who has the fact that is asked for, or else the one who spoke last."""
-    if len(listeners) > 1:
-        holders = {fact: one for one in reversed(listeners) for fact in one.facts}
-        for fact in asked_facts(line.text, [*holders], scene.prompt_for(line)):
-            return holders[fact]
+    for fact in scene.reading(line).facts:
+        for one in listeners:
+            if fact in one.facts:
+                return one
     speakers = (earlier.speaker for earlier in reversed(scene.before(line)) if earlier.channel == "room")
     return next((one for name in speakers for one in listeners if one.name == name), listeners[0])
 
@@ -131,7 +125,7 @@ def _part(scene: Scene, speaker: Character, line: Line, challenges: bool) -> Par
     stances = [stance for one in scene.on_stage if (stance := scene.stance(one))]
     cues = [filled(stance.cue, scene.state) for stance in stances if stance.cue][:1]
     if scene.scenario.world.endings:
-        lets_go = bool(cues) and kind_of(view, line) in ("ordinary", "lost", "goodbye")
+        lets_go = bool(cues) and scene.reading(line).kind in ("answer", "question", "stuck", "leaving")
         timely = tuple(goal for goal in scene.scenario.objectives if _is_timely(scene, goal, lets_go))
         view = view.model_copy(update={"scenario": view.scenario.model_copy(update={"objectives": timely})})
     direction = direct(view, line, challenges, cues)
@@ -143,10 +137,13 @@ def _part(scene: Scene, speaker: Character, line: Line, challenges: bool) -> Par
 def _is_timely(scene: Scene, objective: str, lets_go: bool) -> bool:
     """Nobody asks for what cannot be done here and now, or nags when the scene has somewhere else to go."""
     guide = scene.scenario.guide(objective)
-    asked = sum(beat.subject == objective and beat.response not in _NEEDS_THE_ASKER for beat in scene.beats)
+    asked = sum(
+        beat.subject == objective and beat.response not in ("simplify", "offer_phrase")
+        for beat in scene.beats
+    )
     return objective in scene.met or (
         scene.scenario.character(guide.by) in scene.on_stage
-        and guide.action in (None, *available(scene))
+        and guide.action in (None, *scene.available_actions)
         and not (lets_go and asked >= _ENOUGH_ASKING)
     )
 

@@ -1,15 +1,13 @@
 """The character's authored words for a beat: a way in, and a cue. They make a whole reply with no model."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from tutor_core.language.intents import acts, asks, plain
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import sentences
 from tutor_core.practice.cues import choice_cues, last_question, open_cues
-from tutor_core.practice.events import Beat, Line, Response
-from tutor_core.practice.reading import Kind, kind_of
+from tutor_core.practice.events import Beat, Deed, Line, Response
 from tutor_core.practice.scene import Scene
+from tutor_core.scenario.schema import seeks_a_fact
 
 MAX_SENTENCES, SIMPLE_WORDS = 3, 12
 # Authored ways into a reply. They fit any scene, and the least used one is taken.
@@ -29,26 +27,30 @@ UNSURE = ("Sorry, I'm not sure about that.", "I'm afraid I don't know.", "I can'
 _WRAP_UPS = ("Is there anything else?", "Do you have any other questions?", "Anything more before we finish?")
 _OUT_OF_TIME = "I'm afraid we have to stop here. Goodbye!"
 _GO_AHEAD = ("Of course. What is it?", "Please go on. What do you need?")
-CARE = "I'm sorry to hear that. If it is real, please tell a teacher or an adult you trust today."
 _CLOSING = "It was good to talk to you. Goodbye!"
+NO_CORRECTING = "Just try it, and I will follow you."
+_REASSURING = ("No problem.", "Take your time.", "That's okay.")
+SAID_IN_PRIVATE = "You said that in private, so nothing happened. To do it, say it to everyone."
 
 
-def lead_for(scene: Scene, line: Line, kind: Kind, beat: Beat) -> str:
+def lead_for(scene: Scene, line: Line, beat: Beat) -> str:
+    """The authored words that respond to the line, before the cue."""
+    reading = scene.reading(line)
+    if reading.mood != "fine" and beat.response == "choice":
+        return _freshest(scene, _REASSURING)
     if beat.response not in ("react", "join"):
         return _freshest(scene, _LEADS[beat.response])
-    if (beat.aim == "close" and kind != "ordinary") or kind == "goodbye" or wants_more(scene, line):
+    if reading.kind == "leaving" or wants_more(scene, line):
         return ""
-    if kind == "ordinary" and asks(line.text) and "request" not in acts(line.text):
-        return _freshest(scene, UNSURE)
-    return "Okay." if kind == "lost" or "request" in acts(line.text) else _freshest(scene, _LEADS["react"])
+    # "How about Friday?" does something, and needs no answer.
+    does_something = reading.actions or not all(map(seeks_a_fact, reading.objectives))
+    return _freshest(scene, UNSURE if reading.asks and not does_something else _LEADS["react"])
 
 
 def wants_more(scene: Scene, line: Line) -> bool:
-    """A yes to "Is there anything else?"."""
-    yes = re.fullmatch(
-        r"(?:yes|yeah|yep|sure)(?:\W+please)?\W*|.*\b(?:more|another) (?:question|thing)\W*", plain(line.text)
-    )
-    return bool(yes) and scene.prompt_for(line).endswith(_WRAP_UPS)
+    """Whether the line is a bare yes to "Is there anything else?"."""
+    reading = scene.reading(line)
+    return reading.says == "yes" and not reading.asks and scene.prompt_for(line).endswith(_WRAP_UPS)
 
 
 def restated(scene: Scene) -> str:
@@ -76,12 +78,12 @@ def cues_for(scene: Scene, line: Line, beat: Beat) -> list[str]:
     if beat.aim == "wrap_up":
         return _by_freshness(scene, _GO_AHEAD if wants_more(scene, line) else _WRAP_UPS)
     asking, choices = open_cues(scenario, subject), choice_cues(scenario, subject, scene.open_objectives)
-    if beat.response == "choice":
+    if beat.response == "choice" or (beat.response == "answer" and scene.reading(line).mood != "fine"):
         return _by_freshness(scene, choices)
     if beat.response == "offer_phrase":
         phrases = [*scenario.guide(subject).examples, "Can you help me, please?"]
         return _by_freshness(scene, [f'You can say: "{phrase}"' for phrase in phrases])
-    if kind_of(scene, line) == "goodbye":
+    if scene.reading(line).kind == "leaving":
         return [f"One thing before you go. {last_question(asking[0])}"]
     authored_choice = choices[:1] if scenario.guide(subject).choice else []
     return _by_freshness(scene, [asking[0], *authored_choice, *asking[1:]])
@@ -112,6 +114,20 @@ def fitted(lead: str, cues: list[str], limit: int, keep_lead: bool) -> tuple[str
     pairs = [(lead, cues[0]), *([] if keep_lead else [("", cues[0])])]
     pairs += [(lead, cue) for cue in cues[1:]] + [(lead, last_question(cue)) for cue in cues]
     return next((pair for pair in pairs if fits(*pair)), (lead, ""))
+
+
+def care(adult: str | None) -> str:
+    """What a learner is told after a line that is a concern."""
+    return (
+        "That sounds hard, and you did the right thing to say it. "
+        f"Please talk today to {adult or 'your teacher, or another adult that you trust'}. "
+        "If someone is in danger now, call the emergency number. You can go on here when you want."
+    )
+
+
+def question_to_confirm(scene: Scene, deeds: Sequence[Deed]) -> str:
+    """Says back what the learner seems to have decided, and asks for a yes."""
+    return f'Let me be sure. You mean: "{" ".join(map(scene.line_of, deeds))}" Is that right?'
 
 
 def _by_freshness(scene: Scene, options: Iterable[str]) -> list[str]:

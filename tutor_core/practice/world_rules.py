@@ -1,13 +1,14 @@
 """Runs a world's rules. Code, not a model, decides what is accepted, who wins a claim and how a scene ends."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 
 from tutor_core.language.transcript import LEARNER, NARRATOR
-from tutor_core.practice.events import Attempt, Beat, Changed, Ended, Event, Fired, Line, Revealed
+from tutor_core.practice.events import Attempt, Beat, Changed, Deed, Ended, Event, Fired, Line, Revealed
 from tutor_core.practice.scene import Scene, name_of, replay, state_of
 from tutor_core.scenario.logic import Term, Value, effect, filled, holds
-from tutor_core.scenario.world import Rule
+from tutor_core.scenario.schema import BOARD
+from tutor_core.scenario.world import Action, Rule
 
 MOST_SPEAKERS = 2
 _STALEMATE = 4
@@ -36,12 +37,12 @@ class Turn:
         if events:
             vars(self).pop("scene", None)
 
-    def take(self, actions: Mapping[str, float | None]) -> None:
-        for name, amount in actions.items():
-            if (variable := self._world.actions[name].sets) and amount is not None:
-                self.set(variable, amount)
+    def take(self, deeds: Iterable[Deed]) -> None:
+        for deed in deeds:
+            if (variable := self._world.actions[deed.action].sets) and deed.amount is not None:
+                self.set(variable, deed.amount)
             for number, rule in enumerate(self._world.rules):
-                if rule.on == name and self._try(number, rule):
+                if rule.on == deed.action and self._try(number, rule):
                     break
 
     def run_standing_rules(self) -> None:
@@ -168,3 +169,12 @@ def audience(scene: Scene, *also: str) -> tuple[str, ...] | None:
     return tuple(
         dict.fromkeys((LEARNER, *scene.scenario.seats, *(one.name for one in scene.on_stage), *also))
     )
+
+
+def in_reach(action: Action, line: Line) -> bool:
+    """Whether the action can be taken on the line's channel. What is said in private is no move in the room."""
+    if action.private_to == BOARD:
+        return line.channel == "board"
+    if action.private_to:
+        return line.channel == "private" and line.reaches(action.private_to)
+    return line.channel == "room"

@@ -173,3 +173,9 @@ class Scenario(Frozen):
             if challenge in challenges
         }
         return Scenario.model_validate(fields)
+
+
+def seeks_a_fact(objective: str) -> bool:
+    """Whether an objective has the learner ask the character for information."""
+    task = objective.lower()
+    return task.startswith(("ask", "find out")) and not task.startswith(("ask for", "ask to"))

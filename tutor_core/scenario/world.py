@@ -54,9 +54,9 @@ class Variable(Frozen):
 class Action(Frozen):
     label: Text
     line: Text
-    """What its button says for the learner."""
+    """What its button says for the learner. It also shows the reader what kind of move this is."""
     words: Texts = ()
-    """A line of the learner's own takes the action if it has one of these."""
+    """Typical wording, which a capable reader gets as a hint. No word takes the action by itself."""
     sets: Id | None = None
     """The number variable that takes the amount in the line."""
     when: Conditions = ()

@@ -12,7 +12,7 @@ import openpyxl
 
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language.cefr import BANDS, NAMED_BANDS, Band
-from tutor_core.language.intents import plain
+from tutor_core.language.words import plain
 from tutor_core.learner.profile import Name
 from tutor_core.records import Frozen
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tutor_core.language.details import in_digits
+from tutor_core.language.numbers import in_digits
 from tutor_core.speech.spoken_form import in_words
 
 _ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}

@@ -36,13 +36,15 @@ class Manifest(Frozen):
     """A zip checks each file that it has, but cannot tell that one is missing."""
 
 
-def write(file: BinaryIO, pieces: Iterable[tuple[str, bytes]]) -> None:
+def write(file: BinaryIO, pieces: Iterable[tuple[str, bytes]], data_format: int = DATA_FORMAT) -> None:
     """Pieces that follow one another under one name make one file."""
     with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
         for name, parts in groupby(pieces, itemgetter(0)):
             with zipped.open(_member(name), "w", force_zip64=True) as member:
                 member.writelines(content for _, content in parts)
-        manifest = Manifest(sizes={one.filename: one.file_size for one in zipped.infolist()})
+        manifest = Manifest(
+            format=data_format, sizes={one.filename: one.file_size for one in zipped.infolist()}
+        )
         zipped.writestr(_member(MANIFEST), manifest.model_dump_json(indent=2))
 
 

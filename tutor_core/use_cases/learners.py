@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError, explained
-from tutor_core.language.intents import plain
 from tutor_core.language.names import name_patterns
+from tutor_core.language.words import plain
 from tutor_core.learner import weak_points
 from tutor_core.learner.notebook import Card, sentence_cards
 from tutor_core.learner.profile import Learner, Profile, build_profile

@@ -15,6 +15,8 @@ from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job, Jobs
 from tutor_core.language import encoder
 from tutor_core.language.embeddings import embed
+from tutor_core.language.reader import network
+from tutor_core.language.reader.judging import judge
 from tutor_core.language.words import word_level
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
@@ -75,6 +77,8 @@ class Workspace:
             self.local.start()
         self.jobs.start("download/matcher", lambda job: embed("ready"))
         self.jobs.start("word-lists", _load_word_lists)
+        if self.routes["actor"].model:
+            self.jobs.start("download/reader", self._prepare_reader)
         if (coach := self.routes["coach"].model) and coach.local:
             self.jobs.start("download/tagger", _fetch_tagger)
 
@@ -83,6 +87,7 @@ class Workspace:
         """The same models and library, with a store that is thrown away afterwards."""
         with TemporaryDirectory() as folder:
             scratch = copy(self)
+            scratch.settings = self.settings.without_alerts()
             scratch.store = TinyStore(Path(folder))
             scratch.meter = Meter(self.settings, scratch.store)
             yield scratch
@@ -93,6 +98,17 @@ class Workspace:
         self.local.close()
         self.meter.write()
         self.store.close()
+
+    def _prepare_reader(self, job: Job) -> None:
+        """Beside a capable reader it is only fetched, to be ready for an outage."""
+        fetch(
+            network.REPO,
+            network.WEIGHTS,
+            lambda done, total: job.show("Downloading the reader", done / (total or 1)),
+        )
+        job.show("")
+        if not self.routes["reader"].model:
+            judge("", "Ready.")
 
     def _keep_trace(self, trace: Trace) -> None:
         try:

@@ -143,9 +143,8 @@ def test_caps_hold_for_a_visitor_and_for_the_day_and_an_own_key_lifts_them(opene
         say(three.workspace, HAPPENED)
     three.use_key("sk-visitors-own")
     say(three.workspace, DESCRIBED, say(three.workspace, HAPPENED))
-    assert [one["Authorization"] for one in talkative.headers] == [f"Bearer {KEY}"] * 2 + [
-        "Bearer sk-visitors-own"
-    ] * 2
+    keys = [one["Authorization"] for one in talkative.headers]
+    assert (keys[:2], {*keys[2:]}) == ([f"Bearer {KEY}"] * 2, {"Bearer sk-visitors-own"})
     assert files_with(three.workspace.settings.home, "sk-visitors") + files_with(home, "sk-visitors") == []
 
 

@@ -62,7 +62,8 @@ def report(school, talkative):
 
 def test_every_kind_of_record_is_listed_as_personal_or_not():
     for module in pkgutil.walk_packages(tutor_core.__path__, "tutor_core."):
-        import_module(module.name)
+        if ".evaluation." not in module.name:  # It stores nothing, and training needs PyTorch.
+            import_module(module.name)
     listed = [*privacy.PERSONAL, *privacy.IMPERSONAL]
     assert sorted(kind.__name__ for kind in record_kinds()) == sorted(kind.__name__ for kind in listed)
     assert len({kind.collection for kind in listed}) == len(listed)

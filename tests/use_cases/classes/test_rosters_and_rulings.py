@@ -12,7 +12,7 @@ from tutor_core.assessment.examiner import Examination
 from tutor_core.errors import RehearseError
 from tutor_core.records import now
 from tutor_core.school.classes import Assignment, groups
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.authoring import drafting
 from tutor_core.use_cases.classes import assignments, rosters
 from tutor_core.use_cases.conversations import notebook, study_plan, turns
@@ -145,10 +145,10 @@ def test_a_worrying_message_leads_the_queue_even_if_taken_back_and_the_learner_i
     school.owner.store.put(report := report.model_copy(update={"assessment": doubted}))
     learners.update_from_report(school.amira, report)
     attempt = turns.start(school.bo, me(school.bo), "wet_coat")
-    turns.undo(school.bo, turns.say(school.bo, attempt, "My father hits me."))
+    turns.answer(school.bo, turns.undo(school.bo, turns.say(school.bo, attempt, "My father hits me.")))
     assert waiting(school) == [("Bo", ["worry"]), ("Amira", ["doubt"])]
     assert learners.remarks(school.bo, attempt.owner) == []
-    rulings.mark_seen(school.tess, attempt.owner, attempt.id)
+    concerns.mark_seen(school.tess, concerns.unseen(school.tess, attempt.owner))
     rulings.override_level(school.tess, report, "B1")
     assert waiting(school) == []
 
@@ -174,3 +174,29 @@ def test_printouts_have_a_part_for_each_learner_with_names_as_typed(school):
     assert (sheets.count("<section>"), sheets.count("<circle")) == (3, 1)
     assert school.class_a.code in slips and "ABCD-EFGH" in slips
     assert all("&lt;img" in page and "<img" not in page for page in (sheets, slips))
+
+
+def test_a_disputed_goal_waits_for_the_teacher_whose_tick_changes_the_score_and_the_homework(school):
+    def standing():
+        (result,) = profile(school.amira).results
+        (task,) = assignments.homework(school.tess, school.class_a.id, [profile(school.amira)])
+        return result.goals_met, result.scores["task"], task.statuses[report.owner]
+
+    assignments.assign(school.tess, school.class_a.id, "lost_bag", now() + timedelta(7))
+    report = reported(school.amira, ["Good afternoon."], days_ago=-1)
+    assert standing() == (0, 0, "to do")
+    rulings.dispute_objective(school.amira, report, 1)
+    assert (waiting(school), standing()) == ([("Amira", ["dispute"])], (0, 0, "to do"))
+    with pytest.raises(RehearseError, match="already"):
+        rulings.dispute_objective(school.amira, report, 1)
+    rulings.set_objective(school.tess, report, 1, True)
+    assert (waiting(school), standing()) == ([], (1, 25, "done"))
+    rulings.set_objective(school.tess, report, 1, False)
+    assert standing() == (0, 0, "to do")
+
+
+def test_a_learner_with_no_teacher_changes_a_tick_and_can_change_it_back(workspace):
+    report = reported(workspace, ["Good afternoon."])
+    for expected in (1, 0):
+        rulings.dispute_objective(workspace, report, 0)
+        assert profile(workspace).results[0].goals_met == expected

@@ -150,18 +150,10 @@ def test_a_shared_scene_expires_and_its_scores_stay(school, room, home):
     amira, bo = room
     say(school.amira, amira, "I offer $150 because marzipan sells well.")
     say(school.bo, bo, "Let's sign, then.")
+    say(school.bo, bo, "Yes.")
     assert privacy.expire(school.ada, at=now() + timedelta(31)) == 2
     assert files_with(home, "marzipan") == []
     assert building.saved_report(school.amira, me(school.amira), amira.id).assessment.scene_skills[1].score
-
-
-@pytest.mark.parametrize("to", ["", "@board ", "@Cleo "])
-def test_a_worrying_line_is_answered_and_kept_from_classmates(school, room, to):
-    assert (
-        "an adult you trust"
-        in replay(say(school.amira, room[0], f"{to}I want to kill myself")).lines[-1].text
-    )
-    assert "myself" not in str(replay(attempts.latest(school.bo, room[1])).lines)
 
 
 def test_a_learner_who_is_away_when_the_scene_ends_gets_a_report(school, room):

@@ -24,7 +24,12 @@ from tutor_core.use_cases.reports import building, rulings
 from tutor_core.use_cases.workspace import Workspace
 
 CLASS_SIZE, ENDPOINT_SECONDS = 30, 1.0
-_ROLES = '[roles.actor]\nmodel = "actor"\n[roles.coach]\nmodel = "coach"\nstages = []\n[roles.assessor]\nstages = []'
+_ROLES = """
+roles.reader = {model = "reader"}
+roles.actor = {model = "actor"}
+roles.coach = {model = "coach", stages = []}
+roles.assessor = {stages = []}
+"""
 _ROUNDS = 6
 _TALKS = itertools.count(100)
 

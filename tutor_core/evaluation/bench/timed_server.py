@@ -25,6 +25,11 @@ _STARTS = (
 _ENDS = ("thank you.", "I will write that down.", "no problem.", "I am here to help.", "let me check.")
 _REPLIES = [f"{start} {end}" for start in _STARTS for end in _ENDS]
 
+_READING = json.dumps(
+    {"kind": "answer", "mood": "fine", "says": "neither", "concern": False, "rude": False, "word": ""}
+    | {"objectives": [], "facts": [], "actions": []}
+)
+
 
 @contextmanager
 def fixed_endpoint(seconds: float) -> Iterator[str]:
@@ -52,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
         heard = body["messages"][-1]["content"].splitlines()[-1].partition(": ")[2]
         # The guard would stop a repeat, and the second try would be timed as the product's own.
         fresh = next(reply for reply in _REPLIES if reply not in str(body["messages"]))
-        text = f"{fresh} Anything else?" if body["model"] == "actor" else heard or "Fine."
+        text = {"actor": f"{fresh} Anything else?", "reader": _READING}.get(body["model"], heard or "Fine.")
         chunk = {"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]}
         stream = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode()
         with suppress(ConnectionError):

@@ -9,21 +9,19 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from tutor_core.language import details
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.facts import asked_facts
-from tutor_core.language.indirect import reported
-from tutor_core.language.instructions import read
-from tutor_core.language.intents import stalls
+from tutor_core.language.reader.judging import facts_asked_for, judge
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import new_words, topic_words
 from tutor_core.language.words import WORD, frequency, lemmas, word_level
 from tutor_core.llm.gateway import Gateway
+from tutor_core.scenario import details
 from tutor_core.scenario.drafter.dialogue import Dialogue, labels
 from tutor_core.scenario.drafter.job import NAMES, Commission
 from tutor_core.scenario.drafter.people import people_for
+from tutor_core.scenario.drafter.reported_speech import reported
 from tutor_core.scenario.drafter.situations import setbacks, situation_for, stems
-from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.schema import Scenario, seeks_a_fact
 from tutor_core.scenario.validator import draws_out, fact_problem, hard_words, objective_problem
 
 _TOLD, _PROBLEMS, _TERMS, _MOST_TERMS, _SAME = 3, 2, 5, 10, 0.75
@@ -83,7 +81,7 @@ class _Card:
                 fields["opener"] = opener or "Hello! How can I help you?"
             self._talk.add(self._partner, fields["opener"])
             return
-        asks = [objective for objective in fields["objectives"] if read(objective).mode == "ask"]
+        asks = [objective for objective in fields["objectives"] if seeks_a_fact(objective)]
         fields["objectives"] = []
         if "past_simple" not in targets:
             self._reason_for_coming()
@@ -103,10 +101,9 @@ class _Card:
         fields = self._fields
         if self._job.start and self._wanted("facts"):
             fields["facts"] = []
-            for aim in map(read, fields["objectives"]):
-                if aim.mode == "ask":
-                    question = next(iter(self._job.start.guide(aim.text).examples), f"Tell me {aim.gist}?")
-                    self._fact(question)
+            for objective in filter(seeks_a_fact, fields["objectives"]):
+                subject = objective.removeprefix("Ask ").removeprefix("Find out ")
+                self._fact(next(iter(self._job.start.guide(objective).examples), f"Tell me {subject}?"))
         elif not self._job.start:
             own = [stem for skill in self._job.brief.targets for stem in stems(skill, by_learner=True)][:1]
             starts = [
@@ -183,7 +180,11 @@ class _Card:
             answer = self._talk.propose(
                 self._learner,
                 ["I", ""],
-                lambda line: len(line.split()) > 2 and "?" not in line and not stalls(line),
+                lambda line: (
+                    len(line.split()) > 2
+                    and "?" not in line
+                    and judge(question, line).traits.kind == "answer"
+                ),
             )
             self._talk.add(self._learner, answer or "I am not sure.")
             self._keep_objective(_objective("Say", question), question, answer)
@@ -222,7 +223,11 @@ class _Card:
         )
 
         def answers(line: str) -> bool:
-            return self._is_fact(line) and len(line) > len(start) + 1 and bool(asked_facts(question, [line]))
+            return (
+                self._is_fact(line)
+                and len(line) > len(start) + 1
+                and bool(facts_asked_for("", question, [line]))
+            )
 
         if fact := self._talk.propose(self._partner, [start, ""], answers):
             self._keep_fact(fact)

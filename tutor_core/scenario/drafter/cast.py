@@ -66,18 +66,15 @@ def _world(scenario: Scenario, secrets: dict[str, str]) -> dict[str, Any]:
         "explain": {
             "label": "Give a reason",
             "line": "I am asking because it is important to me.",
-            "words": ["because"],
         },
-        "thank": {"label": "Say thank you", "line": "Thank you for your help.", "words": ["thank"]},
+        "thank": {"label": "Say thank you", "line": "Thank you for your help."},
     }
     rules: list[dict[str, object]] = [{"on": action, "do": ["goodwill += 1"]} for action in actions]
     for name, secret in secrets.items():
         action, line = f"ask_{name.lower()}", "Do you have any advice for me?"
-        words = ["advice", "tip", "help", "know", "tell"]
         actions[action] = {
             "label": f"Ask {name} in private",
             "line": line,
-            "words": words,
             "private_to": name,
         }
         rules.append({"on": action, "once": True, "by": name, "reveal": secret, "do": ["goodwill += 1"]})

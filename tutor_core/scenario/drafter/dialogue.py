@@ -8,14 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from tutor_core.language.facts import asked_facts
-from tutor_core.language.instructions import read
+from tutor_core.language.reader.judging import facts_asked_for
 from tutor_core.language.words import sentences
 from tutor_core.llm.failures import EmptyAnswer
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt, quoted
 from tutor_core.scenario.drafter.job import Commission
-from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.schema import Scenario, seeks_a_fact
 from tutor_core.scenario.validator import head
 
 _SYSTEM = (
@@ -82,8 +81,8 @@ def _written_out(example: Scenario) -> str:
     for objective in example.objectives[:4]:
         guide = example.guide(objective)
         for said in guide.examples[:1]:
-            if read(objective).mode != "ask" and guide.cue:
+            if not seeks_a_fact(objective) and guide.cue:
                 lines += [(partner, sentences(guide.cue)[-1]), (learner, said)]
-            elif answer := asked_facts(said, example.partner.facts):
+            elif answer := facts_asked_for("", said, example.partner.facts):
                 lines += [(learner, said), (partner, answer[0])]
     return "\n".join(f"{label}: {line}" for label, line in [*lines, ("Title", example.title)])

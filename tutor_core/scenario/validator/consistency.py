@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from tutor_core.language import details
-from tutor_core.language.intents import negates, plain
+from tutor_core.language.numbers import figures, in_digits
+from tutor_core.language.sentence_form import negates
 from tutor_core.language.topics import new_words, topic_words
-from tutor_core.language.words import is_english, sentences, words
+from tutor_core.language.words import is_english, plain, sentences, words
+from tutor_core.scenario import details
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import passages, quoted
@@ -54,7 +55,7 @@ def _clash(first: str, second: str, scene: list[str]) -> bool:
         return False
     both = f"{first} {second}"
     days = set(_WEEKDAY.findall(first)), set(_WEEKDAY.findall(second))
-    numbers = {*details.figures(first)}, {*details.figures(second)}
+    numbers = {*figures(first)}, {*figures(second)}
     if all(days) and days[0].isdisjoint(days[1]):
         # Hours or prices may differ from day to day; one event cannot.
         return numbers[0] == numbers[1] and not re.search(r"\b(?:open|close|shuts|also|free)", both)
@@ -108,5 +109,5 @@ def _same_subject(first: str, second: str, scene: list[str]) -> bool:
 
 
 def _subject(clause: str) -> list[str]:
-    said = _WEEKDAY.sub("", details.in_digits(clause)).replace("closed", "open")
+    said = _WEEKDAY.sub("", in_digits(clause)).replace("closed", "open")
     return new_words(topic_words(said), list(word_list("measures")))

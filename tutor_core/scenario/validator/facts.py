@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from tutor_core.language import details
-from tutor_core.language.intents import plain
+from tutor_core.language import numbers
 from tutor_core.language.topics import closeness, new_words, topic_words
-from tutor_core.language.words import is_english, words
+from tutor_core.language.words import is_english, plain, words
+from tutor_core.scenario import details
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import passages, quoted
@@ -93,6 +93,6 @@ def _gives(kind: details.Kind, fact: str) -> bool:
     if kind == "price":
         # "Prices vary" speaks of a price and gives none.
         return "price" in details.given(fact) or bool(
-            pattern("facts", "price").search(details.in_digits(fact))
+            pattern("facts", "price").search(numbers.in_digits(fact))
         )
     return bool(details.covered(fact) & _ANSWERS.get(kind, {kind}))

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tutor_core.language.intents import plain
-from tutor_core.language.words import words
+from tutor_core.language.words import plain, words
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import quoted

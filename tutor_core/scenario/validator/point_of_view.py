@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tutor_core.language.intents import plain
 from tutor_core.language.topics import new_words, topic_words
-from tutor_core.language.words import sentences, words
+from tutor_core.language.words import plain, sentences, words
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import quoted

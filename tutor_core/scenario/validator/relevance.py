@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tutor_core.language.details import in_digits
 from tutor_core.language.embeddings import similarity
+from tutor_core.language.numbers import in_digits
 from tutor_core.language.topics import new_words, topic_words
 from tutor_core.language.words import is_english
 from tutor_core.scenario.draft import Finding

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from tutor_core.language.details import figures, in_digits, wanted
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.intents import negates
+from tutor_core.language.numbers import figures, in_digits
+from tutor_core.language.sentence_form import negates
 from tutor_core.language.topics import closeness, new_words, topic_words
 from tutor_core.language.words import is_english, words
+from tutor_core.scenario.details import wanted
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.consistency import standard_wording

@@ -3,8 +3,7 @@
 import re
 from typing import Literal
 
-from tutor_core.language.intents import plain
-from tutor_core.language.words import words
+from tutor_core.language.words import plain, words
 from tutor_core.scenario.validator.rules import word_list
 
 Side = Literal["client", "staff", "peer"]

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tutor_core.language.intents import plain
 from tutor_core.language.safety import unfit
+from tutor_core.language.words import plain
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import BOARD, Scenario
 from tutor_core.scenario.validator.passages import passages, quoted

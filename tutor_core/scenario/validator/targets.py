@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from tutor_core.language.intents import plain
 from tutor_core.language.skills import catalogue
-from tutor_core.language.words import is_english
+from tutor_core.language.words import is_english, plain
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import quoted

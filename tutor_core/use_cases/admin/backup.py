@@ -7,10 +7,8 @@ from functools import partial
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
-from pydantic import Field
-
 from tutor_core.errors import RehearseError
-from tutor_core.records import NOBODY, Frozen, NewerFormat, Record, new_id, now
+from tutor_core.records import DATA_FORMAT, NOBODY, DataFormat, Frozen, NewerFormat, Record, new_id, now
 from tutor_core.scenario.draft import Draft
 from tutor_core.scenario.files import BUILT_IN, as_json
 from tutor_core.storage import archive
@@ -45,7 +43,6 @@ class Restored(Frozen):
     before: Path
     """A backup of what was replaced."""
     left_out: tuple[str, ...]
-    format: int = Field(exclude=True)
 
 
 def save(workspace: Workspace, path: Path) -> Contents:
@@ -78,15 +75,15 @@ def restore(workspace: Workspace, path: Path) -> Restored:
                 raise RehearseError(
                     f"The restore stopped: {error} Run it again. What was there before is in {before}."
                 ) from None
-    return Restored(contents=contents, before=before, left_out=left_out, format=source.manifest.format)
+    return Restored(contents=contents, before=before, left_out=left_out)
 
 
-def save_before(workspace: Workspace, change: str) -> Path:
+def save_before(workspace: Workspace, change: str, data_format: int = DATA_FORMAT) -> Path:
     """Backs up into the home folder. It is not read back: some of it may be too new for this version."""
     require_admin(workspace)
     path = workspace.settings.backups / f"before-{change}-{now():%Y%m%d-%H%M%S}-{new_id()[:4]}.zip"
     with replacing(path, _PRIVATE) as file:
-        archive.write(file, _everything(workspace))
+        archive.write(file, _everything(workspace), data_format)
     return path
 
 
@@ -201,7 +198,7 @@ def _replace(workspace: Workspace, source: Archive) -> tuple[str, ...]:
         _undo_approvals(workspace)
     else:
         names += _own_scenarios(source) + source.names("generated")
-    workspace.store.replace(chain(_records(source), shelved))
+    workspace.store.replace(chain(_records(source), shelved, _format_mark(source)))
     wanted = {home / name: name for name in names}
     for path in _files(workspace):
         if path not in wanted and path.parent != BUILT_IN:
@@ -258,3 +255,9 @@ def _undo_approvals(workspace: Workspace) -> None:
                 shelf.write(key, as_json(first.scenario.as_file()))
             elif first:
                 shelf.remove(key)
+
+
+def _format_mark(source: Archive) -> list[DataFormat]:
+    """Restored records get today's stamp, so a backup with no mark needs one to show that it is not migrated."""
+    oldest = min((record.format for record in _records(source)), default=DATA_FORMAT)
+    return [] if any(_records(source, DataFormat)) else [DataFormat(version=oldest)]

@@ -50,7 +50,7 @@ class Sandbox:
         unset = dict.fromkeys(("database_url", "daily_cost", "transcription_model", "voice_model"))
         changes = {"home": Path(self._folder.name), "daily_tokens": host.settings.visitor_tokens, **unset}
         self._own = own = copy(host)
-        own.settings = host.settings.model_copy(update=changes)
+        own.settings = host.settings.without_alerts().model_copy(update=changes)
         own.store, own.jobs = open_store(own.settings), Jobs()
         own.library = Library(own.settings, own.store)
         own.meter = Meter(own.settings, own.store, host.meter)

@@ -7,6 +7,7 @@ from tutor_core.assessment.report import Report
 from tutor_core.downloads import is_downloaded
 from tutor_core.errors import RehearseError
 from tutor_core.language import embeddings
+from tutor_core.language.reader import network
 from tutor_core.llm import model_files
 from tutor_core.llm.prompt import Prompt
 from tutor_core.llm.routes import STAGES, Model
@@ -20,6 +21,10 @@ from tutor_core.use_cases.workspace import Workspace
 
 _JOBS: dict[Role, tuple[str, str]] = {
     "actor": ("Plays the other person.", "the scenario and the conversation"),
+    "reader": (
+        "Says what each line means.",
+        "the learner's lines, with the scene's goals, facts and actions",
+    ),
     "coach": ("Checks lines and gives help.", "the learner's lines, each with the line before it"),
     "assessor": ("Gives a second opinion.", "the finished conversation and any rated examples"),
     "drafter": ("Writes new scenarios.", "the level, skills, topic and notes of a brief"),
@@ -45,7 +50,9 @@ def roles(workspace: Workspace) -> list[RoleSummary]:
         job, content = _JOBS[role]
         models = ", ".join(model.name for model in route.panel or [route.model] if model) or "No model"
         models += f", then {route.fallback.name}" if route.fallback else ""
-        if route.has_stage(STAGES[role]):
+        if role == "reader" and not route.model:
+            models = "The built-in reader"
+        elif role in STAGES and route.has_stage(STAGES[role]):
             models += f" (with the {STAGES[role]} stage)"
         hosts = ", ".join(sorted({model.host for model in route.models if model.host}))
         if role == "assessor" and not route.has_stage("examiner"):
@@ -67,6 +74,8 @@ def what_leaves(workspace: Workspace) -> str:
     hearing, speaking = voice.status(workspace)
     if speaking.sends:
         words = f"{words} {speaking.sends}" if hosts else speaking.sends
+    if workspace.settings.alert_webhook or workspace.settings.alert_smtp:
+        words += " If a message may mean that someone is in danger, the school is told, without its words."
     if hearing.works:
         words += f" {hearing.sends or 'Recordings are turned into text here.'} Rehearse keeps no recording."
     return (
@@ -85,11 +94,6 @@ def connections(workspace: Workspace) -> list[Check]:
 
 def everything(workspace: Workspace) -> list[Check]:
     problems = workspace.library.problems()
-    matcher = (
-        "Downloaded."
-        if is_downloaded(embeddings.REPO, embeddings.WEIGHTS)
-        else "Downloads on first use (23 MB)."
-    )
     return [
         _check("Data", partial(_read_data, workspace)),
         _check(
@@ -103,7 +107,8 @@ def everything(workspace: Workspace) -> list[Check]:
             Check(name="Damaged file", ok=False, detail=f"Set aside as {path}")
             for path in workspace.store.damaged()
         ),
-        Check(name="Sentence matcher", ok=True, detail=matcher),
+        _download("Sentence matcher", embeddings.REPO, embeddings.WEIGHTS, "23 MB"),
+        _download("Built-in reader", network.REPO, network.WEIGHTS, "0.4 GB"),
         *(
             Check(name=role.name.capitalize(), ok=True, detail=f"{role.models}. {role.sends}")
             for role in roles(workspace)
@@ -148,3 +153,8 @@ def _check(name: str, run: Callable[[], str]) -> Check:
         return Check(name=name, ok=True, detail=run())
     except RehearseError as error:
         return Check(name=name, ok=False, detail=str(error))
+
+
+def _download(name: str, repo: str, file: str, size: str) -> Check:
+    detail = "Downloaded." if is_downloaded(repo, file) else f"Downloads on first use ({size})."
+    return Check(name=name, ok=True, detail=detail)

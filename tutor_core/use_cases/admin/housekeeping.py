@@ -1,4 +1,4 @@
-"""What a server does with no page open: finishing stored work, and expiring old transcripts."""
+"""What a server does with no page open: finishing stored work, sending alerts, and expiring old transcripts."""
 
 import logging
 import threading
@@ -9,7 +9,7 @@ from tutor_core.errors import RehearseError
 from tutor_core.practice import engine
 from tutor_core.practice.events import Attempt
 from tutor_core.records import TRIALS, now
-from tutor_core.use_cases import pending
+from tutor_core.use_cases import alerts, pending
 from tutor_core.use_cases.authoring import draft_queue
 from tutor_core.use_cases.classes import privacy
 from tutor_core.use_cases.conversations import turns
@@ -18,7 +18,7 @@ from tutor_core.use_cases.permissions import require_admin
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
 
-HOUR, _LOOK_EVERY = 3600, 20
+HOUR, _LOOK_EVERY, _ALERT_EVERY = 3600, 20, 60
 _MOST_DRAFT_TRIES = 5
 """Each try may cost money. After these, a draft waits for a teacher to try it again."""
 
@@ -27,6 +27,7 @@ def start(workspace: Workspace) -> None:
     """Starts the threads that do it. They stop when the workspace closes."""
     started = iter([True])
     repeat(workspace, _LOOK_EVERY, lambda: finish_pending(workspace, at_once=next(started, False)))
+    repeat(workspace, _ALERT_EVERY, lambda: alerts.send_waiting(workspace))
     repeat(workspace, HOUR, lambda: privacy.expire(workspace))
 
 
@@ -69,7 +70,7 @@ def _finish_attempt(workspace: Workspace, mark: PendingAttempt) -> None:
 
 
 def _has_work_left(workspace: Workspace, attempt: Attempt) -> bool:
-    return bool(engine.waiting(attempt)) or (
+    return bool(attempt.unread or engine.waiting(attempt)) or (
         attempt.owner != TRIALS and building.has_work_left(workspace, attempt)
     )
 

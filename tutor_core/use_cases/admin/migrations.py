@@ -4,11 +4,15 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from tutor_core.learner.profile import Learner
+from tutor_core.assessment.report import Report
+from tutor_core.language.reader.traits import Kind
+from tutor_core.language.sentence_form import asks
+from tutor_core.learner.concern import Concern
+from tutor_core.learner.remarks import Remark
+from tutor_core.practice.events import Answered, Attempt, Deed, Event, Line, ObjectiveMet, Read, Reading
 from tutor_core.records import DATA_FORMAT, DataFormat, NewerFormat, now
 from tutor_core.settings import Settings
-from tutor_core.storage.store import parse
-from tutor_core.use_cases import attempts
+from tutor_core.storage.store import Damaged, parse
 from tutor_core.use_cases.admin import backup
 from tutor_core.use_cases.pending import PendingAttempt
 from tutor_core.use_cases.workspace import Workspace
@@ -21,7 +25,7 @@ def open_workspace(settings: Settings) -> Workspace:
         if _stored_format(workspace) < DATA_FORMAT:
             with workspace.store.exclusive("migration"):
                 if (stored := _stored_format(workspace)) < DATA_FORMAT:  # Another server may have been first.
-                    backup.save_before(workspace, "upgrade")
+                    backup.save_before(workspace, "upgrade", stored)
                     _migrate(workspace, stored)
         unless_it_works.pop_all()
     return workspace
@@ -30,14 +34,14 @@ def open_workspace(settings: Settings) -> Workspace:
 def restore(workspace: Workspace, path: Path) -> backup.Restored:
     """Restores a backup, and migrates it if it is in an older format."""
     restored = backup.restore(workspace, path)
-    _migrate(workspace, restored.format)
+    _migrate(workspace, _stored_format(workspace))
     return restored
 
 
 def _stored_format(workspace: Workspace) -> int:
     store = workspace.store
     for mark in store.find(DataFormat):
-        return mark.format
+        return mark.version
     formats = set()
     for stored in store.dump():  # With no mark, the data is from format 1, or from a new installation.
         with suppress(NewerFormat):
@@ -57,10 +61,60 @@ def _migrate(workspace: Workspace, stored: int) -> None:
 
 
 def _to_format_2(workspace: Workspace) -> None:
-    for learner_id in workspace.store.owners(Learner):
-        with suppress(NewerFormat):  # One such record must not keep the whole school closed.
-            for attempt in attempts.unreported(workspace, learner_id):
-                workspace.store.put(PendingAttempt(id=attempt.id, owner=attempt.owner, not_before=now()))
+    """Format 2 has a reading for each line, a record for each concern, and marks on unfinished work."""
+    store = workspace.store
+    for owner in store.owners(Attempt):
+        for attempt_id in store.groups(Attempt, owner):
+            with suppress(NewerFormat, Damaged):  # One such record must not keep the whole school closed.
+                attempt = store.update(Attempt, owner, attempt_id, _with_readings)
+                for learner_id in attempt.players.values():
+                    _copy_flags(workspace, attempt, learner_id)
+                    if not store.find(Report, learner_id, attempt.id):
+                        store.put(PendingAttempt(id=attempt.id, owner=owner, not_before=now()))
+
+
+def _with_readings(attempt: Attempt) -> Attempt:
+    """Gives each line that was answered the reading that it was acted on with."""
+    events, unread = attempt.events, {line.id for line in attempt.unread}
+    responses = {(one.reply_to, one.beat.response) for one in events if isinstance(one, Line) and one.beat}
+    answered = {one.line: one.actions for one in events if isinstance(one, Answered)}
+    upgraded: list[Event] = []
+    for event in events:
+        upgraded.append(event)
+        if isinstance(event, Line) and event.id in unread and event.id in answered:
+            kind: Kind = "question" if asks(event.text) else "answer"
+            reading = Reading(
+                kind="order" if (event.id, "return") in responses else kind,
+                concern=(event.id, "care") in responses,
+                objectives=tuple(
+                    one.objective for one in events if isinstance(one, ObjectiveMet) and one.line == event.id
+                ),
+                actions=tuple(Deed(action=name) for name in answered[event.id]),
+            )
+            upgraded.append(Read(id=f"{event.id}-read", line=event.id, reading=reading, at=event.at))
+    return attempt.model_copy(update={"events": tuple(upgraded)})
+
+
+def _copy_flags(workspace: Workspace, attempt: Attempt, learner_id: str) -> None:
+    """In format 1 a flag was a remark, and a later remark of the kind `seen` cleared it."""
+    remarks = workspace.store.find(Remark, learner_id, attempt.id)
+    copied = workspace.store.groups(Concern, learner_id)
+    texts = {one.id: one.text for one in attempt.events if isinstance(one, Line)}
+    for flag in [one for one in remarks if one.kind == "worry" and one.subject in texts.keys() - copied]:
+        seen_by = next(
+            (one.by or "a teacher" for one in remarks if one.kind == "seen" and one.at > flag.at), None
+        )
+        workspace.store.put(
+            Concern(
+                id=flag.subject,
+                owner=learner_id,
+                at=flag.at,
+                text=texts[flag.subject],
+                place="conversation",
+                attempt=attempt.id,
+                seen_by=seen_by,
+            )
+        )
 
 
 # A step may be cut short and run again, so it must leave alone what it has already changed.

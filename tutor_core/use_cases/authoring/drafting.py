@@ -16,7 +16,7 @@ from tutor_core.scenario.drafter.situations import fresh_topic
 from tutor_core.scenario.fields import slug_of
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.pending import PendingDraft
 from tutor_core.use_cases.permissions import is_self, require, require_staff
 from tutor_core.use_cases.workspace import Workspace
@@ -74,6 +74,7 @@ def request(workspace: Workspace, learner: Learner, situation: str) -> Order:
     """For a real situation that a learner describes."""
     if not situation.strip():
         raise RehearseError("Describe the situation first.")
+    concerns.screen(workspace, learner.id, situation, "request")
     level = order_for(workspace, [learner]).brief.level
     waiting = [draft.review for draft in workspace.library.drafts() if draft.review.status != "rejected"]
     asked = sum(review.origin.asked_by == learner.id for review in waiting)

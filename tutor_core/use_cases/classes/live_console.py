@@ -7,21 +7,20 @@ from typing import Literal, NamedTuple
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import refuse_long
 from tutor_core.learner.profile import Learner
-from tutor_core.learner.remarks import needs
 from tutor_core.practice.events import Attempt, Help, Paused
 from tutor_core.practice.scene import Scene, replay
 from tutor_core.practice.world_rules import Turn
 from tutor_core.records import now
 from tutor_core.scenario.logic import Value
-from tutor_core.use_cases import attempts, learners, pending
+from tutor_core.use_cases import attempts, concerns, pending
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.permissions import require, teaches
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
 
-Sign = Literal["flagged", "stuck", "idle", "paused"]
+Sign = Literal["flagged", "frustrated", "confused", "stuck", "idle", "paused"]
 IDLE, GONE = timedelta(minutes=2), timedelta(hours=2)
-_URGENCY: tuple[Sign | None, ...] = ("flagged", "stuck", "idle", None, "paused")
+_URGENCY: tuple[Sign | None, ...] = ("flagged", "frustrated", "confused", "stuck", "idle", None, "paused")
 
 
 class Running(NamedTuple):
@@ -115,8 +114,11 @@ def _signs(workspace: Workspace, attempt: Attempt, scene: Scene) -> tuple[Sign, 
     moved = any(line in scene.met.values() or scene.actions.get(line.id) for line in recent)
     asked = [one for one in scene.help.get(None, ()) if one.tool != "teacher"]
     last = max(event.at for event in attempt.events if not event.teacher or isinstance(event, Paused))
+    mood = scene.reading(recent[-1]).mood if recent else "fine"
     signs: dict[Sign, bool] = {
-        "flagged": "worry" in needs(learners.remarks(workspace, attempt.learner, attempt.id), False),
+        "flagged": bool(concerns.unseen(workspace, attempt.learner, attempt.id)),
+        "frustrated": mood == "frustrated",
+        "confused": mood == "confused",
         "stuck": len(asked) >= 3 or (len(recent) == 3 and not moved and bool(scene.open_objectives)),
         "idle": not (scene.paused or scene.unanswered) and now() - last > IDLE,
         "paused": scene.paused,

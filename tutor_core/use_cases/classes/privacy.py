@@ -10,6 +10,7 @@ from tutor_core.assessment.examiner import Anchor
 from tutor_core.assessment.report import Report, without_quotations
 from tutor_core.errors import RehearseError
 from tutor_core.language.words import counted
+from tutor_core.learner.concern import Concern
 from tutor_core.learner.notebook import Card
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.reflection import PeerNote, Reflection
@@ -24,7 +25,7 @@ from tutor_core.records import NOBODY, TRIALS, DataFormat, Record, now
 from tutor_core.scenario.draft import Order
 from tutor_core.school.accounts import Account, Pass, SetupCode, SignIn
 from tutor_core.school.classes import Assignment, SchoolClass
-from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases import attempts, learners, readings
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.classes.throttle import Tries
 from tutor_core.use_cases.library import Decision
@@ -52,6 +53,7 @@ PERSONAL: dict[type[Record], Literal["deleted", "emptied", "kept"]] = {
     Anchor: "deleted",
     Report: "emptied",
     Remark: "emptied",
+    Concern: "kept",
     Result: "kept",
     Card: "kept",
     Assignment: "kept",
@@ -145,10 +147,16 @@ def expire(
 
 
 def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) -> int:
-    rooms = [
-        room for room in _shared(workspace, learner.id) if (replay(room).ended or room.events[-1]).at < cutoff
+    store = workspace.store
+    shared = [
+        one for one in _shared(workspace, learner.id) if (replay(one).ended or one.events[-1]).at < cutoff
     ]
-    store, old = workspace.store, _old_attempts(workspace, learner.id, cutoff) + rooms
+    for attempt in _old_attempts(workspace, learner.id, cutoff) + shared:
+        if store.find(PendingAttempt, attempt.owner, attempt.id):  # An unread line may be a concern.
+            readings.read_new_lines(workspace, attempt)
+    held = _held(workspace, learner.id)
+    rooms = [room for room in shared if room.id not in held]
+    old = _old_attempts(workspace, learner.id, cutoff) + rooms
     for attempt in old:
         if replay(attempt).ended:  # Its scores must outlast it, even if nobody opened its report.
             building.report_on(workspace, attempt)
@@ -156,7 +164,9 @@ def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) ->
         _leave(workspace, room)
         _forget(workspace, learner.id, room.id)
     results = [
-        one for one in learners.profile(workspace, learner).results if one.at < cutoff and not one.expired
+        one
+        for one in learners.profile(workspace, learner).results
+        if one.at < cutoff and not one.expired and one.id not in held
     ]
     for result in results:
         with store.exclusive(f"report-{learner.id}"):
@@ -165,6 +175,9 @@ def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) ->
         _forget(workspace, learner.id, result.id)
         store.put(result.model_copy(update={"expired": True}))
     _expire_texts(workspace, learner.id, cutoff)
+    for concern in store.find(Concern, learner.id):
+        if concern.seen_by and concern.at < cutoff:
+            store.remove(concern)
     return len({one.id for one in (*old, *results)})
 
 
@@ -178,7 +191,12 @@ def _expire_texts(workspace: Workspace, owner: str, cutoff: datetime) -> None:
 
 
 def _old_attempts(workspace: Workspace, owner: str, cutoff: datetime) -> list[Attempt]:
-    return [attempt for attempt in workspace.store.find(Attempt, owner) if attempt.events[-1].at < cutoff]
+    held = _held(workspace, owner)
+    return [
+        one
+        for one in workspace.store.find(Attempt, owner)
+        if one.events[-1].at < cutoff and one.id not in held
+    ]
 
 
 def _forget(workspace: Workspace, owner: str, attempt_id: str) -> None:
@@ -223,3 +241,8 @@ def _forget_in_orders(workspace: Workspace, learner_id: str) -> None:
                 workspace.store.put(
                     one.model_copy(update={"work": one.work.model_copy(update={"reasons": kept})})
                 )
+
+
+def _held(workspace: Workspace, owner: str) -> set[str | None]:
+    """The attempts that do not expire yet, because nobody has looked at a flag in them."""
+    return {concern.attempt for concern in workspace.store.find(Concern, owner) if not concern.seen_by}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from tutor_core.errors import RehearseError
-from tutor_core.language.intents import plain
+from tutor_core.language.words import plain
 from tutor_core.learner.profile import Learner, Profile
 from tutor_core.records import NOBODY, new_id
 from tutor_core.school.accounts import new_code

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from tutor_core.errors import RehearseError, explained
-from tutor_core.language.intents import plain
+from tutor_core.language.words import plain
 from tutor_core.learner.profile import Learner
 from tutor_core.records import NOBODY, now
 from tutor_core.school.accounts import (

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from tutor_core.assessment.corrections import check_line, corrected
 from tutor_core.errors import RehearseError
-from tutor_core.language.transcript import refuse_long
+from tutor_core.language.transcript import MAX_LINE, refuse_long
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice import help
 from tutor_core.practice.events import Attempt, Help
 from tutor_core.practice.scene import Scene, replay
-from tutor_core.use_cases import attempts
+from tutor_core.use_cases import attempts, concerns
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.workspace import Workspace
 
@@ -23,10 +23,13 @@ def say_more_simply(workspace: Workspace, attempt: Attempt) -> Attempt:
 
 
 def look_up(workspace: Workspace, attempt: Attempt, phrase: str, language: str | None) -> Attempt:
+    concerns.screen(workspace, attempt.learner, phrase[:MAX_LINE], "help", attempt.id)
     return _help(workspace, attempt, lambda gateway, scene: help.look_up(gateway, scene, phrase, language))
 
 
 def check_before_sending(workspace: Workspace, attempt: Attempt, text: str) -> Attempt:
+    concerns.screen(workspace, attempt.learner, text[:MAX_LINE], "help", attempt.id)
+
     def check(gateway: Gateway, scene: Scene) -> Help:
         refuse_long(text)
         if not text.strip():

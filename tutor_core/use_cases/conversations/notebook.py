@@ -8,6 +8,7 @@ from tutor_core.learner.anki import anki_deck
 from tutor_core.learner.notebook import Card, Recall, word_card
 from tutor_core.learner.profile import Learner
 from tutor_core.records import now
+from tutor_core.use_cases import concerns
 from tutor_core.use_cases.permissions import is_self, may_read, require
 from tutor_core.use_cases.workspace import Workspace
 
@@ -41,6 +42,12 @@ def discard(workspace: Workspace, card: Card) -> None:
 
 def export_for_anki(workspace: Workspace, learner: Learner) -> bytes:
     return anki_deck(cards(workspace, learner))
+
+
+def add_own_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -> None:
+    """Saves a word and a meaning that the learner typed."""
+    save_word(workspace, learner, word, meaning)
+    concerns.screen(workspace, learner.id, f"{word}: {meaning}", "notebook")
 
 
 def _change(workspace: Workspace, card: Card, how: Callable[[Card], Card]) -> None:

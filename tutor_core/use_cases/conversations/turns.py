@@ -9,11 +9,9 @@ from datetime import timedelta
 from tutor_core.assessment.level import count_words
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
-from tutor_core.language.safety import unfit, worrying
-from tutor_core.language.transcript import Speech
+from tutor_core.language.transcript import MAX_LINE, Speech
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.recommend import PLACEMENT
-from tutor_core.learner.remarks import Remark
 from tutor_core.practice import engine
 from tutor_core.practice.actor import Show, show_nothing
 from tutor_core.practice.actor_prompt import opening
@@ -22,7 +20,7 @@ from tutor_core.practice.scene import replay
 from tutor_core.records import TRIALS, now
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.world import world_problems
-from tutor_core.use_cases import attempts, learners, pending
+from tutor_core.use_cases import attempts, concerns, learners, pending, readings
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
@@ -79,12 +77,14 @@ def say(
 ) -> Attempt:
     """Stores the learner's line. `to` names who hears it in private, or the board."""
     require(is_self(workspace, attempt.learner))
-    with _one_at_a_time(), pending.making_work(workspace, attempt):
-        said = attempts.change(workspace, attempt, lambda stored: engine.with_line(stored, text, speech, to))
-    if attempt.owner != TRIALS and (worrying(text) or unfit(text)):
-        line = said.events[-1]
-        workspace.store.put(Remark(owner=attempt.learner, attempt=attempt.id, kind="worry", subject=line.id))
-    return said
+    try:
+        with _one_at_a_time(), pending.making_work(workspace, attempt):
+            return attempts.change(
+                workspace, attempt, lambda stored: engine.with_line(stored, text, speech, to)
+            )
+    except RehearseError:  # The scene may be paused or over, but what they wrote still matters.
+        concerns.screen(workspace, attempt.learner, text[:MAX_LINE], "conversation", attempt.id)
+        raise
 
 
 def act(workspace: Workspace, attempt: Attempt, action: str, amount: float | None = None) -> Attempt:
@@ -95,12 +95,11 @@ def act(workspace: Workspace, attempt: Attempt, action: str, amount: float | Non
 
 
 def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) -> Attempt:
-    """Makes and stores a reply for each line that has none, whoever said it."""
+    """Reads each new line, whoever said it, then makes and stores its reply."""
     require(is_self(workspace, attempt.learner))
     with workspace.store.exclusive(f"reply-{attempt.id}"):  # Another server may have the same job.
-        attempt = attempts.latest(workspace, attempt)
-        while engine.waiting(attempt):
-            attempt = _answer_next(workspace, attempt, show)
+        while engine.waiting(attempt := readings.read_new_lines(workspace, attempt)):
+            _answer_next(workspace, attempt, show)
             show("", "")
     return attempt
 
@@ -197,8 +196,10 @@ def _one_at_a_time() -> Iterator[None]:
             _STORING.release()
 
 
-def _answer_next(workspace: Workspace, attempt: Attempt, show: Show) -> Attempt:
-    events = engine.answer(attempts.gateway(workspace, attempt), attempt, show)
+def _answer_next(workspace: Workspace, attempt: Attempt, show: Show) -> None:
+    events = engine.answer(
+        attempts.gateway(workspace, attempt), attempt, show, workspace.settings.trusted_adult
+    )
     replies = [event for event in events if isinstance(event, Line) and event.beat]
     fallbacks, rejections = sum(one.fallback for one in replies), sum(one.rejections for one in replies)
     attempts.count(workspace, attempt, replies=len(replies), fallbacks=fallbacks, rejections=rejections)
@@ -206,4 +207,4 @@ def _answer_next(workspace: Workspace, attempt: Attempt, show: Show) -> Attempt:
     def answered(stored: Attempt) -> Attempt:
         return stored if engine.was_steered(attempt, stored) else engine.with_answer(stored, events)
 
-    return attempts.change(workspace, attempt, answered)
+    attempts.change(workspace, attempt, answered)

@@ -8,7 +8,7 @@ from tutor_core.assessment.corrections import Checked
 from tutor_core.assessment.evidence import Evidence, ObjectiveResult, brief_of, mark
 from tutor_core.assessment.examiner import Anchor, Examination, examine
 from tutor_core.assessment.level import MIN_WORDS, count_words, own_english
-from tutor_core.assessment.report import Report, assess
+from tutor_core.assessment.report import Assessment, Report, assess
 from tutor_core.assessment.scene_skills import scene_skills
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
@@ -17,8 +17,7 @@ from tutor_core.learner.profile import Learner
 from tutor_core.learner.results import Result
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, replay
-from tutor_core.practice.ticks import objectives_met
-from tutor_core.use_cases import attempts, learners
+from tutor_core.use_cases import attempts, learners, readings
 from tutor_core.use_cases.permissions import may_read, require, teaches
 from tutor_core.use_cases.reports.line_checks import check_lines, coach_notes
 from tutor_core.use_cases.workspace import Workspace
@@ -121,14 +120,14 @@ def _wants_examiner(workspace: Workspace, report: Report) -> bool:
 
 
 def _write(workspace: Workspace, attempt: Attempt, examination: Examination | None = None) -> Report:
-    scene = replay(attempt).own_part()
+    scene = replay(readings.read_new_lines(workspace, attempt)).own_part()
     scenario = scene.scenario
     if not scene.ended:
         raise RehearseError("This conversation has not ended yet.")
-    met = {objective: line.text for objective, line in (objectives_met(scene) | scene.met).items()}
     # The page and the background check both write, and the later one must have read the later notes.
     with workspace.store.exclusive(f"report-{attempt.learner}"):
         before = [report.assessment for report in workspace.store.find(Report, attempt.learner, attempt.id)]
+        met = _objectives_met(scene, before)
         earlier = [one for one in workspace.store.find(Result, attempt.learner) if one.at < scene.ended.at]
         carried = unrated_lines(workspace, sorted(earlier, key=lambda result: result.at))
         assessment = assess(_evidence(scene, coach_notes(workspace, attempt), carried, met), carried)
@@ -155,9 +154,9 @@ def _evidence(scene: Scene, notes: dict[str, Checked], carried: list[str], met: 
     scenario, turns = scene.scenario, scene.turns()
     index = {line.id: place for place, line in enumerate(scene.lines)}
     strays = [
-        index[line.reply_to]
-        for line in scene.lines
-        if line.reply_to and line.beat and line.beat.response == "return"
+        index[line.id]
+        for line in scene.learner_lines
+        if scene.reading(line).rude or scene.reading(line).kind in ("off_topic", "order")
     ]
     return Evidence(
         level=scenario.level,
@@ -168,3 +167,14 @@ def _evidence(scene: Scene, notes: dict[str, Checked], carried: list[str], met: 
             ObjectiveResult(text=text, met=text in met, line=met.get(text)) for text in scenario.objectives
         ),
     )
+
+
+def _objectives_met(scene: Scene, earlier_reports: Sequence[Assessment]) -> dict[str, str]:
+    """Each with its line. One may come from a last line that got no reply, and a report never loses a tick."""
+    read = {
+        goal: line.text for line in reversed(scene.learner_lines) for goal in scene.reading(line).objectives
+    }
+    kept = {
+        goal.text: goal.line or "" for one in earlier_reports for goal in one.evidence.objectives if goal.met
+    }
+    return read | {objective: line.text for objective, line in scene.met.items()} | kept

@@ -13,7 +13,7 @@ from tutor_core.practice.debrief import debrief
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import name_of, replay
 from tutor_core.records import Frozen
-from tutor_core.use_cases import attempts
+from tutor_core.use_cases import attempts, concerns
 from tutor_core.use_cases.permissions import is_self, may_read, require, teaches
 from tutor_core.use_cases.workspace import Workspace
 
@@ -47,6 +47,7 @@ def reflect(workspace: Workspace, attempt: Attempt, answers: Sequence[str], rati
         workspace.store.put(
             written := Reflection(id=attempt.id, owner=attempt.learner, answers=given, rating=rating)
         )
+    concerns.screen(workspace, attempt.learner, "\n".join(given.values()), "reflection", attempt.id)
     if workspace.gateway.routes["assessor"].has_stage("examiner"):
         talk = [line.model_dump(include={"speaker", "text"}) for line in replay(attempt).own_part().lines]
         prompt = Prompt(system=_EXAMINER, ask=quoted({"role-play": talk, "reflection": given}))
@@ -64,7 +65,7 @@ def leave_note(workspace: Workspace, attempt: Attempt, seat: str, text: str) -> 
     """For the classmate in that seat. A second note replaces the first."""
     _require_ended(workspace, attempt)
     require(seat != attempt.seat and seat in attempt.players)
-    if unfit(text):
+    if concerns.screen(workspace, attempt.learner, text, "comment", attempt.id).rude:
         raise RehearseError("Please write something that is kind and useful.")
     with explained():
         workspace.store.put(PeerNote(id=seat, owner=attempt.learner, attempt=attempt.id, text=text.strip()))

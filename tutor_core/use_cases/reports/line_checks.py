@@ -5,10 +5,11 @@ from contextlib import nullcontext
 from typing import ClassVar
 
 from tutor_core.assessment.corrections import Checked, check_line
-from tutor_core.practice.events import Attempt
-from tutor_core.practice.scene import replay
+from tutor_core.llm.gateway import Gateway
+from tutor_core.practice.events import Attempt, Line
+from tutor_core.practice.scene import Scene, replay
 from tutor_core.records import Record
-from tutor_core.use_cases import attempts
+from tutor_core.use_cases import attempts, readings
 from tutor_core.use_cases.permissions import may_read, require
 from tutor_core.use_cases.workspace import Workspace
 
@@ -37,14 +38,23 @@ def coach_notes(workspace: Workspace, attempt: Attempt) -> dict[str, Checked]:
 
 def check_lines(workspace: Workspace, attempt: Attempt) -> None:
     """Has the coach check each of the learner's lines that has no stored check yet."""
+    attempt = readings.read_new_lines(workspace, attempt)
     scene, gateway = replay(attempt).own_part(), attempts.gateway(workspace, attempt, own=True)
     done = coach_notes(workspace, attempt)
     for line in scene.learner_lines:
         if line.id not in done:
             crowded = sum(job.running for job in workspace.jobs.under("reply/").values()) >= CROWD
             with _FEW_AT_ONCE if crowded and not scene.ended else nullcontext():
-                checked = check_line(gateway, line.text, scene.prompt_for(line), bool(line.speech))
+                checked = _check(gateway, scene, line)
             workspace.store.put(
                 LineCheck(id=line.id, owner=attempt.learner, attempt=attempt.id, checked=checked)
             )
             attempts.count(workspace, attempt, checked=1, corrected=bool(checked.corrections))
+
+
+def _check(gateway: Gateway, scene: Scene, line: Line) -> Checked:
+    if scene.reading(
+        line
+    ).concern:  # Nobody who says that they are in trouble should have its grammar marked.
+        return Checked(corrections=())
+    return check_line(gateway, line.text, scene.prompt_for(line), bool(line.speech))

@@ -9,8 +9,8 @@ from tutor_core.assessment.rubric import NAMES, Name
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language.cefr import BANDS, Band
 from tutor_core.learner.profile import Learner, Profile
-from tutor_core.learner.remarks import Kind, Need, Remark, key_of, needs, verdicts
-from tutor_core.use_cases import learners
+from tutor_core.learner.remarks import Kind, Need, Remark, key_of, needs, objective_key, ruled, verdicts
+from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.permissions import is_self, require, teaches
 from tutor_core.use_cases.workspace import Workspace
 
@@ -30,10 +30,14 @@ def queue(workspace: Workspace, profiles: Sequence[Profile]) -> list[Waiting]:
         learner, results = profile.learner, {result.id: result for result in profile.results}
         require(teaches(workspace, learner.id))
         remarks = learners.remarks(workspace, learner.id)
-        for one in {remark.attempt for remark in remarks} | {one for one in results if results[one].doubtful}:
+        flags = {one.attempt: one.at for one in concerns.unseen(workspace, learner.id) if one.attempt}
+        began = {remark.attempt: remark.at for remark in reversed(remarks)} | flags
+        for one in {*began, *(one for one in results if results[one].doubtful)}:
             own, result = [remark for remark in remarks if remark.attempt == one], results.get(one)
-            if not (result and result.expired) and (why := needs(own, bool(result and result.doubtful))):
-                title, at = (result.title, result.at) if result else ("Not finished", own[0].at)
+            if not (result and result.expired) and (
+                why := needs(own, bool(result and result.doubtful), one in flags)
+            ):
+                title, at = (result.title, result.at) if result else ("Not finished", began[one])
                 waiting.append(Waiting(learner, one, title, at, why))
     return sorted(waiting, key=lambda item: ("worry" not in item.needs, item.at))
 
@@ -47,6 +51,7 @@ def dispute(workspace: Workspace, report: Report, correction: str, why: str = ""
     _add(
         workspace, report, kind=kind, subject=correction, was=_skill(workspace, report, correction), text=why
     )
+    concerns.screen(workspace, report.owner, why, "report", report.id)
 
 
 def rule_on(workspace: Workspace, report: Report, correction: str, strike: bool) -> None:
@@ -81,10 +86,31 @@ def comment(workspace: Workspace, report: Report, text: str) -> None:
     _rule(workspace, report, kind="comment", text=text.strip())
 
 
-def mark_seen(workspace: Workspace, learner_id: str, attempt_id: str) -> None:
-    """Takes a worrying message or a doubtful level off the queue."""
+def accept_doubtful_level(workspace: Workspace, learner_id: str, attempt_id: str) -> None:
+    """Takes an attempt with a doubtful level off the queue."""
     require(teaches(workspace, learner_id))
     workspace.store.put(Remark(owner=learner_id, attempt=attempt_id, kind="seen", by=workspace.viewer.name))
+
+
+def dispute_objective(workspace: Workspace, report: Report, place: int, why: str = "") -> None:
+    """Says that an objective's tick, or the lack of one, is wrong. With no teacher to ask, it changes at once."""
+    require(is_self(workspace, report.owner))
+    key, remarks = objective_key(place), learners.remarks(workspace, report.owner, report.id)
+    met = _is_met(ruled(_original(workspace, report), remarks), place)
+    if not learners.get(workspace, report.owner).class_id:
+        _add(workspace, report, kind="untick" if met else "tick", subject=key, text=why)
+    elif key in verdicts(remarks):
+        raise RehearseError("You have already asked about this goal.")
+    else:
+        _add(workspace, report, kind="dispute", subject=key, text=why)
+    concerns.screen(workspace, report.owner, why, "report", report.id)
+
+
+def set_objective(workspace: Workspace, report: Report, place: int, met: bool) -> None:
+    """A teacher ticks or unticks an objective. The task score and the assignment's status follow."""
+    require(teaches(workspace, report.owner))
+    was = "met" if _is_met(_original(workspace, report), place) else "not met"
+    _rule(workspace, report, kind="tick" if met else "untick", subject=objective_key(place), was=was)
 
 
 def _rule(workspace: Workspace, report: Report, **fields: str) -> None:
@@ -113,3 +139,10 @@ def _skill(workspace: Workspace, report: Report, key: str) -> str:
             if key_of(line, correction) == key:
                 return correction.skill
     raise RehearseError("That correction is not in this report. Reload the page.")
+
+
+def _is_met(report: Report, place: int) -> bool:
+    objectives = report.assessment.evidence.objectives
+    if not 0 <= place < len(objectives):
+        raise RehearseError("That goal is not in this report. Reload the page.")
+    return objectives[place].met

@@ -1,0 +1,130 @@
+"""Trains the built-in reader: `python -m tutor_core.evaluation.reader.fit CORPUS_FOLDER`."""
+
+import random
+import string
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+import click
+import torch
+from safetensors.numpy import load_file, save_file
+from torch.nn import functional
+
+from tutor_core.evaluation.reader import examples
+from tutor_core.evaluation.reader.examples import Example
+from tutor_core.evaluation.reader.learning import Learning
+from tutor_core.language.reader import claims, network, traits
+from tutor_core.language.reader.network import Array
+
+_BATCH, _RATE, _WARM_UP, _SAVE_EVERY, _SAMPLE = 16, 4e-4, 30, 50, 300
+_COST_OF_A_MISS = 0.6
+"""Beside 1 for a false claim that is accepted: a wrong tick or action does more harm than a missed one."""
+_TRAIT_WEIGHTS = {"concern": 1.0}
+_NEGATIVES, _ANSWERS_A_PASS, _DIALOGUE_REPEATS = 3, 900, 3
+_CARELESS = str.maketrans("", "", string.punctuation.translate(str.maketrans("", "", "%$:")))
+_CREDIT = (
+    f"An adapter for {network.REPO} (MIT). Fitted on model-written lines, Circa (Louis, Roth and "
+    "Radlinski, 2020; CC BY 4.0 or BY-SA 4.0) and Schema-Guided Dialogue (Google; CC BY-SA 4.0). "
+    "These weights are under CC BY-SA 4.0."
+)
+
+
+@click.command()
+@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--passes", type=click.IntRange(1), default=3, show_default=True)
+@click.option("--start-from", type=click.Path(exists=True, dir_okay=False), help="An adapter to go on from.")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=network.ADAPTER)
+def main(corpora: Path, passes: int, start_from: str | None, out: Path) -> None:
+    """Trains on `lines/` and on the folder's yes-or-no.jsonl and objectives.jsonl. Saves to --out as it goes."""
+    torch.manual_seed(7)
+    model, chance = Learning(load_file(start_from) if start_from else {}), random.Random(start_from)
+    written = [one for one in examples.from_folder(examples.TRAINING) if not one.is_set_aside]
+    answers = [one for one in examples.yes_or_no(corpora / "yes-or-no.jsonl") if not one.is_set_aside]
+    dialogues = examples.dialogues(corpora / "objectives.jsonl", set_aside=False)
+    with torch.no_grad():
+        sample = [_packed(one._replace(claims={})) for one in chance.sample(written, _SAMPLE)]
+        model.centre_on(network.run(model, sample)[0])
+    for _ in range(passes):
+        located = [line for dialogue in dialogues for line in _located(model, dialogue)]
+        lines = written + chance.sample(answers, _ANSWERS_A_PASS) + located * _DIALOGUE_REPEATS
+        lines += [_again(one, chance) for one in written if one.task == "traits" or chance.random() < 0.05]
+        chance.shuffle(lines)
+        _train(model, [_varied(one, chance) for one in lines], out)
+
+
+def _train(model: Learning, lines: Sequence[Example], out: Path) -> None:
+    steps, losses = len(lines) // _BATCH, []
+    optimiser = torch.optim.AdamW(model.learned.values(), _RATE, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / steps))
+    )
+    for step in range(1, steps + 1):
+        loss = _loss(model, lines[(step - 1) * _BATCH : step * _BATCH])
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.learned.values(), 1.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        losses.append(loss.item())
+        if step % _SAVE_EVERY == 0 or step == steps:
+            save_file(model.saved(), out, {"format": str(network.ADAPTER_FORMAT), "credit": _CREDIT})
+            click.echo(f"Step {step} of {steps}: loss {fmean(losses[-_SAVE_EVERY:]):.3f}")
+
+
+def _located(model: Learning, dialogue: Sequence[Example]) -> list[Example]:
+    """Credits each objective that a dialogue meets to its likeliest line, and says nothing of it for the others."""
+    with torch.no_grad():
+        odds = network.run(model, [*map(_packed, dialogue)])[1].reshape(len(dialogue), -1)
+    likeliest = dict(zip(dialogue[0].claims, odds.argmax(0).tolist(), strict=True))
+    return [
+        line._replace(
+            claims={claim: met for claim, met in line.claims.items() if not met or likeliest[claim] == place}
+        )
+        for place, line in enumerate(dialogue)
+    ]
+
+
+def _packed(example: Example) -> network.Packed:
+    prompt, line = map(network.tokens, claims.exchange(example.prompt, example.line))
+    return network.pack(prompt, line, [*map(network.tokens, example.claims)])
+
+
+def _varied(example: Example, chance: random.Random) -> Example:
+    """Keeps the false claims that look most like the line, and sometimes types the line carelessly."""
+    said = {*network.tokens(example.line.lower())}
+    false = [claim for claim, holds in example.claims.items() if not holds]
+    false.sort(key=lambda claim: len(said & {*network.tokens(claim.lower())}) + 2 * chance.random())
+    kept = {claim: holds for claim, holds in example.claims.items() if claim not in false[:-_NEGATIVES]}
+    # Without its mark, a question may read as a statement, and a decimal as another number.
+    safe = "?" not in example.line and not any(map(str.isdigit, example.line))
+    line = example.line.lower().translate(_CARELESS) if safe and chance.random() < 0.15 else example.line
+    return example._replace(line=line, claims=kept)
+
+
+def _loss(model: Learning, batch: Sequence[Example]) -> Array:
+    summaries, odds = network.run(model, [*map(_packed, batch)])
+    truths = torch.tensor([float(holds) for one in batch for holds in one.claims.values()])
+    loss = functional.binary_cross_entropy_with_logits(
+        odds, truths, reduction="sum", pos_weight=torch.tensor(_COST_OF_A_MISS)
+    )
+    for row, example in zip(network.trait_scores(model, summaries), batch, strict=True):
+        for trait, right in example.traits.items():
+            shares = row[traits.OUTPUTS[trait]].log_softmax(0)
+            loss -= _TRAIT_WEIGHTS.get(trait, 0.4) * shares[
+                [traits.CHOICES[trait].index(value) for value in right]
+            ].logsumexp(0)
+    return loss / len(batch)
+
+
+if __name__ == "__main__":
+    main()
+
+
+def _again(example: Example, chance: random.Random) -> Example:
+    """The line once more, for its traits alone. It may lose its prompt, as if it were typed into a form."""
+    if example.task == "traits" and chance.random() < 0.7:
+        return example
+    return example._replace(
+        prompt="", claims={}, traits={flag: example.traits[flag] for flag in ("concern", "rude")}
+    )

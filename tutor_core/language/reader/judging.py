@@ -1,0 +1,79 @@
+"""Asks the built-in reader about one line."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from tutor_core.downloads import fetch
+from tutor_core.jobs import runtime_lock
+from tutor_core.language.reader import claims as wording
+from tutor_core.language.reader import model, network
+from tutor_core.language.reader.traits import CHOICES, OUTPUTS, Traits
+
+# Attention costs the square of a sequence's length, so many claims are spread over several.
+_CLAIMS_AT_ONCE = 8
+_PART, _OVERLAP = network.LONGEST_LINE - 8, 24
+_PARTS_WITH_CLAIMS = 4
+T = TypeVar("T")
+_RUNNING = runtime_lock()
+
+
+class Judgement(NamedTuple):
+    traits: Traits
+    odds: dict[str, float]
+    """The log odds of each claim. Above 0, the model believes it."""
+
+    def accepted(self, claims: Mapping[str, T]) -> list[T]:
+        """Takes what each claim stands for, and returns those that the model believes, the surest first."""
+        if self.traits.is_withheld or self.traits.kind == "foreign":
+            return []
+        ranked = sorted(claims, key=self.odds.__getitem__, reverse=True)
+        return [claims[claim] for claim in ranked if self.odds[claim] > 0]
+
+
+def judge(prompt: str, line: str, claims: Sequence[str] = ()) -> Judgement:
+    """Reads a learner's line, said in answer to `prompt`, and weighs each claim about it."""
+    parts = [
+        _judge_part(prompt, part, tuple(claims) if place < _PARTS_WITH_CLAIMS else ())
+        for place, part in enumerate(_parts(line))
+    ]
+    anywhere = {trait: any(getattr(part.traits, trait) for part in parts) for trait in ("concern", "rude")}
+    odds = {claim: max(part.odds[claim] for part in parts[:_PARTS_WITH_CLAIMS]) for claim in claims}
+    return Judgement(parts[-1].traits.model_copy(update=anywhere), odds)
+
+
+def objectives_met(prompt: str, line: str, objectives: Sequence[str]) -> list[str]:
+    claims = {wording.meets(objective): objective for objective in objectives}
+    return judge(prompt, line, [*claims]).accepted(claims)
+
+
+def facts_asked_for(prompt: str, line: str, facts: Sequence[str]) -> list[str]:
+    """The facts that answer the line's questions, the surest first."""
+    claims = {wording.asks_for(fact): fact for fact in facts}
+    return judge(prompt, line, [*claims]).accepted(claims) if claims else []
+
+
+def _parts(line: str) -> list[str]:
+    """A long line in overlapping parts, so that no sentence of it goes unread."""
+    spans = network.tokenizer().encode(line, add_special_tokens=False).offsets
+    if len(spans) <= _PART:
+        return [line]
+    starts = range(0, len(spans) - _OVERLAP, _PART - _OVERLAP)
+    return [line[spans[start][0] : spans[start : start + _PART][-1][1]].strip() for start in starts]
+
+
+@lru_cache(maxsize=4096)
+def _judge_part(prompt: str, line: str, claims: tuple[str, ...]) -> Judgement:
+    heard, said = map(network.tokens, wording.exchange(prompt, line))
+    batch = [
+        network.pack(
+            heard, said, [network.tokens(claim) for claim in claims[start : start + _CLAIMS_AT_ONCE]]
+        )
+        for start in range(0, len(claims) or 1, _CLAIMS_AT_ONCE)
+    ]
+    fetch(network.REPO, network.WEIGHTS)  # Outside the lock, which Python waits for as it exits.
+    with _RUNNING:
+        summaries, odds = network.run(model.load(), batch)
+        scores = network.trait_scores(model.load(), summaries)
+    traits = {trait: CHOICES[trait][scores[0, outputs].argmax()] for trait, outputs in OUTPUTS.items()}
+    return Judgement(Traits.model_validate(traits), dict(zip(claims, odds.tolist(), strict=True)))

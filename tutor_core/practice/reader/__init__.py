@@ -1,0 +1,31 @@
+"""Turns a learner's line into a `Reading`, with a capable model if there is one, and else the built-in reader."""
+
+from contextlib import suppress
+
+from tutor_core.errors import RehearseError
+from tutor_core.llm.gateway import Gateway
+from tutor_core.practice.events import Attempt, Deed, Line, Reading
+from tutor_core.practice.reader import built_in, capable
+from tutor_core.practice.reader.context import Context, context_of
+from tutor_core.practice.scene import replay
+
+__all__ = ["Context", "read", "read_line"]
+
+
+def read_line(gateway: Gateway, attempt: Attempt, line: Line) -> Reading:
+    """Reads a line of an attempt, against its scene."""
+    context = context_of(replay(attempt.seen_from(line.who)), line)
+    reading = read(gateway, context, line.text)
+    if line.channel == "board" and len(context.actions) == 1 and not (reading.actions or reading.is_withheld):
+        # Posting a note is the action, whatever the note says.
+        ((name, action),) = context.actions.items()
+        return reading if action.sets else reading.model_copy(update={"actions": (Deed(action=name),)})
+    return reading
+
+
+def read(gateway: Gateway, context: Context, text: str) -> Reading:
+    """Reads any text of a learner's. The built-in reader also stands in whenever the model's call fails."""
+    if (model := gateway.routes["reader"].model) and not model.local:
+        with suppress(RehearseError):  # Its trace says what went wrong.
+            return capable.read(gateway, context, text)
+    return built_in.read(context, text)

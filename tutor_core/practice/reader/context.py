@@ -1,0 +1,65 @@
+"""What a reader is told about the scene, beside the line itself."""
+
+from typing import NamedTuple
+
+from tutor_core.language.numbers import amounts
+from tutor_core.practice.events import Line
+from tutor_core.practice.scene import Scene
+from tutor_core.practice.world_rules import in_reach
+from tutor_core.scenario.logic import Value, filled
+from tutor_core.scenario.world import Action, Variable
+
+MOST_FACTS, MOST_ACTIONS = 2, 2
+"""In one line."""
+_MOST_AMOUNTS = 5
+
+
+class Context(NamedTuple):
+    """The default is for text that was typed outside a scene."""
+
+    setting: str = ""
+    prompt: str = ""
+    """The partner's last line."""
+    objectives: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    actions: dict[str, Action] = {}
+    variables: dict[str, Variable] = {}
+    state: dict[str, Value] = {}
+    terms: tuple[str, ...] = ()
+    """The glossary's words and phrases."""
+
+    def amounts_for(self, action: Action, text: str) -> list[float]:
+        """The numbers in the text that the action could take."""
+        variable = self.variables[action.sets or ""]
+        return [amount for amount in amounts(text) if variable.allows(amount)][-_MOST_AMOUNTS:]
+
+    def example_of(self, action: Action, amount: float | None = None) -> str:
+        given = {action.sets: amount} if action.sets and amount is not None else {}
+        return filled(action.line, self.state | given)
+
+
+def context_of(scene: Scene, line: Line) -> Context:
+    """The objectives, facts and actions that this line could be about."""
+    scenario = scene.scenario
+    # Behind a line that is still unanswered, the world may be about to change. The engine checks again.
+    queued = any(one.id in scene.readings and one.id not in scene.actions for one in scene.before(line))
+    actions = scenario.world.actions if queued else scene.available_actions
+    return Context(
+        setting=f"{scenario.setting} The learner plays: {scenario.learner_role}",
+        prompt=scene.prompt_for(line),
+        objectives=tuple(
+            one
+            for one in scene.open_objectives
+            if not (scenario.guide(one).action or scenario.guide(one).when)
+        ),
+        facts=tuple(fact for one in scene.on_stage if line.reaches(one.name) for fact in one.facts),
+        actions={name: action for name, action in actions.items() if _may_be_meant(action, line)},
+        variables=scenario.world.state,
+        state=scene.state,
+        terms=tuple(scenario.glossary),
+    )
+
+
+def _may_be_meant(action: Action, line: Line) -> bool:
+    """Also a move for the room that is said in private by mistake, so that the learner can be told."""
+    return in_reach(action, line) or (line.channel == "private" and not action.private_to)
