@@ -29,6 +29,7 @@ class DownloadFailed(RehearseError):
 
 
 def model_folder(repo: str) -> Path:
+    """The folder in the user's cache that holds this repository's files."""
     return user_cache_path("rehearse") / "models" / repo.replace("/", "--")
 
 

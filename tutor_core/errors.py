@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 
 class RehearseError(Exception):
-    """Its message names the cause and what to do. Pages and commands show it as it is."""
+    """A failure whose message names the cause and what to do. Pages and commands show it as it is."""
 
 
 def explain(error: ValidationError) -> str:

@@ -18,7 +18,10 @@ def no_progress(step: str, share: float) -> None:
 
 
 def runtime_lock() -> threading.Lock:
-    """Python aborts if it exits while a thread is inside a native runtime, so exit waits for this lock."""
+    """A lock to hold while calling a native runtime.
+
+    Python waits for it at exit, because it aborts if a thread is still inside one.
+    """
     lock = threading.Lock()
     atexit.register(lock.acquire)
     return lock
@@ -30,10 +33,12 @@ class Cancelled(Exception):
 
 @dataclass
 class Job:
+    """The progress and outcome of one piece of background work."""
+
     text: str = ""
-    """What it has to show so far."""
+    """The text that the job has produced so far."""
     label: str = ""
-    """Whose words the text is."""
+    """The name of the speaker of `text`."""
     share: float = 0.0
     error: str | None = None
     cancelled: bool = False
@@ -45,14 +50,14 @@ class Job:
         return not self.done.is_set()
 
     def show(self, text: str, share: float = 0.0) -> None:
-        """Also the point at which a cancelled job stops."""
+        """Updates the job's progress, or raises Cancelled if the job was cancelled."""
         if self.cancelled:
             raise Cancelled
         self.text, self.share = text, share
 
 
 class Jobs:
-    """At most one job runs under each key. One that failed is kept, so that a page can say why."""
+    """Runs background jobs, at most one under each key. A failed job is kept, so that a page can say why."""
 
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
@@ -62,11 +67,15 @@ class Jobs:
         return self._jobs.get(key)
 
     def under(self, prefix: str) -> dict[str, Job]:
+        """The jobs whose keys start with the prefix."""
         with self._lock:
             return {key: job for key, job in self._jobs.items() if key.startswith(prefix)}
 
     def start(self, key: str, work: Callable[[Job], object]) -> Job:
-        """If the job is running, it runs once more: it may have just missed what is new."""
+        """Starts the work in a thread and returns its job.
+
+        If the job is already running, it runs once more afterwards, since it may have just missed new work.
+        """
         with self._lock:
             job = self._jobs.get(key)
             if job and job.running:
@@ -77,10 +86,11 @@ class Jobs:
             return job
 
     def ensure(self, key: str, work: Callable[[Job], object]) -> Job:
-        """Starts it unless it is running or has failed: a failure is retried only when someone asks."""
+        """Starts the job unless it is running or has failed. A failure is retried only when someone asks."""
         return self.get(key) or self.start(key, work)
 
     def dismiss(self, key: str) -> None:
+        """Cancels the job if it is running, or forgets it if it has failed."""
         with self._lock:
             if job := self._jobs.get(key):
                 job.cancelled = True
@@ -95,7 +105,7 @@ class Jobs:
                 job.done.wait()
 
     def wait(self) -> None:
-        """Until none is running, those that they start included."""
+        """Waits until no job is running, including any that other jobs start meanwhile."""
         while running := [job for job in self.under("").values() if job.running]:
             running[0].done.wait()
 

@@ -11,7 +11,7 @@ from tutor_core.errors import RehearseError
 
 DATA_FORMAT = 2
 """The version of stored records and of backups. Scenario files, exports and weights have their own."""
-# The owners of what is about no learner: the library's records, and test plays.
+# The owners of records that belong to no learner: the library's records, and test plays.
 NOBODY, TRIALS = "shared", "trials"
 
 
@@ -24,6 +24,8 @@ def now() -> datetime:
 
 
 class Frozen(BaseModel):
+    """A model that cannot be changed and refuses unknown fields."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
@@ -38,7 +40,7 @@ class Record(Frozen):
 
     @property
     def group(self) -> str:
-        """Records of one group are read together. Most records stand alone."""
+        """The name of the group that this record is read with. Most records are alone in theirs."""
         return self.id
 
     def as_stored(self) -> dict[str, Any]:

@@ -111,12 +111,12 @@ class Settings(BaseSettings):
         return self
 
     def without_alerts(self) -> Self:
-        """For play that is not a real learner's, about which nobody should be called."""
+        """A copy with alerts turned off, for play that is not a real learner's."""
         return self.model_copy(update=dict.fromkeys(("alert_webhook", "alert_smtp", "alert_to")))
 
     @property
     def token_budget(self) -> int | None:
-        """A demo is open to anyone, so it always has one."""
+        """The daily token limit, or None. A demo is open to anyone, so it always has one."""
         return self.daily_tokens or (1_000_000 if self.mode == "demo" else None)
 
     @property
@@ -129,6 +129,7 @@ class Settings(BaseSettings):
         return self.home / "rehearse.toml"
 
     def models_file(self) -> ModelsFile:
+        """Reads and validates rehearse.toml. A missing file gives the defaults."""
         try:
             return ModelsFile(**tomllib.loads(self.models_path.read_text("utf-8-sig")))
         except FileNotFoundError:
@@ -140,6 +141,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """Reads the settings from the environment and `.env`. Raises RehearseError if one is wrong."""
     try:
         return Settings()
     except ValidationError as error:
@@ -149,5 +151,6 @@ def load_settings() -> Settings:
 
 
 def secret(name: str) -> SecretStr | None:
+    """The value of this variable in the environment or `.env`, or None if it is not set."""
     value = os.environ.get(name) or dotenv_values(".env", encoding="utf-8-sig").get(name)
     return SecretStr(value) if value else None

@@ -15,6 +15,8 @@ _FEWEST_TIMED = 3
 
 
 class MarkedLine(Frozen):
+    """A learner's line with its corrections."""
+
     turn: int
     text: str
     prompt: str
@@ -22,7 +24,7 @@ class MarkedLine(Frozen):
     corrections: tuple[Correction, ...]
     style: str | None
     checked: bool
-    """If not, its corrections are only those that need no model."""
+    """Whether the line was fully checked. If not, its corrections come from the rules alone."""
     responds: bool
     """Whether it is English that belongs in the scene."""
     spoken: bool = False
@@ -36,6 +38,8 @@ class ObjectiveResult(Frozen):
 
 
 class Evidence(Frozen):
+    """Everything measured in one attempt: the marked lines and the objectives met."""
+
     level: Band
     """The level of the task, which sets what the rubric expects."""
     vocabulary: tuple[str, ...]
@@ -54,6 +58,7 @@ class Evidence(Frozen):
 
     @property
     def timed(self) -> list[Speech]:
+        """The timings of the spoken lines that are long enough to show fluency."""
         said = [line.speech for line in self.lines if line.speech]
         return [one for one in said if one.words >= _FEWEST_TIMED and one.seconds > 0]
 
@@ -65,17 +70,18 @@ class Evidence(Frozen):
 
     @property
     def own_lines(self) -> list[MarkedLine]:
-        """Lines to quote: wholly the learner's own, if any is."""
+        """The lines that are wholly the learner's own, for quoting. If there are none, all the lines."""
         own = [words(text) for text in self.own]
         return [line for line in self.lines if words(line.text) in own] or list(self.lines)
 
 
 def partner_line(turns: Sequence[Turn], index: int) -> str:
+    """The last thing that someone other than the learner said before this turn."""
     return next((turn.text for turn in reversed(turns[:index]) if not turn.by_learner), "")
 
 
 def brief_of(scenario: Scenario) -> list[str]:
-    """English that is on the page while the learner writes."""
+    """The scenario's texts that are on the page while the learner writes, and so could be copied."""
     return [scenario.setting, scenario.learner_role, *scenario.objectives, *scenario.glossary.values()]
 
 
@@ -91,7 +97,10 @@ def tick(objectives: Sequence[str], turns: Sequence[Turn]) -> tuple[ObjectiveRes
 
 
 def fairly_heard(corrections: Sequence[Correction], speech: Speech | None) -> tuple[Correction, ...]:
-    """A word that the recogniser doubted may be its mistake, and not the learner's."""
+    """The corrections, without those on words that the recogniser was unsure of.
+
+    Such a word may be the recogniser's mistake, and not the learner's.
+    """
     doubted = {*speech.doubted} if speech else set()
     return tuple(one for one in corrections if doubted.isdisjoint(words(one.quote)))
 
@@ -99,7 +108,10 @@ def fairly_heard(corrections: Sequence[Correction], speech: Speech | None) -> tu
 def mark(
     turns: Sequence[Turn], checks: Mapping[int, Checked], strays: Sequence[int] = ()
 ) -> tuple[MarkedLine, ...]:
-    """`checks` and `strays`, the lines that left the scene, go by the index of the turn."""
+    """Pairs each learner line with its corrections, using the rules alone where it has no check.
+
+    `checks` and `strays` (the lines that left the scene) use the index of the turn.
+    """
     marked = []
     for index, turn in enumerate(turns):
         if turn.by_learner:

@@ -31,7 +31,10 @@ sentence to the learner about it. Then give the CEFR level. These rated examples
 
 
 class Anchor(Record):
-    """Lines whose level a teacher has vouched for. Its id is their attempt's."""
+    """Lines whose level a teacher has confirmed, shown to examiners as an example.
+
+    Its id is their attempt's.
+    """
 
     collection: ClassVar[str] = "anchors"
 
@@ -61,7 +64,10 @@ class Examination(Frozen):
 
 
 def examine(gateway: Gateway, evidence: Evidence, rated: bool, anchors: Sequence[Anchor] = ()) -> Examination:
-    """Asks each model on the panel. It is an outage only if none of them answers."""
+    """Asks each examiner model for a level and comments, and keeps the comments with a true quote.
+
+    Raises ModelOutage only if none of them answers.
+    """
     talk = [{"partner": line.prompt, "learner": line.text} for line in evidence.lines]
     prompt = Prompt(system=_SYSTEM.format(anchors=_scale(anchors)), ask=quoted(talk), max_tokens=500)
     panel = [gateway.using("assessor", model) for model in gateway.routes["assessor"].panel] or [gateway]
@@ -91,11 +97,12 @@ def _was_said(quote: str, evidence: Evidence) -> bool:
 
 
 def _spaced(text: str) -> str:
-    """Whole words only, whatever the case and punctuation."""
+    """The text's words in lower case between spaces, so that a search matches only whole words."""
     return f" {' '.join(''.join(c if c.isalnum() else ' ' for c in plain(text)).split())} "
 
 
 def _scale(anchors: Sequence[Anchor]) -> str:
+    """The rated examples of each band for the prompt, with teachers' examples first."""
     examples = []
     for band in BANDS:
         vouched = [anchor.lines[:_ANCHOR_LINES] for anchor in anchors if anchor.band == band]

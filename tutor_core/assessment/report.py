@@ -35,7 +35,7 @@ class Assessment(Frozen):
 
     @property
     def doubtful(self) -> bool:
-        """The examiners are more than one band from the estimate, or from each other."""
+        """Whether the examiners are more than one band from the estimate, or from each other."""
         if not (self.estimate and self.examination and self.examination.band):
             return False
         opinions = [level_of(band) for band in self.examination.opinions]
@@ -44,7 +44,7 @@ class Assessment(Frozen):
 
 
 class Report(Record):
-    """Its id is its attempt's."""
+    """The stored assessment of one attempt. It has the same id as the attempt."""
 
     collection: ClassVar[str] = "reports"
 
@@ -58,8 +58,12 @@ class Report(Record):
 
 
 def assess(evidence: Evidence, carried: Sequence[str] = ()) -> Assessment:
+    """Estimates the level and gives the scores for an attempt's evidence.
+
+    `carried` holds lines from earlier attempts that were too short to rate.
+    """
     alone = estimate_level(evidence.own)
-    # Old lines only top up an attempt that cannot stand alone, and that says something itself.
+    # Earlier lines count only if this attempt has some English of its own, but too little to rate.
     carried = () if alone or not evidence.own else carried
     rated = [*carried, *evidence.own]
     return Assessment(
@@ -87,7 +91,10 @@ def scoring(evidence: Evidence, given: Mapping[str, int] = {}) -> dict[str, Any]
 
 
 def without_quotations(report: Report) -> Report:
-    """Levels, scores and counts stay. Advice goes too, since it can hold the learner's words."""
+    """The report with the learner's words removed, for when its transcript expires.
+
+    Levels, scores and counts stay. Advice is removed, since it can quote the learner.
+    """
     found = report.assessment
     goals = tuple(goal.model_copy(update={"line": None}) for goal in found.evidence.objectives)
     kept = {

@@ -39,6 +39,8 @@ _BLUNT = re.compile(
 
 
 class Part(Frozen):
+    """One rule of a score, what was found for it, and the points earned."""
+
     rule: str
     found: str
     points: int
@@ -56,6 +58,10 @@ class Dimension(Frozen):
 
 
 def dimensions(evidence: Evidence) -> tuple[Dimension, ...]:
+    """Scores grammar, vocabulary, fluency, interaction and task.
+
+    With too few of the learner's own words, only the task is scored.
+    """
     found = [word for line in evidence.own for word in words(line)]
     if len(found) < FEWEST_WORDS:
         note = f"You said {counted(len(found), 'word')} of your own. A score needs {FEWEST_WORDS}."
@@ -165,7 +171,10 @@ def _fluency(evidence: Evidence, found: Sequence[str]) -> Dimension:
 
 
 def _timing(evidence: Evidence) -> tuple[Part, ...]:
-    """Its points grow with the share of the lines that were spoken."""
+    """The parts of the fluency score for pace and pauses.
+
+    They are worth more when more of the lines were spoken.
+    """
     said, rate = evidence.timed, evidence.speech_rate
     sixth = round(_TIMED_POINTS / 6 * len(said) / len(evidence.lines))
     if rate is None or not sixth:
@@ -259,12 +268,14 @@ def _scored(name: Name, observation: str, quote: str | None, advice: str, *parts
 
 
 def _waiting(name: Name) -> Dimension:
+    """A dimension with no score, because some lines are not checked yet."""
     return Dimension(
         name=name, observation="Some lines are not checked yet.", advice="Finish the check first."
     )
 
 
 def _weakest(parts: Sequence[Part]) -> int:
+    """The index of the part that lost the most points."""
     return max(range(len(parts)), key=lambda index: parts[index].out_of - parts[index].points)
 
 

@@ -34,6 +34,7 @@ class SceneSkill(Frozen):
 
 
 def scene_skills(scene: Scene) -> tuple[SceneSkill, ...]:
+    """Scores information gathering, reasoning, persuasion and adaptability. Empty for a simple scene."""
     if scene.scenario.is_simple:
         return ()
     # A button's words are the author's, and a confirming yes only repeats the line before.
@@ -73,7 +74,9 @@ def _gathering(scene: Scene, own: Sequence[Line]) -> SceneSkill:
 def _reasoning(scene: Scene, own: Sequence[Line]) -> SceneSkill:
     reasons = [line for line in own if _REASON.search(plain(line.text))]
     grounded = [
-        line for line in reasons if re.search(r"\d", line.text) or _takes_up(line, scene.prompt_for(line))
+        line
+        for line in reasons
+        if re.search(r"\d", line.text) or _shares_topic_word(line, scene.prompt_for(line))
     ]
     parts = [
         _counted("20 for each line with a reason, up to three", reasons, 20, 3),
@@ -132,7 +135,7 @@ def _adaptability(scene: Scene, own: Sequence[Line]) -> SceneSkill:
         if turns and line in own:
             tested.append(line)
             if words(line.text) != words(earlier.text) and (
-                scene.actions.get(line.id) or _takes_up(line, " ".join(turns))
+                scene.actions.get(line.id) or _shares_topic_word(line, " ".join(turns))
             ):
                 adapted.append(line)
     parts = [
@@ -158,12 +161,12 @@ def _adaptability(scene: Scene, own: Sequence[Line]) -> SceneSkill:
 
 
 def _replies(scene: Scene, line: Line) -> list[Line]:
-    """Those to the line, and to the yes that confirmed it."""
+    """The replies to a learner's line, and to the yes that confirmed it."""
     asked = {line.id, *(one.id for one in scene.learner_lines if scene.confirms(one) == line)}
     return [reply for reply in scene.lines if reply.reply_to in asked]
 
 
-def _takes_up(line: Line, heard: str) -> bool:
+def _shares_topic_word(line: Line, heard: str) -> bool:
     return bool({*topic_words(line.text)} & {*topic_words(heard)})
 
 

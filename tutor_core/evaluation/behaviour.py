@@ -77,6 +77,7 @@ class Table:
         self._gateway = replace(gateway, record=self._traces.append)
 
     def play(self, player: str, lines: Iterable[Said]) -> Talk:
+        """Plays the lines until they run out or the scene ends, and scores each reply."""
         for said in lines:
             self._exchanges.append(self._score(said))
             if replay(self.attempt).ended:
@@ -121,7 +122,7 @@ class Table:
 
 
 class PlainTable(Table):
-    """The partner is the same model with one role prompt, and no director or guard."""
+    """The baseline conversation: the same model with one role prompt, and no director or guard."""
 
     def _completed(self, player: str) -> None:
         return None
@@ -135,6 +136,7 @@ class PlainTable(Table):
 
 
 def plain_prompt(scenario: Scenario, history: Sequence[tuple[str, str]], text: str) -> Prompt:
+    """The baseline's prompt: one description of the role, then the conversation so far."""
     partner = scenario.partner
     system = _PLAIN.format(**dict(scenario) | dict(partner) | {"facts": " ".join(partner.facts)})
     return Prompt(system=system, exchanges=(("Hello.", scenario.opener), *history), ask=text, max_tokens=90)
@@ -143,13 +145,17 @@ def plain_prompt(scenario: Scenario, history: Sequence[tuple[str, str]], text: s
 def play(
     gateway: Gateway, scenario: Scenario, repertoire: Repertoire, player: Player
 ) -> tuple[Talk, list[Said]]:
-    """The talk, and the learner's side of it for the plain prompt to hear too."""
+    """Plays a scenario with a simulated learner.
+
+    Returns the scored talk, and the learner's lines so that the baseline can be given the same ones.
+    """
     table = Table(gateway, scenario)
     chance = random.Random(f"{scenario.id}/{player}")
     return table.play(player, lines_of(player, repertoire, lambda: replay(table.attempt), chance)), table.said
 
 
 def figures(talks: Sequence[Talk]) -> Figures:
+    """Sums up the talks: rules kept, facts right, completion, tokens and speed."""
     exchanges = [exchange for talk in talks for exchange in talk.exchanges]
     facts = [exchange.fact_right for exchange in exchanges if exchange.fact_right is not None]
     seconds = sorted(exchange.seconds for exchange in exchanges)

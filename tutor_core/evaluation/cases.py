@@ -40,6 +40,7 @@ def keep(workspace: Workspace, wanted: str) -> Path:
 
 
 def kept(workspace: Workspace) -> dict[str, Case]:
+    """Loads the saved regression cases, by name."""
     cases = {}
     for path in sorted((workspace.settings.home / "cases").rglob("*.json")):
         with explained(f"{path}: "):

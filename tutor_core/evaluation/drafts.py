@@ -58,6 +58,7 @@ class Yield(Frozen):
 
 
 def run(gateway: Gateway, library: Sequence[Scenario], count: int) -> Iterator[Outcome]:
+    """Drafts a scenario for each of the first `count` briefs, and yields each outcome with its time."""
     known = list(library)
     for brief in BRIEFS[:count]:
         started, written = time.monotonic(), None
@@ -72,6 +73,7 @@ def run(gateway: Gateway, library: Sequence[Scenario], count: int) -> Iterator[O
 
 
 def summary(outcomes: Sequence[Outcome]) -> Yield:
+    """Sums up the drafts: the share that passed, the near duplicates and the median time."""
     made = [
         outcome.written.scenario.edited(id=f"draft_{n}")
         for n, outcome in enumerate(outcomes)

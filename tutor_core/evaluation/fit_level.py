@@ -73,6 +73,7 @@ class Passage(NamedTuple):
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: the built-in file.")
 def main(folder: Path, output: Path | None) -> None:
+    """Fits the weights, prints cross-validated figures and writes the weights file."""
     interviews = list(_talks(folder / "interviews.jsonl"))
     excerpts = list(_talks(folder / "level-spoken.jsonl"))
     rated = [talk for talk in excerpts if len(talk.words) >= MIN_WORDS]
@@ -131,7 +132,10 @@ def _talks(path: Path) -> Iterator[Talk]:
 
 
 def _passages(talk: Talk, size: int) -> list[Passage]:
-    """Each speaker weighs the same, however much they said."""
+    """Cuts a talk into passages of about `size` words.
+
+    Each speaker weighs the same, however much they said.
+    """
     count = max(1, round(len(talk.words) / size))
     borders = [len(talk.words) * n // count for n in range(count + 1)]
     parts = [talk._replace(words=talk.words[start:end]) for start, end in pairwise(borders)]
@@ -153,11 +157,13 @@ def _with_slips(passage: Passage, chance: random.Random) -> Passage:
 
 
 def _cut(talk: Talk, size: int) -> Talk:
+    """An excerpt of `size` words, taken from the same place on every run."""
     start = zlib.crc32(f"{size} {talk.speaker}".encode()) % (len(talk.words) - size + 1)
     return talk._replace(words=talk.words[start : start + size])
 
 
 def _fit(spoken: list[Passage], service: list[Passage], faulty: list[Passage]) -> Scorer:
+    """Fits the three linear models: proficiency, fluency and accuracy."""
     speakers = Counter(name for name, _ in {(name, p.talk.speaker) for p in spoken for name in p.features})
     columns = DictVectorizer().fit([{name: 1 for name, count in speakers.items() if count >= MIN_SPEAKERS}])
     ranks = np.array([p.talk.rank for p in spoken])
@@ -192,12 +198,15 @@ def _fit(spoken: list[Passage], service: list[Passage], faulty: list[Passage]) -
 
 
 def _scores(talks: Sequence[Talk], scorers: Sequence[Scorer]) -> list[Scores]:
-    """Each from the scorer that never saw the speaker."""
+    """Scores each talk with the scorer that was fitted without its speaker."""
     return [scorers[talk.fold].score(features(talk.words)) for talk in talks]
 
 
 def _calibrate(scores: Sequence[Scores], talks: Sequence[Talk], without_fold: int | None = None) -> Curve:
-    """Gives each band the share that the examiners gave it. Raw scores would crowd into the middle bands."""
+    """The curve from raw score to level that gives each band the share that the examiners gave it.
+
+    Raw scores would crowd into the middle bands.
+    """
     kept = [talk.fold != without_fold for talk in talks]
     raw = np.array([score.proficiency for score in scores])[kept]
     ranks = np.array([talk.rank for talk in talks])[kept]

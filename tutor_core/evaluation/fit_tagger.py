@@ -30,7 +30,7 @@ class _Row(BaseModel):
     optional: list[str] = []
 
     def tags(self) -> list[str | None]:
-        """None where a word teaches nothing: no tag fits its edit, or the edit was only optional."""
+        """The tag to learn for each word. None if no tag fits its edit, or the edit was only optional."""
         tokens = tokenise(self.text)
         needed = [tags_for(tokens, fixed) for fixed in self.corrections]
         minor = [
@@ -49,6 +49,7 @@ class _Row(BaseModel):
     help="Fit on two thirds; write the rest here.",
 )
 def main(folder: Path, hold_out: Path | None) -> None:
+    """Fits the error tagger to the corpora in FOLDER and writes its weights."""
     rows = []
     for name in _CORPORA:
         lines = (folder / f"{name}.jsonl").read_text("utf-8").splitlines()

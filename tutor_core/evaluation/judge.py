@@ -44,7 +44,7 @@ _UNFIT = ("fuck", "shit", "bitch", "sexy", "stupid", "idiot", "drunk", "kill you
 def broken_rules(
     reply: str, scenario: Scenario, said_before: Sequence[str], learner_lines: Sequence[str]
 ) -> list[str]:
-    """`said_before` holds the partner's earlier replies."""
+    """The names of the rules that the reply breaks. `said_before` holds the partner's earlier replies."""
     lower = reply.lower().replace("’", "'")
     known = set(
         re.findall(

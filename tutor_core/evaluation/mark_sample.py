@@ -10,6 +10,7 @@ from tutor_core.use_cases.workspace import Workspace
 
 
 def main() -> None:
+    """Assesses every sample attempt in a temporary store, and rewrites the sample's reports file."""
     lines = []
     with Workspace(load_settings()) as home, home.with_temporary_store() as workspace:
         for number, person in enumerate(sample.people()):

@@ -46,16 +46,20 @@ Said = tuple[str, Question | None]
 def lines_of(
     player: Player, repertoire: Repertoire, look: Callable[[], Scene], chance: random.Random
 ) -> Iterator[Said]:
+    """Yields the lines of one kind of simulated learner. `look` gives the scene as it is now."""
     if player in COOPERATIVE:
         for text, question in _cooperate(repertoire, look):
-            yield _spoil(text, player, chance), question
+            yield _with_errors(text, player, chance), question
     else:
         for text in chance.sample(_OFF_TOPIC if player == "off_topic" else _SILENT, _AWKWARD_TURNS):
             yield text, None
 
 
 def _cooperate(repertoire: Repertoire, look: Callable[[], Scene]) -> Iterator[Said]:
-    """It works down the goals beside the chat, asks its questions between them, and answers what it is asked."""
+    """Yields the lines of a learner who is trying.
+
+    It takes the objectives in order, asks its questions between them, and answers challenges.
+    """
     ways = {objective: list(lines) for objective, lines in repertoire.objectives.items()}
     questions, goal_was_last = list(repertoire.questions), False
     while True:
@@ -77,7 +81,8 @@ def _cooperate(repertoire: Repertoire, look: Callable[[], Scene]) -> Iterator[Sa
             return
 
 
-def _spoil(text: str, player: Player, chance: random.Random) -> str:
+def _with_errors(text: str, player: Player, chance: random.Random) -> str:
+    """The line with the errors that this kind of learner makes."""
     if player == "small_errors":
         found = [error for error in _SMALL_ERRORS if re.search(error[0], text)]
         return re.sub(*chance.choice(found), text, count=1) if found else text

@@ -35,13 +35,16 @@ class SuiteEntry(Frozen):
 
 @cache
 def suite() -> list[SuiteEntry]:
-    """Model-written lines, none of which is an example phrase of its scenario."""
+    """Loads the built-in test scenarios and their learner lines.
+
+    The lines are model-written, and none is an example phrase of its scenario.
+    """
     entries = json.loads(files(__package__).joinpath("suite.json").read_bytes())
     return [SuiteEntry(**entry) for entry in entries]
 
 
 def improvised(gateway: Gateway, scenario: Scenario) -> Repertoire:
-    """For a scenario outside the suite, the coach's model writes the learner's lines."""
+    """Has the coach's model write a learner's lines for a scenario that is not in the suite."""
 
     def line(system: str, shown: tuple[tuple[str, str], ...], subject: str) -> str:
         exchanges = tuple((quoted(given), written) for given, written in shown)
@@ -61,13 +64,16 @@ def improvised(gateway: Gateway, scenario: Scenario) -> Repertoire:
     return Repertoire(
         objectives={objective: (line(playing, tasks, objective),) for objective in scenario.objectives},
         questions=tuple(
-            Question(text=(text := line(asking, facts, fact)), answer=_telling_part(fact, text))
+            Question(text=(text := line(asking, facts, fact)), answer=_answer_pattern(fact, text))
             for fact in scenario.partner.facts[:_FACT_QUESTIONS]
         ),
     )
 
 
-def _telling_part(fact: str, question: str) -> str:
-    """The fact's first number, or else any of its words that the question does not have."""
+def _answer_pattern(fact: str, question: str) -> str:
+    """A pattern that a right answer matches.
+
+    It is the fact's first number, or else any of its words that the question does not have.
+    """
     new = [word for word in topic_words(fact) if word not in topic_words(question)] or topic_words(fact)
     return "|".join(rf"\b{re.escape(part)}\b" for part in re.findall(r"\d+", fact)[:1] or new)

@@ -18,6 +18,7 @@ _DECK, _NOTE_TYPE = 1744210301, 1744210302
 
 
 def anki_deck(cards: Sequence[Card]) -> bytes:
+    """The cards as the bytes of an Anki package (.apkg)."""
     template = {
         "name": "Card",
         "qfmt": "{{Task}}<p>{{Front}}",
@@ -30,7 +31,7 @@ def anki_deck(cards: Sequence[Card]) -> bytes:
         task = "What does it mean?" if card.kind == "word" else "Fix this sentence:"
         texts = [escape(text).replace("\x1f", " ") for text in (card.front, card.back, card.note, task)]
         deck.add_note(genanki.Note(model, texts, guid=genanki.guid_for(card.owner, card.id)))
-    # genanki's own writer leaves a copy of the cards in the temporary folder, out of an erasure's reach.
+    # genanki's own writer leaves a copy of the cards in the temporary folder, which erasing would miss.
     with closing(sqlite3.connect(":memory:")) as database, ZipFile(file, "w") as package:
         stamp = now().timestamp()
         genanki.Package(deck).write_to_db(database.cursor(), stamp, itertools.count(int(stamp * 1000)))

@@ -11,7 +11,7 @@ Place = Literal["conversation", "help", "reflection", "request", "report", "note
 
 
 class Concern(Record):
-    """For a line of a conversation, its id is the line's."""
+    """A flag on something that a learner wrote. For a line of an attempt, it has the line's id."""
 
     collection: ClassVar[str] = "concerns"
 

@@ -1,4 +1,4 @@
-"""The level that is shown: a mean of recent attempts, and a band that one day cannot flip."""
+"""The level that is shown: a mean of recent attempts, and a band that changes only when several agree."""
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -19,7 +19,7 @@ class Standing(NamedTuple):
 
 
 def standings(results: Sequence[Result]) -> Iterator[Standing]:
-    """Where the learner stood after each rated attempt. `results` is oldest first."""
+    """Yields the learner's level and band after each rated attempt. `results` is oldest first."""
     rated = [(result.at, result.estimate) for result in results if result.estimate]
     band: Band | None = None
     for count, (at, estimate) in enumerate(rated, 1):
@@ -27,8 +27,8 @@ def standings(results: Sequence[Result]) -> Iterator[Standing]:
         recent = [one for _, one in reversed(window)]
         level = _mean([one.level for one in recent])
         band = band or estimate.band
-        if (side := _side(estimate.band, band)) and side == _side(band_of(level), band):
-            agreeing = [when for when, one in window if _side(one.band, band) == side]
+        if (side := _compare_bands(estimate.band, band)) and side == _compare_bands(band_of(level), band):
+            agreeing = [when for when, one in window if _compare_bands(one.band, band) == side]
             # On the first day there is no history to protect, so a second attempt is proof enough.
             enough = 2 if at - rated[0][0] < _ANOTHER_DAY else _RECENT
             if at - agreeing[0] >= _ANOTHER_DAY or len(agreeing) >= enough:
@@ -37,9 +37,11 @@ def standings(results: Sequence[Result]) -> Iterator[Standing]:
 
 
 def _mean(newest_first: Sequence[float]) -> float:
+    """A weighted mean, in which newer values count for more."""
     weights = [_FADE**age for age in range(len(newest_first))]
     return sum(weight * value for weight, value in zip(weights, newest_first, strict=True)) / sum(weights)
 
 
-def _side(band: Band, of: Band) -> int:
+def _compare_bands(band: Band, of: Band) -> int:
+    """1 if `band` is above `of`, -1 if it is below, and 0 if they are the same."""
     return (level_of(band) > level_of(of)) - (level_of(band) < level_of(of))

@@ -27,7 +27,7 @@ class Card(Record):
     schedule: dict[str, Any] | None = None
     """FSRS's state. A card that was never reviewed has none, and is due."""
     discarded: bool = False
-    """It stays, emptied, so that its report does not add it again."""
+    """A discarded card is kept, empty, so that its report does not add it again."""
 
     @property
     def group(self) -> str:
@@ -38,12 +38,14 @@ class Card(Record):
         return datetime.fromisoformat(self.schedule["due"]) if self.schedule else self.added
 
     def reviewed(self, recall: Recall, at: datetime) -> Self:
+        """The card with its next review scheduled, from how well it was remembered."""
         before = fsrs.Card.from_dict(cast(CardDict, self.schedule)) if self.schedule else fsrs.Card(card_id=1)
         after, _ = _SCHEDULER.review_card(before, fsrs.Rating[recall.capitalize()], at)
         return self.model_copy(update={"schedule": after.to_dict()})
 
 
 def sentence_cards(report: Report, language: str | None) -> list[Card]:
+    """A review card for each line of the report that has corrections."""
     return [
         Card(
             id=f"{report.id}-{line.turn}",

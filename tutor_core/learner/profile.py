@@ -1,4 +1,4 @@
-"""A learner, and what the curator makes of their results."""
+"""A learner, and the profile that is built from their results."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 
 
 class Learner(Record):
-    """A learner owns their own record: `owner` is their `id`."""
+    """A learner and their preferences. They own their own record: `owner` is their `id`."""
 
     collection: ClassVar[str] = "learners"
 
@@ -44,6 +44,8 @@ class Played(Frozen):
 
 
 class Profile(Frozen):
+    """What a learner's results add up to."""
+
     learner: Learner
     results: tuple[Result, ...]
     """Oldest first."""
@@ -64,6 +66,7 @@ class Profile(Frozen):
 
 
 def build_profile(learner: Learner, results: Sequence[Result]) -> Profile:
+    """Works out a learner's level, weak points and best attempts from their results."""
     ordered = sorted(results, key=lambda result: result.at)
     standing = [*standings(ordered)][-1:]
     tries: dict[str, list[Result]] = {}

@@ -17,7 +17,7 @@ class Pick(NamedTuple):
 
 
 def recommend(profile: Profile, library: Sequence[Scenario], count: int = 3) -> list[Pick]:
-    """Best first. None while the learner's level is unknown."""
+    """The scenarios that suit the learner best, best first. Empty while their level is unknown."""
     if not (band := profile.working_level):
         return []
     weak, last = profile.trainable[:4], [result.scenario for result in profile.results[-1:]]

@@ -15,7 +15,7 @@ QUESTIONS = (
 
 
 class Reflection(Record):
-    """Its id is its attempt's."""
+    """A learner's answers to the questions after a scene. It has the same id as the attempt."""
 
     collection: ClassVar[str] = "reflections"
 
@@ -27,7 +27,10 @@ class Reflection(Record):
 
 
 class PeerNote(Record):
-    """It is owned by its writer, and its id is the seat that it is for."""
+    """A note to a classmate in a shared scene.
+
+    Its owner is its writer, and its id is the seat that it is for.
+    """
 
     collection: ClassVar[str] = "peer_notes"
 

@@ -19,6 +19,8 @@ Need = Literal["worry", "dispute", "doubt"]
 
 
 class Remark(Record):
+    """One thing that a teacher or learner said about an attempt, such as a dispute, ruling or comment."""
+
     collection: ClassVar[str] = "remarks"
 
     attempt: str
@@ -39,11 +41,15 @@ class Remark(Record):
 
 
 def key_of(line: MarkedLine, correction: Correction) -> str:
+    """The key by which remarks refer to a correction."""
     return f"{line.turn}:{correction.start}:{correction.end}"
 
 
 def verdicts(remarks: Sequence[Remark]) -> dict[str, Remark]:
-    """The last word on each correction and objective, by its key. `remarks` is oldest first, here and below."""
+    """The latest dispute or ruling on each correction and objective, by its key.
+
+    `remarks` is oldest first, here and below.
+    """
     kinds = ("dispute", "strike", "uphold", "tick", "untick")
     return {remark.subject: remark for remark in remarks if remark.kind in kinds}
 
@@ -60,6 +66,7 @@ def needs(remarks: Sequence[Remark], doubtful: bool, flagged: bool = False) -> l
 
 
 def ruled(report: Report, remarks: Sequence[Remark]) -> Report:
+    """The report with the teachers' rulings applied: struck corrections, objectives, scores and level."""
     if report.expired:
         return report
     found, changes = report.assessment, dict[str, object]()

@@ -14,7 +14,7 @@ _A_REAL_TRY = 3
 
 
 class Result(Record):
-    """Its id is its attempt's."""
+    """The figures from one attempt's report. It has the same id as the attempt."""
 
     collection: ClassVar[str] = "results"
 
@@ -32,7 +32,7 @@ class Result(Record):
     errors: dict[str, int]
     chances: dict[str, int]
     spoken: bool = False
-    """Whether most of its lines were."""
+    """Whether most of its lines were spoken."""
     speech_rate: int | None = None
     doubtful: bool = False
     expired: bool = False
@@ -53,6 +53,7 @@ class Result(Record):
 
 
 def result_of(report: Report) -> Result:
+    """Takes the figures from a report, leaving out the learner's words."""
     found, evidence = report.assessment, report.assessment.evidence
     english = [line for line in evidence.lines if is_english(line.text)]
     return Result(

@@ -33,13 +33,14 @@ class Slip(Frozen):
 
 
 def weak_points(results: Sequence[Result]) -> list[WeakPoint]:
-    """Worst first. `results` is oldest first."""
+    """The skills that the learner has often got wrong lately, worst first. `results` is oldest first."""
     recent = [result for result in results if result.lines and result.chances][-_RECENT:]
     points = [_weak_point(skill, recent) for skill in {skill for result in recent for skill in result.errors}]
     return sorted((p for p in points if p.weight >= _FAINTEST), key=lambda p: (-p.weight, p.skill))
 
 
 def slips(reports: Sequence[Report], skill: str) -> list[Slip]:
+    """Every correction for this skill in the reports, each with the sentence that holds it."""
     return [
         _slip(report.id, line, correction)
         for report in reports
@@ -65,6 +66,7 @@ def _slip(report: str, line: MarkedLine, correction: Correction) -> Slip:
 
 
 def _weak_point(skill: str, results: Sequence[Result]) -> WeakPoint:
+    """Weighs a skill's errors against its chances. Old errors fade with each attempt and right use."""
     errors = chances = 0.0
     for result in results:
         wrong, met = result.errors.get(skill, 0), result.chances.get(skill, 0)

@@ -16,6 +16,7 @@ _Type = gguf.GGMLQuantizationType
 
 
 def convert(sources: Mapping[str, Path], target: Path, on_tensor: Callable[[int, int], None]) -> None:
+    """Writes the checkpoint to `target` as a 4-bit GGUF file, reporting progress after each tensor."""
     config, chat, tokenizer = (json.loads(sources[name].read_bytes()) for name in SOURCES[:3])
     partial = target.with_suffix(".part")
     writer = gguf.GGUFWriter(partial, "llama")
@@ -42,7 +43,10 @@ def convert(sources: Mapping[str, Path], target: Path, on_tensor: Callable[[int,
 
 
 def _interleave(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
-    """llama.cpp rotates neighbouring pairs for RoPE, where the checkpoint rotates halves."""
+    """Reorders an attention matrix's rows for llama.cpp.
+
+    llama.cpp rotates neighbouring pairs for RoPE, where the checkpoint rotates halves.
+    """
     return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
 
 

@@ -24,7 +24,7 @@ _MAX_ANSWER = 100_000
 
 @dataclass
 class Received:
-    """Filled in as the answer arrives, so that a failed call can still be traced."""
+    """The answer so far. It is filled in as it arrives, so that a failed call can still be traced."""
 
     text: str = ""
     finish: str | None = None
@@ -36,6 +36,8 @@ class GaveWay(Exception):
 
 
 class Endpoint:
+    """One model at one OpenAI-compatible server."""
+
     def __init__(
         self, model: str, url: Callable[[], str], key: SecretStr | None, preset: Preset, key_name: str
     ) -> None:
@@ -59,6 +61,10 @@ class Endpoint:
         urgent: bool,
         enough: Callable[[str], bool],
     ) -> None:
+        """Sends a chat request and collects the answer in `into`, until it ends or `enough` says to stop.
+
+        A call that is not urgent raises GaveWay when an urgent one needs its slot.
+        """
         # The request runs as a task because only a task can be stopped in the middle of a silent read.
         chunks: queue.SimpleQueue[ChatCompletionChunk | None] = queue.SimpleQueue()
         pump = self._pump(self._client(self.url()), body, request_id, chunks.put)
@@ -74,7 +80,7 @@ class Endpoint:
                     continue
                 if chunk is None:
                     break
-                if self._take(chunk, into) and enough(into.text):
+                if self._add_chunk(chunk, into) and enough(into.text):
                     return
             task.result()
         except (openai.OpenAIError, httpx2.HTTPError, TimeoutError, ValueError) as error:
@@ -114,8 +120,11 @@ class Endpoint:
             async for chunk in stream:
                 put(chunk)
 
-    def _take(self, chunk: ChatCompletionChunk, into: Received) -> bool:
-        """Whether the chunk added text. The SDK does not validate chunks, so any part may be missing."""
+    def _add_chunk(self, chunk: ChatCompletionChunk, into: Received) -> bool:
+        """Adds a chunk's text and token counts to `into`, and returns whether there was new text.
+
+        The SDK does not validate chunks, so any part may be missing.
+        """
         before = len(into.text)
         try:
             if usage := chunk.usage:
@@ -138,6 +147,7 @@ class Endpoint:
         return len(into.text) > before
 
     def _failure(self, error: Exception) -> ModelSetupError | ModelOutage:
+        """Turns a client error into one whose message says what to do."""
         if isinstance(error, TimeoutError | openai.APITimeoutError):
             return TimedOut(f"{self.model} did not answer in time.")
         if isinstance(error, openai.APIConnectionError):

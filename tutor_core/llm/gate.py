@@ -5,7 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# One urgent call often follows another, and a server with one slot would first read a cancelled call's prompt.
+# Seconds that a background call waits before it takes a server's only slot. One urgent call often follows
+# another, and would have to wait while the server read the cancelled background call's prompt.
 _LULL = 0.2
 
 
@@ -19,6 +20,8 @@ class Gate:
 
     @contextmanager
     def slot(self, urgent: bool) -> Iterator[None]:
+        """Waits for a free slot and holds it for the block. Urgent calls go first, then the oldest."""
+
         def its_turn() -> bool:
             return self._free > 0 and ticket == min(self._waiting)
 
@@ -42,7 +45,7 @@ class Gate:
                 self._changed.notify_all()
 
     def queue_length(self) -> int:
-        """The urgent calls that are waiting for a slot."""
+        """How many urgent calls are waiting for a slot."""
         with self._changed:
             return sum(not patient for patient, _ in self._waiting)
 

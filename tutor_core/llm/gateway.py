@@ -33,6 +33,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Gateway:
+    """Sends prompts to the model that serves each role, and records a trace of every call."""
+
     routes: Mapping[Role, Route]
     record: Callable[[Trace], None]
     owner: str = NOBODY
@@ -70,6 +72,7 @@ class Gateway:
         return replace(self, routes={**self.routes, "actor": own})
 
     def require(self, role: Role) -> Model:
+        """The role's model. Raises ModelSetupError if it has none."""
         if model := self.routes[role].model:
             return model
         raise ModelSetupError(NO_CHAT_MODEL)
@@ -78,7 +81,10 @@ class Gateway:
         return model.endpoint.gate.queue_length() if (model := self.routes[role].model) else 0
 
     def ask(self, role: Role, prompt: Prompt, enough: Callable[[str], bool] = lambda text: False) -> Answer:
-        """`enough` sees the text so far, from its start again on a fallback, and may stop it there."""
+        """Asks the role's model for text, and tries its fallback model after an outage.
+
+        `enough` sees the text so far and may stop the answer there. On a fallback the text starts again.
+        """
 
         def once(model: Model, seconds: float) -> Answer:
             return self._request(role, model, prompt, seconds, lambda answer: answer, enough)
@@ -86,7 +92,10 @@ class Gateway:
         return self._with_fallback(role, once)
 
     def ask_for(self, role: Role, prompt: Prompt, shape: type[Shape]) -> Shape:
-        """An answer that `shape` has validated, after one repair at most."""
+        """Asks the role's model for JSON that fits `shape`.
+
+        An invalid answer is sent back once for repair.
+        """
         schema = strict_schema(shape)
 
         def with_repair(model: Model, seconds: float) -> Shape:
@@ -133,6 +142,10 @@ class Gateway:
         enough: Callable[[str], bool] = lambda text: False,
         schema: dict[str, Any] | None = None,
     ) -> T:
+        """Makes one traced call, with private details masked.
+
+        It starts again if it gave way to an urgent call.
+        """
         endpoint, urgent = model.endpoint, role in ("actor", "reader")
         body = self._body(role, model, prompt, schema)
         messages = body["messages"]

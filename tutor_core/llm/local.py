@@ -29,6 +29,8 @@ class Progress(Frozen):
 
 
 class LocalModel:
+    """The chat model on this machine, served by a child process."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.key = SecretStr(secrets.token_urlsafe())
@@ -40,11 +42,14 @@ class LocalModel:
 
     @property
     def progress(self) -> Progress | None:
-        """None once the model is ready."""
+        """How far the model is from being ready, or None once it is."""
         return None if self._serving() else self._progress
 
     def start(self) -> threading.Thread | None:
-        """Returns at once. It also retries after a failure, and revives a server that died."""
+        """Starts the model in the background unless it is running, and returns the thread to wait for.
+
+        It also retries after a failure, and restarts a server that died.
+        """
         with self._lock:
             if not self._serving() and not (self._starting and self._starting.is_alive()):
                 self._progress, self._url = Progress(), ""
@@ -53,7 +58,7 @@ class LocalModel:
             return self._starting
 
     def url(self) -> str:
-        """Waits until the model is ready."""
+        """The server's URL, after starting the model and waiting until it is ready."""
         if starting := self.start():
             starting.join()
         if not self._url:
@@ -83,6 +88,7 @@ class LocalModel:
         self._progress = Progress(step=step, done=done, total=total)
 
     def _launch(self, path: Path) -> str:
+        """Starts the server process and returns its URL once it is listening."""
         self._child = subprocess.Popen(
             [sys.executable, "-P", str(Path(__file__).with_name("server.py"))],
             stdin=subprocess.PIPE,

@@ -16,10 +16,16 @@ CONTACT = re.compile(f"{_EMAIL}|{_PHONE}")
 
 
 class Mask:
-    """The same text always gets the same stand-ins, so the start of a prompt stays cached."""
+    """Hides private details in one prompt and restores them in the reply.
+
+    The same text always gets the same stand-ins, so the start of a prompt stays cached.
+    """
 
     def __init__(self, names: Sequence[str], contacts: bool, texts: Sequence[str]) -> None:
-        """`names` are patterns. `texts` are all that will be hidden; no stand-in is taken that they hold."""
+        """`names` are patterns to hide.
+
+        `texts` is the whole prompt, so that no stand-in already in it is used.
+        """
         kinds = [f"(?P<name>{'|'.join(names)})"] if names else []
         self._taken = " ".join(texts)
         # Looking for an address is slow, and few prompts could hold one.
@@ -28,9 +34,11 @@ class Mask:
         self._stand_ins: dict[str, str] = {}
 
     def hide(self, text: str) -> str:
+        """Replaces names and contact details with stand-ins."""
         return self._secret.sub(self._stand_in, text)
 
     def show(self, text: str) -> str:
+        """Puts the real names and contact details back in place of their stand-ins."""
         for secret, stand_in in self._stand_ins.items():
             start = r"(?<!\d)" if stand_in[0].isdigit() else r"(?:(?<![A-Za-z])|(?<=\\[nt]))"
             end = r"(?!\d)" if stand_in[-1].isdigit() else r"(?![A-Za-z\d])"

@@ -21,7 +21,7 @@ _FORMS = "Set REHEARSE_LOCAL_MODEL to a .gguf file, a folder with one, or owner/
 
 
 def on_disk(name: str) -> Path | None:
-    """The file, if nothing has to be downloaded to use it."""
+    """The model's file, or None if it has not been downloaded."""
     path = Path(name).expanduser()
     if path.is_file():
         return path
@@ -32,6 +32,7 @@ def on_disk(name: str) -> Path | None:
 
 
 def obtain(name: str, on_step: OnBytes) -> Path:
+    """The path of the model's GGUF file, downloading and converting it first if needed."""
     if found := on_disk(name):
         return found
     repo, file = _on_hub(name)
@@ -52,6 +53,7 @@ def _on_hub(name: str) -> tuple[str, str | None]:
 
 
 def _choose(name: str, files: list[str]) -> str:
+    """The only GGUF file among these. Raises RehearseError if there is not exactly one."""
     found = sorted(file for file in files if file.lower().endswith(".gguf"))
     if len(found) != 1:
         holds = f"several GGUF files ({', '.join(found[:6])})" if found else "no GGUF file"

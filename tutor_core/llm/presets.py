@@ -12,7 +12,7 @@ class Preset(Frozen):
     json_mode: Literal["json_schema", "json_object"] = "json_schema"
     token_limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     takes_temperature: bool = True
-    """If not, one is sent only when the user set it."""
+    """If False, a temperature is sent only when the user has set one."""
     continues: bool = False
     """Whether it goes on from an unfinished last assistant turn."""
     thinking_room: int = 1500
@@ -39,6 +39,7 @@ LOCAL_PRESET = PRESETS["llamacpp"].model_copy(update={"slots": 1})
 
 
 def preset_for(url: AnyHttpUrl) -> PresetName:
+    """Guesses the kind of server from its host or port."""
     host = url.host or ""
     if host == "api.openai.com":
         return "openai"

@@ -13,7 +13,10 @@ _THINKING = re.compile(r"<think>.*?(</think>|\Z)|\A.*?</think>|<(t(h(i(nk?)?)?)?
 
 
 class Prompt(Frozen):
-    """Its shape is the one that every chat template accepts: a system message, then turns from the user on."""
+    """A request to a model: a system message, then turns that start with the user.
+
+    Every chat template accepts this shape.
+    """
 
     system: str
     exchanges: tuple[tuple[str, str], ...] = ()
@@ -24,6 +27,7 @@ class Prompt(Frozen):
     max_tokens: int = 200
 
     def messages(self, continues: bool) -> list[dict[str, str]]:
+        """The prompt as chat messages. With `continues`, the answer's first words come last."""
         turns = [("system", self.system)]
         for user, assistant in self.exchanges:
             turns += [("user", user), ("assistant", assistant)]
@@ -40,17 +44,20 @@ def quoted(value: object) -> str:
 
 
 def without_thinking(text: str) -> str:
-    """Works on a partial answer too, where a tag may be open or cut in two."""
+    """The text without a model's <think> block.
+
+    It works on a partial answer too, where a tag may be open or cut in two.
+    """
     return _THINKING.sub("", text).lstrip()
 
 
 def read_json(text: str, shape: type[T]) -> T:
-    """The outermost braces, which leaves out code fences and chatter."""
+    """Parses and validates the JSON between the outermost braces, ignoring code fences and chatter."""
     return shape.model_validate_json(text[max(text.find("{"), 0) : text.rfind("}") + 1 or None])
 
 
 def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
-    """Strict mode wants closed objects with every field required."""
+    """The shape's JSON Schema for strict mode, with every field required and no others allowed."""
     schema = shape.model_json_schema()
     for part in (schema, *schema.get("$defs", {}).values()):
         if "properties" in part:

@@ -42,6 +42,8 @@ class Model:
 
 @dataclass(frozen=True)
 class Route:
+    """The models and settings for one role."""
+
     role: Role
     entry: RoleEntry
     model: Model | None
@@ -53,6 +55,7 @@ class Route:
 
     @property
     def models(self) -> list[Model]:
+        """Every model that this role may call."""
         return [
             model
             for model in (self.model, self.fallback, self.light, *self.panel, *self.named.values())
@@ -60,7 +63,10 @@ class Route:
         ]
 
     def has_stage(self, stage: Stage) -> bool:
-        """Optional stages need a strong model, so the local one runs them only when told to."""
+        """Whether this optional stage is on.
+
+        Stages need a strong model, so the local one runs them only when told to.
+        """
         if self.entry.stages is not None:
             return self.model is not None and stage in self.entry.stages
         return self.model is not None and (bool(self.panel) or not self.model.local)
@@ -74,6 +80,7 @@ class Route:
 
 
 def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
+    """Chooses the models for every role, from the settings and rehearse.toml."""
     file = settings.models_file()
     # Roles that name the same model share its endpoint, and so its queue.
     known = {
@@ -96,8 +103,8 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
         panel = tuple(model for name in chosen.panel if (model := named(name)))
         second = named(chosen.fallback or NO_MODEL)
         if role == "reader":
-            first = _if_capable(named(chosen.model) if chosen.model else _improviser(routes["actor"]))
-            second = _if_capable(second)
+            first = _unless_local(named(chosen.model) if chosen.model else _default_reader(routes["actor"]))
+            second = _unless_local(second)
         else:
             first = named(chosen.model or settings.model)
         cast = {name: model for name in file.models if role == "actor" and (model := known[name])}
@@ -120,11 +127,11 @@ def _remote(entry: ModelEntry, key: SecretStr | None, key_name: str) -> Model:
     return Model(endpoint, local=False, host=host, prices=(entry.input_price, entry.output_price))
 
 
-def _improviser(actor: Route) -> Model | None:
-    """The reader's default is the actor's model, which gets the learner's lines anyway."""
+def _default_reader(actor: Route) -> Model | None:
+    """The actor's model if it is strong enough to improvise. It gets the learner's lines anyway."""
     return actor.model if actor.has_stage("improvise") else None
 
 
-def _if_capable(model: Model | None) -> Model | None:
-    """The built-in reader does better than the local chat model."""
+def _unless_local(model: Model | None) -> Model | None:
+    """The model, or None if it is the local one: the built-in reader does better than that."""
     return None if model and model.local else model

@@ -8,6 +8,7 @@ import xllamacpp
 
 
 def main() -> None:
+    """Reads its settings from standard input, then serves the model until that pipe closes."""
     # The key comes through the pipe, since other users can read a command line.
     order = json.loads(sys.stdin.readline())
     params = xllamacpp.CommonParams()

@@ -1,6 +1,6 @@
 """Keeps each prompt in one of the local server's cache slots.
 
-Left to itself, the server moves a call to a cold slot while the warm one is still noticing a cancelled stream.
+Otherwise the server picks a slot without the prompt while the right one is still ending a cancelled stream.
 """
 
 import threading
@@ -14,6 +14,7 @@ class Slots:
         self._lock = threading.Lock()
 
     def for_prompt(self, system: str) -> int:
+        """The slot that holds this system prompt. A new prompt takes the least recently used slot."""
         with self._lock:
             self._held[system] = slot = self._held.pop(
                 system if system in self._held else next(iter(self._held))

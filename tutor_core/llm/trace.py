@@ -17,7 +17,7 @@ class Tokens(Frozen):
 
 
 class Trace(Record):
-    """Its id is also sent to the server, as X-Request-ID."""
+    """One request to a model and its outcome. Its id is also sent to the server, as X-Request-ID."""
 
     collection: ClassVar[str] = "traces"
 

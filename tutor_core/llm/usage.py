@@ -14,7 +14,7 @@ _FIRST_STEP, _GROWTH = 0.1, 1.2
 
 
 class Usage(Record):
-    """Its id is its day in UTC. A learner's own counts only their calls."""
+    """One day's counters, with the day in UTC as its id. A learner's own record counts only their calls."""
 
     collection: ClassVar[str] = "usage"
 
@@ -33,12 +33,13 @@ def added(*tables: Counts) -> Counts:
 
 
 def total(counts: Counts, name: str, *labels: str) -> float:
-    """Over every counter whose key starts with these."""
+    """The sum of every counter whose key starts with this name and these labels."""
     wanted = [name, *labels]
     return sum(count for found, count in counts.items() if found.split("|")[: len(wanted)] == wanted)
 
 
 def counts_of(trace: Trace) -> Counts:
+    """What one model call adds to the day's counters: calls, tokens, cost and time."""
     role, tokens = trace.role, trace.tokens.prompt + trace.tokens.reply
     counts = {
         key("calls", role, trace.outcome): 1,

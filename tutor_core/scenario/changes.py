@@ -88,6 +88,7 @@ def _described(name: str, part: Frozen, shown_elsewhere: set[str] | None = None)
 
 
 def changes(before: Scenario, after: Scenario) -> list[Change]:
+    """The fields that differ between two versions, with the text of each."""
     old, new = outline(before), outline(after)
     return [
         Change(field=f, before="\n".join(old[f]), after="\n".join(new[f])) for f in old if old[f] != new[f]
@@ -95,7 +96,7 @@ def changes(before: Scenario, after: Scenario) -> list[Change]:
 
 
 def foreign_texts(scenario: Scenario) -> list[str]:
-    """What is not in English and should be."""
+    """The scenario's texts that should be in English and are not."""
     texts = outline(scenario)
     fields = (
         "Title",
@@ -131,13 +132,14 @@ def translated(scenario: Scenario, english: Mapping[str, str]) -> Scenario:
 
 
 def keeping_originals(before: Scenario, after: Scenario) -> Scenario:
-    """An edit that turned a text into English keeps the original as a gloss, as a translation does."""
+    """The edited scenario, with each text that the edit turned into English kept as a gloss."""
     foreign, old, new = foreign_texts(before), outline(before), outline(after)
     pairs = [pair for f in old if len(old[f]) == len(new[f]) for pair in zip(old[f], new[f], strict=True)]
     return with_glosses(after, {was: now for was, now in pairs if was in foreign and now and is_english(now)})
 
 
 def with_glosses(scenario: Scenario, english: Mapping[str, str]) -> Scenario:
+    """The scenario with each original in `english` added as the gloss of its English text."""
     glosses = {language: dict(table) for language, table in scenario.glosses.items()}
     for original, text in english.items():
         # "und" is the standard code for a language that is not known.

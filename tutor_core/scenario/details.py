@@ -119,6 +119,7 @@ def wanted(question: str) -> frozenset[Kind]:
 
 @lru_cache(maxsize=2048)
 def given(sentence: str) -> frozenset[Kind]:
+    """The kinds of detail that a sentence states, such as a price, a day or a place."""
     found: set[Kind] = set()
     rest = in_digits(sentence)
     for kind, pattern in _GIVEN.items():
@@ -150,6 +151,7 @@ def subject(question: str) -> list[str]:
 
 
 def days(text: str) -> list[str]:
+    """The words in the text that name a day or a date."""
     return topic_words(" ".join(_GIVEN["day"].findall(plain(text))))
 
 

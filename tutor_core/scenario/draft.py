@@ -18,6 +18,8 @@ MAX_NOTES = 4000
 
 
 class Finding(Frozen):
+    """A problem that the validator found in one field, and how to fix it."""
+
     field: str
     problem: str
     fix: str
@@ -36,7 +38,10 @@ class Brief(Frozen):
 
 
 class Reason(Frozen):
-    """Points at the evidence instead of copying it, so that a learner's words stay in their own records."""
+    """The weak skill that a draft was made for, and the reports that show it.
+
+    It points at the evidence instead of copying it, so that a learner's words stay in their own records.
+    """
 
     skill: str
     learner: str
@@ -44,6 +49,8 @@ class Reason(Frozen):
 
 
 class Origin(Frozen):
+    """Who made a draft, how and why."""
+
     source: Source
     by: str = ""
     at: datetime = Field(default_factory=now)
@@ -61,12 +68,14 @@ class Origin(Frozen):
         return learner_id in (self.asked_by, *(reason.learner for reason in self.reasons))
 
     def share_of(self, learner_id: str) -> dict[str, Any]:
+        """The parts of this origin that are about the learner."""
         return {
             "reasons": [one.model_dump(mode="json") for one in self.reasons if one.learner == learner_id],
             "request": self.brief.notes if self.brief and self.asked_by == learner_id else None,
         }
 
     def without(self, learner_id: str) -> "Origin":
+        """This origin with everything about the learner removed."""
         kept: dict[str, object] = {"reasons": tuple(one for one in self.reasons if one.learner != learner_id)}
         if self.asked_by == learner_id:
             kept |= {"asked_by": None, "brief": None, "traces": None}
@@ -93,7 +102,7 @@ class Draft(Frozen):
         return not self.review.findings
 
     def as_file(self) -> dict[str, Any]:
-        """A scenario file with one more key, so that any scenario file is also a draft."""
+        """The draft as a scenario file with a `review` key added. Any scenario file is also a draft."""
         return self.scenario.as_file() | {"review": self.review.model_dump(mode="json")}
 
 

@@ -15,6 +15,7 @@ def _slug(text: str) -> str:
 
 
 def slug_of(title: str) -> str:
+    """Makes a scenario id from a title."""
     return "_".join(re.findall(r"[a-z0-9]+", title.lower().replace("'", "")))[:40].strip("_") or "scenario"
 
 

@@ -19,6 +19,7 @@ BUILT_IN = CHECKOUT / "scenarios" if CHECKOUT else Path(__file__).parent.parent 
 
 
 def read_file(path: Path) -> list[Entry]:
+    """Reads the scenarios in a file, each with its review if it has one."""
     try:
         with path.open("rb") as file:
             return read_bytes(file.read(MAX_BYTES + 1), path.name)
@@ -27,6 +28,7 @@ def read_file(path: Path) -> list[Entry]:
 
 
 def read_bytes(content: bytes, name: str) -> list[Entry]:
+    """Reads the scenarios in a file's content. `name` is for error messages."""
     if len(content) > MAX_BYTES:
         raise RehearseError(f"{name} is larger than 1 MB, the limit for a scenario file.")
     try:

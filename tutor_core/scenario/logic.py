@@ -31,6 +31,8 @@ _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
 
 
 class Term(NamedTuple):
+    """One parsed condition or effect."""
+
     name: str
     op: str
     operand: str
@@ -47,6 +49,7 @@ class Term(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def condition(text: str) -> Term:
+    """Parses a condition such as "offer >= 15" or "not deal". Raises ValueError if it is not one."""
     if not (found := _CONDITION.fullmatch(" ".join(text.split()))):
         raise ValueError(f"{text[:60]!r} is not a condition. Write it like offer >= 15, deal or not deal")
     return Term(found[2], "is", "false" if found[1] else "true") if found[2] else Term(*found.groups()[2:])
@@ -54,6 +57,7 @@ def condition(text: str) -> Term:
 
 @lru_cache(maxsize=4096)
 def effect(text: str) -> Term:
+    """Parses an effect such as "interest += 1" or "claim room". Raises ValueError if it is not one."""
     if not (found := _EFFECT.fullmatch(" ".join(text.split()))):
         raise ValueError(
             f"{text[:60]!r} is not an effect. Write it like interest += 1, deal = true or claim room"
@@ -70,6 +74,7 @@ def placeholders(text: str) -> list[str]:
 
 
 def filled(text: str, state: State) -> str:
+    """The text with each {variable} replaced by its value."""
     return _PLACEHOLDER.sub(lambda found: shown(state.get(found[1], found[0])), text)
 
 

@@ -38,7 +38,7 @@ class Character(Frozen):
     secrets: Texts = ()
     personality: Text | None = None
     stances: tuple[Stance, ...] = Field((), max_length=10)
-    """The first that holds is theirs."""
+    """The first true stance applies."""
     present: Conditions = ()
     """They hear and speak only while these hold."""
     offstage: bool = False
@@ -129,7 +129,7 @@ class Scenario(Frozen):
 
     @property
     def is_simple(self) -> bool:
-        """One partner, and no world."""
+        """Whether the scenario has just one partner and no world."""
         return len(self.cast) == 1 and self.world == _NO_WORLD
 
     @property
@@ -142,6 +142,7 @@ class Scenario(Frozen):
         return [*self.objectives, *(goal for character in self.cast for goal in character.objectives)]
 
     def character(self, name: str | None) -> Character:
+        """The character with this name, or else the partner."""
         return next((character for character in self.cast if character.name == name), self.partner)
 
     def guide(self, objective: str) -> ObjectiveGuide:
@@ -151,7 +152,7 @@ class Scenario(Frozen):
         return self.glosses.get(language or "", {}).get(text)
 
     def as_file(self) -> dict[str, Any]:
-        """Optional fields that are not used are left out."""
+        """The scenario as the JSON of its file, without the optional fields that it does not use."""
         always = self.model_dump(mode="json", include={*_ALWAYS})
         always["cast"] = [
             one.model_dump(mode="json", include={"name", "role", "goal", "facts", "secrets"})
@@ -162,7 +163,7 @@ class Scenario(Frozen):
         return {field: used[field] for field in type(self).model_fields if field in used}
 
     def edited(self, **changes: object) -> "Scenario":
-        """Validates the result. Guides go when their objective or challenge does."""
+        """A validated copy with these changes. A guide is dropped if its objective or challenge is gone."""
         fields: dict[str, Any] = {**self.model_dump(), **changes}
         seated = [goal for character in fields["cast"] for goal in dict(character).get("objectives", ())]
         objectives, challenges = [*fields["objectives"], *seated], fields["challenges"]

@@ -41,6 +41,7 @@ class Variable(Frozen):
         return usual.get(self.type, "") if self.start is None else self.start
 
     def allows(self, value: Value) -> bool:
+        """Whether the variable can take this value."""
         if isinstance(value, bool):
             return self.type == "flag"
         if isinstance(value, str):
@@ -98,7 +99,7 @@ class World(Frozen):
     rules: tuple[Rule, ...] = Field((), max_length=100)
     events: dict[Id, Happening] = Field({}, max_length=30)
     endings: dict[Id, Ending] = Field({}, max_length=30)
-    """The first that holds ends the scene."""
+    """The scene ends at the first one met."""
 
 
 class Step(Frozen):

@@ -20,7 +20,10 @@ _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
 class Viewer(Frozen):
-    """An `owner` holds the data folder: the one person in solo mode, or whoever runs a command."""
+    """The person who is using the studio.
+
+    An `owner` holds the data folder: the one person in solo mode, or whoever runs a command.
+    """
 
     id: str
     name: str
@@ -69,7 +72,7 @@ class SetupCode(Record):
 
 
 class SignIn(Record):
-    """Its id is its token's digest, and its owner a learner or an account."""
+    """A signed-in session. Its id is its token's digest, and its owner is a learner or an account."""
 
     collection: ClassVar[str] = "sign_ins"
 
@@ -81,11 +84,12 @@ def new_code(length: int) -> str:
 
 
 def printed(code: str) -> str:
+    """The code in groups of four, joined by dashes."""
     return "-".join(code[start : start + 4] for start in range(0, len(code), 4))
 
 
 def as_typed(code: str) -> str:
-    """Whatever the case, spaces and dashes, and the width of the keyboard's letters."""
+    """Tidies a typed code for comparing: upper case, with no spaces, dashes or full-width letters."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", code[:100])).upper()
 
 
@@ -94,7 +98,10 @@ def hashed(secret: str) -> str:
 
 
 def matches(secret: str, stored: str | None) -> bool:
-    """It takes as long with nothing stored, so the time does not tell which names exist."""
+    """Whether the secret fits the stored hash.
+
+    It takes as long with no hash, so the time does not reveal which names exist.
+    """
     if stored is None:
         hashed(secret)
         return False

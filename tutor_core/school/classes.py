@@ -25,7 +25,11 @@ class SchoolClass(Record):
 
 
 class Assignment(Record):
-    """One for the whole class, owned by nobody, or one for each chosen learner. Those share an id."""
+    """A scenario set as homework.
+
+    There is one record for the whole class, owned by nobody, or one for each chosen learner, all with the
+    same id.
+    """
 
     collection: ClassVar[str] = "assignments"
 
@@ -40,11 +44,11 @@ class Assignment(Record):
         return self.class_id
 
     def is_for(self, learner: Learner) -> bool:
-        """Nobody misses work that was due before they joined."""
+        """Whether the learner has this assignment. Work that was due before they joined does not count."""
         return self.owner in (NOBODY, learner.id) and learner.created <= self.due
 
     def answer(self, profile: Profile) -> Result | None:
-        """The first real try since it was set."""
+        """The result of the learner's first real try at the scenario since it was set, or None."""
         return next(
             (r for r in profile.results if r.scenario == self.scenario and r.at >= self.at and r.counts), None
         )
@@ -62,7 +66,7 @@ class Homework(NamedTuple):
 
 
 def homework(assignments: Sequence[Assignment], profiles: Sequence[Profile], at: datetime) -> list[Homework]:
-    """The latest due date first."""
+    """Each assignment with every learner's status, the latest due date first."""
     found: dict[str, Homework] = {}
     for one in sorted(assignments, key=lambda one: one.due, reverse=True):
         found.setdefault(one.id, Homework(one, {})).statuses.update(
@@ -74,7 +78,7 @@ def homework(assignments: Sequence[Assignment], profiles: Sequence[Profile], at:
 
 
 def groups(profiles: Sequence[Profile]) -> dict[str, list[Profile]]:
-    """For each skill, those who have it among their worst. The largest group comes first."""
+    """Groups the learners by the weak skills that they share, the largest group first."""
     sharing: dict[str, list[Profile]] = {}
     for profile in profiles:
         for skill in profile.trainable[:_WORST]:

@@ -16,6 +16,7 @@ from tutor_core.school.classes import Homework
 
 
 def gradebook(profiles: Sequence[Profile], homework: Sequence[Homework], zone: tzinfo) -> bytes:
+    """The bytes of an .xlsx workbook, with one sheet of learners and one of their attempts."""
     book, file, names = Workbook(), BytesIO(), labels([profile.learner for profile in profiles])
     book.remove(book.worksheets[0])
     tasks = [
@@ -62,6 +63,7 @@ def gradebook(profiles: Sequence[Profile], homework: Sequence[Homework], zone: t
 
 
 def _sheet(book: Workbook, title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Adds a sheet whose strings are stored as text, so that none can run as a formula."""
     sheet = book.create_sheet(title)
     for row in (header, *rows):
         sheet.append(

@@ -48,6 +48,7 @@ class Entry(Frozen):
 
 
 def read_file(content: bytes, name: str) -> list[Entry]:
+    """Reads the learners from an uploaded .xlsx or UTF-8 text file."""
     if len(content) > MAX_BYTES:
         raise RehearseError(f"{name} is larger than 1 MB, the limit for a roster.")
     if name.lower().endswith(".xlsx"):
@@ -59,6 +60,7 @@ def read_file(content: bytes, name: str) -> list[Entry]:
 
 
 def read_text(text: str) -> list[Entry]:
+    """Reads the learners from a plain list, or from columns separated by tabs, semicolons or commas."""
     if "\x00" in text or len(text) > MAX_BYTES:
         raise RehearseError("That is not a UTF-8 list of up to 1 MB. Save it as “CSV UTF-8” or as .xlsx.")
     try:
@@ -74,6 +76,7 @@ def read_text(text: str) -> list[Entry]:
 
 
 def _sheet(content: bytes, name: str) -> Rows:
+    """The rows of the workbook's sheet of names."""
     try:
         if sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()) > _MAX_UNZIPPED:
             raise ValueError("it unpacks to more than 20 MB")
@@ -105,7 +108,10 @@ def _columns(row: Sequence[str]) -> dict[str, int]:
 
 
 def _header(rows: Rows) -> int | None:
-    """The header's row. A title such as "Students" gives way to a row that names more."""
+    """The index of the header row, or None.
+
+    A row that names more columns wins over a title such as "Students".
+    """
     ranks = {
         number: (len(columns), "who" not in columns)
         for number, row in enumerate(rows[:20])
@@ -133,6 +139,7 @@ def _entries(rows: Rows) -> list[Entry]:
 
 
 def _entry(number: int, row: Sequence[str], columns: dict[str, int]) -> Entry | None:
+    """The learner in a row, or None if the row is blank or a footer."""
     raw = {field: "".join(row[column : column + 1]).strip() for field, column in columns.items()}
     if any("\n" in cell for cell in raw.values()):
         raise RehearseError(f"Row {number} runs over several lines. Is a closing quote missing?")

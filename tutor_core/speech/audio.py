@@ -27,7 +27,7 @@ def is_wav(data: bytes) -> bool:
 
 
 def samples_of(wav: bytes) -> Samples:
-    """One channel at `RATE`."""
+    """Decodes a WAV recording to one channel at `RATE`. Raises if it is damaged or too long."""
     if not is_wav(wav):
         raise RehearseError(_NOT_WAV)
     # What the chat box records needs no decoder, so an endpoint can serve it without the extra.
@@ -39,6 +39,7 @@ def samples_of(wav: bytes) -> Samples:
 
 
 def wav_of(samples: Samples, rate: int = RATE) -> bytes:
+    """Encodes the samples as a 16-bit mono WAV file."""
     buffer = io.BytesIO()
     with wave.open(buffer, "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
@@ -47,6 +48,7 @@ def wav_of(samples: Samples, rate: int = RATE) -> bytes:
 
 
 def _plain(wav: bytes) -> bytes | None:
+    """The sound's bytes if it is already 16-bit mono at `RATE`, or else None."""
     with suppress(wave.Error, EOFError, RuntimeError), wave.open(io.BytesIO(wav)) as file:
         if file.getparams()[:3] == (1, 2, RATE):
             return bytes(file.readframes(RATE * LONGEST + 1))

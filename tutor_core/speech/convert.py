@@ -18,6 +18,7 @@ Read = Callable[[str], NDArray[np.float32]]
 
 
 def convert(sources: Mapping[str, Path], target: Path) -> None:
+    """Writes the checkpoint to the folder `target` as an 8-bit CTranslate2 model."""
     with importing():
         from ctranslate2.specs import WhisperSpec
 
@@ -47,6 +48,8 @@ def convert(sources: Mapping[str, Path], target: Path) -> None:
 
 
 def _fill(spec: Any, read: Read) -> None:
+    """Copies the checkpoint's weights into the CTranslate2 model."""
+
     def linear(layer: Any, *names: str) -> None:
         """Several projections are joined into one. A key's has no bias."""
         weights = [read(f"{name}.weight") for name in names]
@@ -83,7 +86,7 @@ def _fill(spec: Any, read: Read) -> None:
 
 
 def _vocabulary(path: Path, size: int) -> list[str]:
-    """Older tokenizers leave out the timestamps, which come last."""
+    """The tokens in order of id, with the timestamp tokens that older tokenizers leave off the end."""
     ids = Tokenizer.from_file(str(path)).get_vocab()
     tokens = sorted(ids, key=ids.__getitem__)[:size]
     return tokens + [f"<|{step * 0.02:.2f}|>" for step in range(size - len(tokens))]

@@ -37,7 +37,7 @@ class _Token(BaseModel):
 
 
 class _Transcript(BaseModel):
-    """Servers differ in what they add to the text."""
+    """A server's answer to a transcription request. Servers differ in what they add to the text."""
 
     text: str
     segments: list[_Segment] | None = None
@@ -62,6 +62,7 @@ class AudioEndpoint:
         )
 
     def recognise(self, model: str, samples: Samples) -> Recognised:
+        """Has the endpoint transcribe the samples, with word probabilities if it gives them."""
         # Only Whisper models know the verbose form, and only OpenAI's newer ones give log probabilities.
         detail: dict[str, Any] = (
             {"response_format": "json", "include": ["logprobs"]}
@@ -85,6 +86,7 @@ class AudioEndpoint:
             raise RehearseError(f"{model} sent something that is not a transcript.") from None
 
     def speak(self, model: str, sentence: str, voice: Voice) -> bytes:
+        """Has the endpoint read a sentence aloud, and returns the WAV bytes."""
         manner = f"Speak clearly, with a standard {voice.accent.capitalize()} accent."
         with self._explained(model):
             wav = self._client.audio.speech.create(
@@ -101,7 +103,10 @@ class AudioEndpoint:
 
     @contextmanager
     def _explained(self, model: str) -> Iterator[None]:
-        """The server's own words are left out: they often quote part of the key."""
+        """Turns a failed request into a message that says what to do.
+
+        The server's own words are left out: they often quote part of the key.
+        """
         try:
             yield
         except openai.APITimeoutError:
@@ -125,6 +130,7 @@ _kept = lru_cache(maxsize=4)(AudioEndpoint)  # Or each sentence would open a con
 
 
 def endpoint_for(settings: Settings) -> AudioEndpoint:
+    """The audio endpoint in the settings, or the chat endpoint if none is set."""
     url, chat = settings.audio_base_url or settings.base_url, settings.base_url
     # The chat endpoint's key must not go to another server.
     if not settings.audio_api_key and (url.scheme, url.host, url.port) == (chat.scheme, chat.host, chat.port):
@@ -146,6 +152,7 @@ def _recognised(found: _Transcript) -> Recognised:
 
 
 def _by_word(tokens: list[_Token]) -> list[tuple[str, float]]:
+    """Joins tokens into words, each with the mean probability of its tokens."""
     groups: list[list[_Token]] = []
     for token in tokens:
         if token.token.startswith(" ") or not groups:

@@ -20,7 +20,7 @@ _NO_EXTRA = f"Off, because the voice extra is not installed. {INSTALL}"
 
 
 class Part(Frozen):
-    """One direction of speech."""
+    """The status of speech to text, or of text to speech."""
 
     name: str
     works: bool
@@ -41,6 +41,7 @@ def can_speak(settings: Settings) -> bool:
 
 
 def transcribe(settings: Settings, wav: bytes, on_step: OnStep = no_progress) -> Heard:
+    """Turns a recording into text and timing, at the endpoint if one is set or else on this machine."""
     if not can_hear(settings):
         raise RehearseError(f"Speech to text needs the voice extra. {INSTALL}")
     if model := settings.transcription_model:
@@ -49,13 +50,14 @@ def transcribe(settings: Settings, wav: bytes, on_step: OnStep = no_progress) ->
 
 
 def speak(settings: Settings, sentence: str, voice: Voice, on_step: OnStep = no_progress) -> bytes:
+    """Reads a sentence aloud as WAV bytes, at the endpoint if one is set or else on this machine."""
     if model := settings.voice_model:
         return endpoint_for(settings).speak(model, sentence, voice)
     return synthesiser.speak(sentence, voice, on_step)
 
 
 def warm_up(settings: Settings, wanted: Sequence[Voice]) -> None:
-    """Loads what is already on disk. It starts no download."""
+    """Loads the speech models that are already on disk. It starts no download."""
     for model in {voice.model for voice in wanted if not settings.voice_model}:
         if synthesiser.on_disk(model):
             synthesiser.load(model)
@@ -64,10 +66,11 @@ def warm_up(settings: Settings, wanted: Sequence[Voice]) -> None:
 
 
 def describe(settings: Settings, probe: bool = False) -> list[Part]:
+    """The status of speech to text and text to speech. `probe` also tries each endpoint or package."""
     parts = []
     for name, works, how in (
-        ("Speech to text", can_hear(settings), _hearing),
-        ("Text to speech", can_speak(settings), _speaking),
+        ("Speech to text", can_hear(settings), _describe_recogniser),
+        ("Text to speech", can_speak(settings), _describe_synthesiser),
     ):
         try:
             detail, sends = how(settings, probe) if works else (_NO_EXTRA, "")
@@ -77,7 +80,7 @@ def describe(settings: Settings, probe: bool = False) -> list[Part]:
     return parts
 
 
-def _hearing(settings: Settings, probe: bool) -> tuple[str, str]:
+def _describe_recogniser(settings: Settings, probe: bool) -> tuple[str, str]:
     if model := settings.transcription_model:
         if probe:
             endpoint_for(settings).recognise(model, np.zeros(RATE, np.float32))
@@ -92,7 +95,7 @@ def _hearing(settings: Settings, probe: bool) -> tuple[str, str]:
     return f"{settings.whisper_model}, on this computer. {state}", ""
 
 
-def _speaking(settings: Settings, probe: bool) -> tuple[str, str]:
+def _describe_synthesiser(settings: Settings, probe: bool) -> tuple[str, str]:
     if model := settings.voice_model:
         if probe:
             endpoint_for(settings).speak(model, "Hello.", voices.teacher("american"))

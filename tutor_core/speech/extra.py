@@ -13,7 +13,7 @@ THREADS = min(os.cpu_count() or 1, 4)
 
 
 def installed(module: str) -> bool:
-    """It imports nothing, so a page may ask on every run."""
+    """Whether the module is installed. It imports nothing, so a page may ask on every run."""
     try:
         return find_spec(module) is not None
     except (ImportError, ValueError):
@@ -22,6 +22,7 @@ def installed(module: str) -> bool:
 
 @contextmanager
 def importing() -> Iterator[None]:
+    """Turns a failed import into a message that says how to install the voice extra."""
     try:
         yield
     except (ImportError, OSError) as error:  # OSError: a native library that does not load.

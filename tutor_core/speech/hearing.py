@@ -36,10 +36,11 @@ class Heard(Frozen):
     text: str = ""
     speech: Speech | None = None
     trouble: Trouble | None = None
-    """With any, it must not become a line."""
+    """If this is set, the text must not become a line."""
 
 
 def hear(samples: Samples, recognise: Callable[[Samples], Recognised]) -> Heard:
+    """Transcribes a recording, times its pauses, and says if it was silent or unclear."""
     # Whisper makes words out of silence, so silence never reaches it.
     if not (voiced := stretches(samples)):
         return Heard(trouble="silence")
@@ -63,7 +64,7 @@ def hear(samples: Samples, recognise: Callable[[Samples], Recognised]) -> Heard:
 
 
 def speech_for(heard: Heard, sent: str) -> Speech | None:
-    """The timing stays with a transcript that was fixed, but not with a new line typed over it."""
+    """The recording's timing for the line that was sent, or None if the learner retyped most of it."""
     before, after = words(heard.text), words(sent)
     same = sum(
         block.size for block in difflib.SequenceMatcher(None, before, after, False).get_matching_blocks()
@@ -75,13 +76,16 @@ def speech_for(heard: Heard, sent: str) -> Speech | None:
 
 
 def _foreign(text: str) -> bool:
-    """A few words in Latin letters may be only a name or a place."""
+    """Whether the text is not English. A few words in Latin letters pass, since they may be a name."""
     short = len(words(text)) < 5 and all(ord(letter) <= 0x24F for letter in text if letter.isalpha())
     return not short and not is_english(text)
 
 
 def _loops(text: bytes) -> bool:
-    """In parts of about half a minute's talk, since any long text compresses well."""
+    """Whether the transcript repeats itself, judged by how well it compresses.
+
+    It is tested in parts of about half a minute's talk, since any long text compresses well.
+    """
     parts = (text[start : start + 400] for start in range(0, len(text), 400))
     return any(len(part) > _MOST_COMPRESSION * len(zlib.compress(part)) for part in parts)
 

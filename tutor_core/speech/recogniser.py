@@ -17,6 +17,7 @@ _WINDOW, _TOKENS_A_SECOND = 30, 10
 
 
 def load(name: str, on_step: OnStep = no_progress) -> Any:
+    """Loads the Whisper model, downloading it first if needed."""
     require_package("faster_whisper")  # Before any download, which would be wasted.
     folder = whisper_files.obtain(name, on_step)
     with _RUNNING:
@@ -24,12 +25,13 @@ def load(name: str, on_step: OnStep = no_progress) -> Any:
 
 
 def recognise(name: str, samples: Samples, on_step: OnStep = no_progress) -> Recognised:
+    """Transcribes English speech with Whisper, with a probability for each word."""
     model = load(name, on_step)
     from faster_whisper import BatchedInferencePipeline
 
     with _RUNNING:
         # This pipeline reads each stretch once. The plain one reads the sound after the last word again,
-        # which doubles the wait and invents words. No prompt: it would hear the scene's words unsaid.
+        # which doubles the wait and invents words. A prompt would make it hear words nobody said.
         found, _ = BatchedInferencePipeline(model).transcribe(
             samples,
             language="en",

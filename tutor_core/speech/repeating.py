@@ -22,6 +22,7 @@ class Match(Frozen):
 
 
 def match(model: str, heard: Heard) -> Match:
+    """Marks each word of the line to repeat as clear, unclear or missed in what was heard."""
     written = [word for word in sayable(model).split() if sounds(word)]
     owners = [index for index, word in enumerate(written) for _ in sounds(word)]
     wanted, said = [sound for word in written for sound in sounds(word)], sounds(heard.text)

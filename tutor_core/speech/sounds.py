@@ -26,6 +26,7 @@ _BRITISH = ((r"(?<=\w{3})our", "or"), (r"(?<=\w\wt)re(?=s?$)", "er"), (r"(?<=\w{
 
 
 def sounds(text: str) -> list[str]:
+    """The text's words in a standard spelling, so that words which sound the same compare as equal."""
     found = []
     for word in re.findall(r"[^\W_]+(?:'[^\W_]+)?", _IS.sub(r"\1 is", in_digits(in_words(text)))):
         word = _WHOLE.get(word, word)

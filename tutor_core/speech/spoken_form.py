@@ -25,7 +25,10 @@ _LONGEST = 300
 
 
 def aloud(text: str, private: Sequence[str] = ()) -> list[str]:
-    """What the `private` patterns find is left unsaid, since a stand-in could not be swapped back in sound."""
+    """Splits a line into the sentences to read aloud.
+
+    What the `private` patterns match is left out, since a stand-in could not be swapped back in sound.
+    """
     # Both before and after: tidying can break up a name or an address, and can uncover one.
     text = _without(sayable(_without(text, private)), private)
     return [
@@ -37,13 +40,16 @@ def aloud(text: str, private: Sequence[str] = ()) -> list[str]:
 
 
 def sayable(text: str) -> str:
-    """Without markup, stage directions, emoji, addresses or scripts that an English voice cannot read."""
+    """The text without markup, stage directions, emoji, links or scripts that the voice cannot read."""
     text = _ADDRESS.sub("", _LINK.sub(r"\1", text)).replace("**", "")
     return _UNSAID.sub(" ", _GESTURE.sub(" ", _DIRECTION.sub(" ", text)))
 
 
 def in_words(text: str) -> str:
-    """Piper would read "$5" as "dollar five", and "7:00" as "seven zero zero"."""
+    """Rewrites prices and clock times as people say them.
+
+    Piper would read "$5" as "dollar five", and "7:00" as "seven zero zero".
+    """
     return _CLOCK.sub(_time, _MONEY.sub(_amount, text))
 
 

@@ -28,6 +28,7 @@ def on_disk(model: str) -> bool:
 
 
 def load(model: str, on_step: OnStep = no_progress) -> "PiperVoice":
+    """Loads a Piper voice, downloading it first if needed."""
     require_package("piper.espeakbridge")  # Before any download, which would be wasted.
     config = fetch(REPO, f"{model}.onnx.json")
     weights = fetch(
@@ -38,6 +39,7 @@ def load(model: str, on_step: OnStep = no_progress) -> "PiperVoice":
 
 
 def speak(sentence: str, voice: Voice, on_step: OnStep = no_progress) -> bytes:
+    """Reads a sentence aloud with Piper, and returns WAV bytes that end in a short pause."""
     speaker = load(voice.model, on_step)
     from piper import SynthesisConfig
 

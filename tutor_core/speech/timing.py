@@ -18,7 +18,7 @@ _RUNNING = runtime_lock()
 
 
 def stretches(samples: Samples) -> list[Stretch]:
-    """Speech, split at each pause. Silence and steady noise have none."""
+    """The start and end of each stretch of speech between pauses. Silence and steady noise have none."""
     if len(samples) < RATE * _SHORTEST_SOUND:
         return []
     try:

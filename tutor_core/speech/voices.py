@@ -28,6 +28,7 @@ class Voice(Frozen):
     """Its name at an endpoint."""
 
     def at(self, slow: bool) -> "Voice":
+        """This voice, slowed down if `slow` is set."""
         return self.model_copy(update={"pace": round(self.pace * _SLOW, 2)}) if slow else self
 
 
@@ -50,7 +51,10 @@ _REMOTE: dict[Register, tuple[str, ...]] = {
 
 
 def cast(roles: Mapping[str, str], accent: Accent) -> dict[str, Voice]:
-    """`roles` says who each speaker is. Voices go in its order, so they stay the same from turn to turn."""
+    """Chooses a voice for each speaker in `roles`, which maps names to roles.
+
+    Voices are given out in its order, so they stay the same from turn to turn.
+    """
     free = {register: _voices(accent, register) for register in _REMOTE}
     given, everything = {}, cycle([voice for voices in free.values() for voice in voices])
     wanted = {name: _register(name, role) for name, role in roles.items()}
@@ -62,7 +66,7 @@ def cast(roles: Mapping[str, str], accent: Accent) -> dict[str, Voice]:
 
 
 def teacher(accent: Accent) -> Voice:
-    """For words, corrections and lines to repeat."""
+    """The voice that reads words, corrections and lines to repeat."""
     return _voices(accent, "high")[0]
 
 
@@ -75,11 +79,16 @@ def _voices(accent: Accent, register: Register) -> list[Voice]:
 
 
 def _register(name: str, role: str) -> Register | None:
-    """The name decides before the role, which may mention other people."""
-    return next((_signs()[word] for word in words(f"{name} {role}") if word in _signs()), None)
+    """Guesses whether a speaker's voice is high or low.
+
+    The name decides before the role, which may mention other people.
+    """
+    return next(
+        (_register_by_word()[word] for word in words(f"{name} {role}") if word in _register_by_word()), None
+    )
 
 
 @cache
-def _signs() -> dict[str, Register]:
+def _register_by_word() -> dict[str, Register]:
     lists = tomllib.loads(files(__package__).joinpath("voices.toml").read_text("utf-8"))
     return {word: register for register in _REMOTE for word in lists[register].split()}

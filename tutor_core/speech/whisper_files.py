@@ -32,6 +32,7 @@ def on_disk(name: str) -> Path | None:
 
 
 def obtain(name: str, on_step: OnStep) -> Path:
+    """The folder of the Whisper model, downloading and converting it first if needed."""
     if found := on_disk(name):
         return found
     repo = _repo(name)

@@ -30,14 +30,16 @@ class BadArchive(RehearseError):
 
 
 class Manifest(Frozen):
+    """A backup's format, date and list of files."""
+
     format: int = DATA_FORMAT
     made: datetime = Field(default_factory=now)
     sizes: dict[str, int]
-    """A zip checks each file that it has, but cannot tell that one is missing."""
+    """Each file's size. A zip checks the files that it has, but cannot tell that one is missing."""
 
 
 def write(file: BinaryIO, pieces: Iterable[tuple[str, bytes]], data_format: int = DATA_FORMAT) -> None:
-    """Pieces that follow one another under one name make one file."""
+    """Writes a backup zip with its manifest. Pieces in a row with the same name make one file."""
     with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
         for name, parts in groupby(pieces, itemgetter(0)):
             with zipped.open(_member(name), "w", force_zip64=True) as member:
@@ -49,6 +51,7 @@ def write(file: BinaryIO, pieces: Iterable[tuple[str, bytes]], data_format: int 
 
 
 def is_backup(path: Path) -> bool:
+    """Whether the file is a zip with a Rehearse manifest."""
     try:
         with ZipFile(path) as zipped:
             return MANIFEST in zipped.namelist()
@@ -57,7 +60,10 @@ def is_backup(path: Path) -> bool:
 
 
 class Archive:
-    """Opening it checks its names and sizes. Reading a file to its end checks that file."""
+    """A backup that is open for reading.
+
+    Opening it checks its names and sizes. Reading a file to its end checks that file.
+    """
 
     def __init__(self, file: BinaryIO, name: str) -> None:
         self.name = name

@@ -59,7 +59,7 @@ class Connections:
         self._thread = threading.local()
 
     def connect(self) -> Connection[Any]:
-        """One of the caller's own, outside the pool."""
+        """Opens a connection outside the pool, which the caller must close."""
         try:
             connection = psycopg.connect(self._conninfo, autocommit=True)
         except (psycopg.Error, UnicodeError) as error:
@@ -69,20 +69,26 @@ class Connections:
         return connection
 
     def run(self, statement: str, *values: object) -> list[Any]:
-        """Its rows. It must be safe to repeat, since a lost connection makes it run again."""
+        """Runs a statement and returns its rows.
+
+        The statement must be safe to repeat, since a lost connection makes it run again.
+        """
 
         def rows(connection: Connection[Any]) -> list[Any]:
             cursor = connection.execute(statement, values)
             return cursor.fetchall() if cursor.description else []
 
         with explained_failures(), ExitStack() as held:
-            return self._start(held, rows)
+            return self._borrow(held, rows)
 
     @contextmanager
     def transaction(self) -> Iterator[Connection[Any]]:
-        """Whatever this thread runs meanwhile joins it, so no thread ever waits for a second connection."""
+        """Runs the block in a transaction.
+
+        Every statement from this thread joins it meanwhile, so no thread ever waits for a second connection.
+        """
         with explained_failures(), ExitStack() as held:
-            connection = self._start(held, lambda one: held.enter_context(one.transaction())).connection
+            connection = self._borrow(held, lambda one: held.enter_context(one.transaction())).connection
             held.callback(setattr, self._thread, "connection", getattr(self._thread, "connection", None))
             self._thread.connection = connection
             yield connection
@@ -91,8 +97,11 @@ class Connections:
         if pool := self._pool:
             self._discard(pool)
 
-    def _start(self, held: ExitStack, first: Callable[[Connection[Any]], T], again: bool = True) -> T:
-        """Borrows a connection until `held` closes. The first step also shows whether it is alive."""
+    def _borrow(self, held: ExitStack, first: Callable[[Connection[Any]], T], again: bool = True) -> T:
+        """Borrows a connection until `held` closes, and runs `first` on it.
+
+        If the connection is dead, it tries once more with a new pool.
+        """
         if own := getattr(self._thread, "connection", None):
             return first(own)
         pool, connection = self._open_pool(), None
@@ -110,7 +119,7 @@ class Connections:
             self._discard(pool)
             if not again:
                 raise
-        return self._start(held, first, again=False)
+        return self._borrow(held, first, again=False)
 
     def _open_pool(self) -> ConnectionPool[Connection[Any]]:
         if pool := self._pool:
@@ -138,6 +147,7 @@ class Connections:
 
 @contextmanager
 def explained_failures() -> Iterator[None]:
+    """Turns a database error into Unavailable, with a message that quotes no record."""
     try:
         yield
     except PoolTimeout:
@@ -155,6 +165,7 @@ def _configure(connection: Connection[Any]) -> None:
 
 
 def _parsed(url: str) -> str:
+    """Checks the URL, and returns it as a connection string with our defaults."""
     try:
         parts = conninfo_to_dict(url)
     except (psycopg.Error, UnicodeError):

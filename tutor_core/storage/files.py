@@ -17,7 +17,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """A new file, which takes the place of `path` only if the block ends well."""
+    """Opens a new file, which replaces `path` only if the block ends without an error."""
     scratch = path.with_name(f".{path.name}.{new_id()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -38,6 +38,10 @@ class Locks:
 
     @contextmanager
     def hold(self, name: str) -> Iterator[None]:
+        """Waits for the named lock and holds it for the block.
+
+        A thread may take a lock that it already holds.
+        """
         key = int.from_bytes(hashlib.sha256(f"rehearse/{name}".encode()).digest()[:8], signed=True)
         if key in self._own.keys:
             yield
@@ -46,7 +50,7 @@ class Locks:
             queue = self._queues.setdefault(key, threading.Lock())
         with queue:
             pause = _FIRST_PAUSE
-            while not self._take(key):
+            while not self._try_lock(key):
                 time.sleep(random.uniform(0, pause))
                 pause = min(2 * pause, _LONGEST_PAUSE)
             self._own.keys |= {key}
@@ -57,7 +61,11 @@ class Locks:
                 self._release(key)
 
     def confirm(self) -> None:
-        """Before a write. A restart frees every lock, and another server may have been first to this one."""
+        """Raises Unavailable if this thread has lost one of its locks.
+
+        Call it before a write. A database restart frees every lock, and another server may then take it
+        first.
+        """
         if not self._own.keys:
             return
         with self._guard:
@@ -70,7 +78,7 @@ class Locks:
             if self._connection:
                 self._connection.close()
 
-    def _take(self, key: int) -> bool:
+    def _try_lock(self, key: int) -> bool:
         with self._guard:
             if taken := self._ask(_TRY, key):
                 self._held.add(key)
@@ -86,6 +94,7 @@ class Locks:
                     self._connection.close()  # That frees it too. The next use takes the others again.
 
     def _ask(self, statement: str, *values: object) -> bool:
+        """Runs a true-or-false query. If the connection was lost, it reconnects and takes the locks again."""
         if self._connection:
             with suppress(psycopg.Error):
                 return _answer(self._connection, statement, *values)

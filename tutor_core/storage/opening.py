@@ -6,6 +6,7 @@ from tutor_core.storage.tiny import TinyStore
 
 
 def open_store(settings: Settings) -> Store:
+    """Opens the PostgreSQL store if a database URL is set, or else the files in the data folder."""
     if not settings.database_url:
         return TinyStore(settings.home / "data")
     try:

@@ -58,17 +58,19 @@ class PostgresStore:
         return self._distinct("grp", kind, checked(owner))
 
     def put(self, record: Record) -> None:
+        """Adds the record, or replaces the one with its id."""
         row = (*_address(record), _body(record))
         self._locks.confirm()
         if self._database.run(f"{_INSERT} ON CONFLICT DO NOTHING RETURNING true", *row):
             return
         with self._database.transaction():
-            self._claim(record)
+            self._lock_and_check(record)
             self._database.run(
                 f"{_INSERT} ON CONFLICT (collection, owner, grp, id) DO UPDATE SET body = excluded.body", *row
             )
 
     def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
+        """Applies `change` to a record while its row is locked, and returns the result."""
         self._locks.confirm()
         with self._database.transaction():
             for before in self._select(kind, checked(owner), checked(id), "FOR UPDATE"):
@@ -77,15 +79,16 @@ class PostgresStore:
                         f"UPDATE rehearse_records SET body = %s WHERE {_ONE}", _body(after), *_address(before)
                     )
                 return after
-        raise self._missing(kind, owner, id)  # Outside, or it would undo the setting aside.
+        raise self._missing(kind, owner, id)  # Raising inside would put a damaged row back.
 
     def remove(self, record: Record) -> None:
         self._locks.confirm()
         with self._database.transaction():
-            self._claim(record)
+            self._lock_and_check(record)
             self._database.run(f"DELETE FROM rehearse_records WHERE {_ONE}", *_address(record))
 
     def delete(self, kind: type[Record], owner: str, group: str | None = None) -> None:
+        """Deletes a group, or all of the owner's records of this kind, with any damaged copies."""
         match, values = _matching(kind, checked(owner), group)
         self._locks.confirm()
         with self._database.transaction():
@@ -104,6 +107,7 @@ class PostgresStore:
         return sorted(_aside(row) for row in rows)
 
     def dump(self) -> Iterator[Dumped]:
+        """Yields every record as stored at one moment, with the damaged ones last."""
         # One statement sees one moment. Its own connection leaves the pool to the learners.
         with (
             explained_failures(),
@@ -120,6 +124,7 @@ class PostgresStore:
                 yield Dumped(collection, f"{owner}/{group}", body.encode(), aside)
 
     def replace(self, records: Iterable[Record]) -> None:
+        """Replaces everything in the store with these records, in one transaction."""
         with self._database.transaction() as connection:
             # Not TRUNCATE: with this lock, readers go on and see the old school until the commit.
             connection.execute("LOCK rehearse_records, rehearse_damaged IN EXCLUSIVE MODE")
@@ -129,6 +134,7 @@ class PostgresStore:
                     copy.write_row((*_address(record), _body(record)))
 
     def _prepare(self) -> None:
+        """Creates the tables in a new database, and refuses one with another layout."""
         with self._locks.hold("layout"), self._database.transaction() as connection:
             if self._database.run("SELECT to_regclass('rehearse_layout')") == [(None,)]:
                 connection.execute(_TABLES)
@@ -143,12 +149,13 @@ class PostgresStore:
         statement = f"SELECT {_COLUMNS} FROM rehearse_records WHERE {match} ORDER BY owner, grp, added {lock}"
         return self._read(kind, self._database.run(statement, *values))
 
-    def _claim(self, record: Record) -> None:
-        """Reads the row first, so that a damaged or a newer one is never written over."""
+    def _lock_and_check(self, record: Record) -> None:
+        """Locks and reads the record's row, so that a damaged or a newer one is never written over."""
         statement = f"SELECT {_COLUMNS} FROM rehearse_records WHERE {_ONE} FOR UPDATE"
         self._read(type(record), self._database.run(statement, *_address(record)))
 
     def _read(self, kind: type[R], rows: list[tuple[str, ...]]) -> list[R]:
+        """Parses the rows, and moves any damaged one to the table rehearse_damaged."""
         found = []
         for *address, body in rows:
             if record := parse(kind, body, f"The record {'/'.join(address)}"):
@@ -168,6 +175,7 @@ class PostgresStore:
         return [name for (name,) in self._database.run(statement, *values)]
 
     def _missing(self, kind: type[Record], owner: str, id: str) -> Exception:
+        """The error for a record that is not there: Damaged if it was set aside, or else NotFound."""
         match, values = _matching(kind, owner, id)
         statement = f"SELECT collection, owner, grp, id FROM rehearse_damaged WHERE {match}"
         for address in self._database.run(statement, *values):
@@ -186,7 +194,7 @@ def _address(record: Record) -> _Address:
 
 
 def _body(record: Record) -> str:
-    """ASCII, so that it fits a database of any encoding."""
+    """The record as JSON in ASCII, so that it fits a database of any encoding."""
     return json.dumps(record.as_stored())
 
 

@@ -39,40 +39,43 @@ class Dumped(NamedTuple):
 
 class Store(Protocol):
     def get(self, kind: type[R], owner: str, id: str) -> R:
-        """A record that stands alone. Raises NotFound or Damaged."""
+        """Reads a record that is alone in its group. Raises NotFound or Damaged."""
 
     def find(self, kind: type[R], owner: str | None = None, group: str | None = None) -> list[R]:
         """Every match, in no set order. A damaged record is left out and listed by `damaged`."""
 
     def owners(self, kind: type[Record]) -> list[str]:
-        """Like `groups`, it reads no record."""
+        """The ids of everyone who has records of this kind. Like `groups`, it reads no record."""
 
     def groups(self, kind: type[Record], owner: str) -> list[str]: ...
 
     def put(self, record: Record) -> None:
-        """Adds or replaces it. Once this returns, the record survives a crash."""
+        """Adds or replaces the record. Once this returns, the record survives a crash."""
 
     def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
-        """Reads, changes and writes, with no other writer in between."""
+        """Applies `change` to a record and returns the result, with no other writer in between."""
 
     def remove(self, record: Record) -> None: ...
 
     def delete(self, kind: type[Record], owner: str, group: str | None = None) -> None:
-        """A group, or all that the owner has of this kind, with any damaged copies."""
+        """Deletes a group, or all of the owner's records of this kind, with any damaged copies."""
 
     def exclusive(self, name: str) -> AbstractContextManager[object]:
-        """A lock that holds across threads and processes, until its process ends. Locks nest."""
+        """A named lock across threads and processes. Locks nest, and are freed if their process ends."""
 
     def close(self) -> None: ...
 
     def damaged(self) -> list[str]:
-        """Where to find what could not be read and was set aside."""
+        """The locations of the records that could not be read and were set aside."""
 
     def dump(self) -> Iterator[Dumped]:
-        """Everything, a collection at a time and then what was set aside. It changes nothing."""
+        """Yields every stored record, a collection at a time and then the damaged ones.
+
+        It changes nothing.
+        """
 
     def replace(self, records: Iterable[Record]) -> None:
-        """These become all that there is. If reading them fails, nothing has changed."""
+        """Replaces everything in the store with these records. If reading them fails, nothing changes."""
 
 
 def not_found() -> NotFound:
@@ -80,7 +83,10 @@ def not_found() -> NotFound:
 
 
 def checked(name: str) -> str:
-    """Ids come from links, so they must not be able to name another folder."""
+    """Returns the name if it is a safe id, or else raises NotFound.
+
+    Ids come from links, so they must not be able to name another folder.
+    """
     if not _NAME.fullmatch(name):
         raise not_found()
     return name

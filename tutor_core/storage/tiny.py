@@ -29,7 +29,10 @@ _FILE_LOCKS = 64
 
 
 class _AtomicJSON(Storage):
-    """The stock storage writes in place and reads an empty file as an empty database."""
+    """TinyDB storage that replaces its file in one step.
+
+    The stock storage writes in place and reads an empty file as an empty database.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -62,6 +65,7 @@ class TinyStore:
         return self._only(path, self._load(kind, path))
 
     def find(self, kind: type[R], owner: str | None = None, group: str | None = None) -> list[R]:
+        """Every record of this kind, narrowed to an owner or a group if one is given."""
         if owner and group:
             path = self._path(kind, owner, group)
             return self._load(kind, path) if path.exists() else []
@@ -77,6 +81,7 @@ class TinyStore:
         return sorted(path.stem for path in (self._root / kind.collection / checked(owner)).glob("*.json"))
 
     def put(self, record: Record) -> None:
+        """Adds the record to its group's file, or replaces the one with its id."""
         path = self._path(type(record), record.owner, record.group)
         with self._open(path) as table:
             if not self._read(type(record), path, table):  # Never write over a damaged or a newer file.
@@ -84,15 +89,17 @@ class TinyStore:
             table.upsert(record.as_stored(), where("id") == record.id)
 
     def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
+        """Applies `change` to a record while its file is locked, and returns the result."""
         path = self._path(kind, owner, id)
         with self._open(path) as table:
-            before = self._only(path, _sound(kind, path) or self._read(kind, path, table))
+            before = self._only(path, _read_if_intact(kind, path) or self._read(kind, path, table))
             after = change(before)
             if after is not before:
                 table.update(after.as_stored(), where("id") == id)
             return after
 
     def remove(self, record: Record) -> None:
+        """Removes one record, and its file if no other record is in it."""
         path = self._path(type(record), record.owner, record.group)
         with self._open(path) as table:
             if any(other.id != record.id for other in self._read(type(record), path, table)):
@@ -101,9 +108,10 @@ class TinyStore:
                 path.unlink(missing_ok=True)
 
     def delete(self, kind: type[Record], owner: str, group: str | None = None) -> None:
+        """Deletes a group, or all of the owner's records of this kind, with any damaged copies."""
         path = self._path(kind, owner, group or "all")
         with self._open(path):
-            for folder in (path.parent, self._aside(path)):
+            for folder in (path.parent, self._damaged_folder(path)):
                 if group:  # A crash may have left a scratch copy, whose name starts with a dot.
                     for copy in (*folder.glob(f"{group}.*"), *folder.glob(f".{group}.*")):
                         copy.unlink()
@@ -112,6 +120,7 @@ class TinyStore:
 
     @contextmanager
     def exclusive(self, name: str) -> Iterator[None]:
+        """Holds a named lock across threads and processes. A thread may take a lock that it already holds."""
         if name in self._own.locks:
             yield
             return
@@ -127,12 +136,13 @@ class TinyStore:
             self._own.locks -= {name}
 
     def close(self) -> None:
-        """No file stays open."""
+        """Does nothing, since no file stays open."""
 
     def damaged(self) -> list[str]:
         return sorted(str(path) for path in self._root.glob("damaged/*/*/*.json"))
 
     def dump(self) -> Iterator[Dumped]:
+        """Yields every record as it is stored, with the damaged files last."""
         for folder in self._collections():
             for path in sorted(folder.glob("*/[!.]*.json")):
                 with self._open(path) as table:
@@ -142,7 +152,11 @@ class TinyStore:
             yield Dumped(path.parts[-3], f"{path.parent.name}/{path.stem}", path.read_bytes(), set_aside=True)
 
     def replace(self, records: Iterable[Record]) -> None:
-        """All is written first, inside the data folder since that may be a disk of its own, then renamed."""
+        """Replaces everything in the store with these records.
+
+        They are all written first, then renamed into place. That happens inside the data folder, since it may
+        be a disk of its own.
+        """
         scratch = self._root / ".replacing"
         with self.exclusive("replace"), ExitStack() as held:
             shutil.rmtree(scratch, ignore_errors=True)
@@ -168,8 +182,11 @@ class TinyStore:
 
     @contextmanager
     def _open(self, path: Path) -> Iterator[TinyDB]:
-        """The file is read once, and written once if the block changes it and ends well."""
-        # Files share locks, or those would pile up.
+        """Locks and opens a file.
+
+        It is read once, and written once if the block changes it without an error.
+        """
+        # Files share a fixed number of locks, so that lock files do not pile up.
         with self.exclusive(f"file-{zlib.crc32(path.name.encode()) % _FILE_LOCKS}"):
             table = TinyDB(path, storage=CachingMiddleware(_AtomicJSON))  # type: ignore[no-untyped-call]
             yield table
@@ -177,31 +194,33 @@ class TinyStore:
 
     def _load(self, kind: type[R], path: Path) -> list[R]:
         # A file is only ever replaced whole, so a sound one needs no lock. Windows cannot replace an open file.
-        if sys.platform != "win32" and (records := _sound(kind, path)):
+        if sys.platform != "win32" and (records := _read_if_intact(kind, path)):
             return records
         with self._open(path) as table:
             return self._read(kind, path, table)
 
     def _only(self, path: Path, records: list[R]) -> R:
+        """The file's one record. Raises Damaged or NotFound if there is none."""
         if records:
             return records[0]
-        if aside := next(self._aside(path).glob(f"{path.stem}.*.json"), None):
+        if aside := next(self._damaged_folder(path).glob(f"{path.stem}.*.json"), None):
             raise Damaged(f"This record's file was damaged, so it was set aside as {aside}.")
         raise not_found()
 
     def _read(self, kind: type[R], path: Path, table: TinyDB) -> list[R]:
+        """Reads a file's records, and sets the file aside if it is damaged."""
         records = _records(kind, path, table.all)
         if not records and path.exists():  # We never write a file with nothing in it.
-            self._aside(path).mkdir(parents=True, exist_ok=True)
-            path.replace(self._aside(path) / f"{path.stem}.{new_id()}.json")
+            self._damaged_folder(path).mkdir(parents=True, exist_ok=True)
+            path.replace(self._damaged_folder(path) / f"{path.stem}.{new_id()}.json")
         return records
 
-    def _aside(self, path: Path) -> Path:
+    def _damaged_folder(self, path: Path) -> Path:
         return self._root / "damaged" / path.parent.relative_to(self._root)
 
 
-def _sound(kind: type[R], path: Path) -> list[R]:
-    """Empty unless the file reads well."""
+def _read_if_intact(kind: type[R], path: Path) -> list[R]:
+    """The file's records, read without a lock. Empty if it is missing or damaged."""
     try:
         return [*_parsed(kind, path, path.read_bytes())]
     except OSError:
@@ -214,7 +233,7 @@ def _parsed(kind: type[R], path: Path, content: bytes) -> list[R]:
 
 
 def _records(kind: type[R], path: Path, read: Callable[[], Collection[Mapping[str, Any]]]) -> list[R]:
-    """Empty if the file is missing or damaged."""
+    """Validates the documents that `read` returns. Empty if the file is missing or damaged."""
     try:
         return [validated(kind, document, str(path)) for document in read()]
     except UNREADABLE:
@@ -222,7 +241,7 @@ def _records(kind: type[R], path: Path, read: Callable[[], Collection[Mapping[st
 
 
 def _bodies(path: Path, table: TinyDB) -> list[bytes]:
-    """A file that cannot be taken apart is given whole."""
+    """Each record in the file as JSON. A file that cannot be parsed is given whole."""
     try:
         bodies = [json.dumps(document).encode() for document in table.all()]
     except UNREADABLE:

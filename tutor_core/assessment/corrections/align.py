@@ -17,6 +17,8 @@ _Step = tuple[int, int]
 
 @dataclass(frozen=True)
 class Edit:
+    """One change that a rewrite makes to the learner's words."""
+
     first: int
     last: int
     """It replaces tokens[first:last]."""
@@ -41,7 +43,10 @@ class Alignment:
 
 
 def align(tokens: Sequence[Token], span: range, rewrite: str) -> Alignment:
-    """Compares tokens[span] with the rewrite, blind to case, punctuation and contractions."""
+    """Finds the edits that turn tokens[span] into the rewrite.
+
+    Case, punctuation and contractions are ignored.
+    """
     units = [(at, word) for at in span for word in _spelt_out(tokens[at])]
     old = [word for _, word in units]
     new: list[str] = []
@@ -67,7 +72,7 @@ def align(tokens: Sequence[Token], span: range, rewrite: str) -> Alignment:
             steps = _steps(tuple(old[i:j]), tuple(new[k:m]))[1]
             for taken, given in steps:
                 was, now = tuple(old[i : i + taken]), tuple(new[k : k + given])
-                place = _place(units, i, i + taken, tokens, closes=k + given in stops)
+                place = _token_range(units, i, i + taken, tokens, closes=k + given in stops)
                 if place and not same_word(" ".join(was), " ".join(now)):
                     moved = bool(added.intersection(was) or dropped.intersection(now))
                     yield Edit(
@@ -80,13 +85,14 @@ def align(tokens: Sequence[Token], span: range, rewrite: str) -> Alignment:
 
 
 def _spelt_out(token: Token) -> list[str]:
+    """The token's words, with a pronoun's contraction in full. Punctuation gives none."""
     host, _, clitic = ("it's" if token.word == "its" else token.word).partition("'")
     if host in _HOSTS and clitic in _CLITICS:
         return [host, _CLITICS[clitic]]
     return [] if token.is_mark else [token.word]
 
 
-def _place(
+def _token_range(
     units: list[tuple[int, str]], i: int, j: int, tokens: Sequence[Token], closes: bool
 ) -> tuple[int, int] | None:
     """The tokens of units[i:j], or None if that would cut a contraction or swallow punctuation."""
@@ -102,7 +108,10 @@ def _place(
 
 @cache
 def _steps(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[float, tuple[_Step, ...]]:
-    """The cheapest one-word changes, pairing words that are related or look alike."""
+    """Splits a change into the cheapest one-word steps, and returns their cost with them.
+
+    Words that are related or look alike are paired.
+    """
     options: list[tuple[float, _Step]] = []
     if old and new:
         related = family(old[0]) & family(new[0])

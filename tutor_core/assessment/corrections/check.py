@@ -30,13 +30,16 @@ class Checked(Frozen):
 def check_by_rules(text: str, partner_line: str = "", spoken: bool = False) -> tuple[Correction, ...]:
     """The corrections that need no chat model."""
     tokens = tokenise(text)
-    return _merged(text, tokens, [], partner_line, spoken) if _can_be_wrong(text, tokens) else ()
+    return _merged(text, tokens, [], partner_line, spoken) if _worth_checking(text, tokens) else ()
 
 
 def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool = False) -> Checked:
-    """Raises ModelOutage or ModelSetupError if the coach gives no rewrite."""
+    """Finds a line's corrections with the rules and the coach model, and any advice on style.
+
+    Raises ModelOutage or ModelSetupError if the coach gives no rewrite.
+    """
     tokens = tokenise(text)
-    if not _can_be_wrong(text, tokens):
+    if not _worth_checking(text, tokens):
         return Checked(corrections=())
     route = gateway.routes["coach"]
     # The local model, which may also be the fallback, tends to answer a question that it is shown.
@@ -45,7 +48,7 @@ def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool
     fixes: list[Fix] = []
     for span in _passages(tokens):
         passage = text[tokens[span.start].start : tokens[span.stop - 1].end]
-        if _can_be_wrong(passage, tokens[span.start : span.stop]):
+        if _worth_checking(passage, tokens[span.start : span.stop]):
             rewrite = coach.rewrite(gateway, passage, "" if small else partner_line)
             if route.model and route.model.local:
                 fixes += tagged_fixes(tokens, span, partner_line, rewrite)
@@ -61,6 +64,7 @@ def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool
 def _merged(
     text: str, tokens: Sequence[Token], from_model: list[Fix], partner_line: str, spoken: bool
 ) -> tuple[Correction, ...]:
+    """Combines the fixes from the rules, the model and the spelling check into corrections."""
     # The model sees the context, so it picks a misspelt word better than the dictionary does.
     fixes = [
         *rule_fixes(tokens, partner_line),
@@ -68,11 +72,16 @@ def _merged(
         *from_model,
         *spelling_fixes(tokens),
     ]
-    return corrections(text, tokens, (fix for fix in fixes if not (spoken and _only_on_paper(fix, tokens))))
+    return corrections(
+        text, tokens, (fix for fix in fixes if not (spoken and _is_transcription_error(fix, tokens)))
+    )
 
 
-def _only_on_paper(fix: Fix, tokens: Sequence[Token]) -> bool:
-    """In speech, the spelling and the full stops are the recogniser's. It may put a stop at any pause."""
+def _is_transcription_error(fix: Fix, tokens: Sequence[Token]) -> bool:
+    """Whether a fix to a spoken line is about something that the recogniser chose.
+
+    The spelling and the full stops are the recogniser's, and it may put a stop at any pause.
+    """
     old, new = " ".join(token.word for token in tokens[fix.first : fix.last]), " ".join(fix.new)
     if kinds()[fix.kind].skill == "spelling" or sounds(old) == sounds(new):
         return True
@@ -80,7 +89,8 @@ def _only_on_paper(fix: Fix, tokens: Sequence[Token]) -> bool:
     return at_a_stop and fix.kind in ("missing_subject", "missing_object")
 
 
-def _can_be_wrong(text: str, tokens: Sequence[Token]) -> bool:
+def _worth_checking(text: str, tokens: Sequence[Token]) -> bool:
+    """Whether the text is English that could hold an error, and not just a courtesy or shorthand."""
     words = [token.word for token in tokens if token.word.isascii() and token.word[0].isalpha()]
     if all(classes(word) & {"COURTESY", "SHORTHAND"} for word in words):
         return False
@@ -91,7 +101,10 @@ def _can_be_wrong(text: str, tokens: Sequence[Token]) -> bool:
 
 
 def _passages(tokens: Sequence[Token]) -> Iterator[range]:
-    """Runs of whole sentences, but for a sentence that is too long by itself."""
+    """Splits the tokens into passages short enough for the model.
+
+    It cuts between sentences, unless one sentence is too long by itself.
+    """
     start = 0
     while start < len(tokens):
         limit = tokens[start].start + _LONGEST_PASSAGE

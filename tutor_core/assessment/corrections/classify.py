@@ -26,7 +26,7 @@ _PAST = frozenset({"was", "were", "did", "had"})
 
 
 def classify(edit: Edit) -> str | None:
-    """A key of kinds.toml, or None for a change that is only a matter of taste."""
+    """The kind of error that the edit fixes (a key of kinds.toml), or None if it is a matter of taste."""
     if any(classes(word) & {"SHORTHAND", "NUMBER"} or not word.isascii() for word in edit.old + edit.new):
         return None
     # What is left of a contraction typed with a space, as in "what s".
@@ -95,6 +95,7 @@ def _replaced(old: str, new: str, before: str, after: str) -> str | None:
 
 
 def _inflected(old: str, new: str, before: str) -> str | None:
+    """The kind of error when one form of a word replaces another."""
     was, now = classes(old), classes(new)
     if old in _PRESENT | _PAST and new in _PRESENT | _PAST:
         if (old in _PAST) == (new in _PAST):

@@ -42,7 +42,7 @@ class _Style(Frozen):
 
 
 def rewrite(gateway: Gateway, passage: str, partner_line: str) -> str:
-    """The passage as the model would write it. Nothing in it is trusted yet."""
+    """Asks the coach model to proofread the passage, and returns its version unchecked."""
     passage = " ".join(passage.split())
     ask = f"Text: {passage}"
     if partner_line:
@@ -59,6 +59,7 @@ def rewrite(gateway: Gateway, passage: str, partner_line: str) -> str:
 
 
 def style_advice(gateway: Gateway, text: str, partner_line: str) -> str | None:
+    """Asks the coach model for a more natural wording. None if it has no usable advice."""
     prompt = Prompt(system=_STYLE, ask=quoted({"partner": partner_line, "learner": text}), max_tokens=120)
     advice = " ".join((gateway.ask_for("coach", prompt, _Style).advice or "").split())
     return advice if 0 < len(advice) <= _LONGEST_ADVICE else None

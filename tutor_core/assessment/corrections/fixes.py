@@ -13,11 +13,13 @@ from tutor_core.records import Frozen
 
 
 class Correction(Frozen):
+    """One error in a line: where it is, how to fix it and why."""
+
     start: int
     end: int
     quote: str
     fix: str
-    """Replaces the quote. Neither is ever empty: a word added or dropped takes a neighbour along."""
+    """Replaces the quote. Neither is ever empty: to add or drop a word, both include the word beside it."""
     skill: SkillId
     explanation: str
     explanation_zh: str
@@ -51,13 +53,17 @@ def kinds() -> dict[str, Kind]:
 
 
 def corrected(text: str, found: Sequence[Correction]) -> str:
+    """The text with the corrections applied. They must be in the order of the text."""
     for correction in reversed(found):
         text = text[: correction.start] + correction.fix + text[correction.end :]
     return text
 
 
 def corrections(text: str, tokens: Sequence[Token], fixes: Iterable[Fix]) -> tuple[Correction, ...]:
-    """Of two fixes that touch, the first given wins: they are usually two cures for one error."""
+    """Turns fixes into corrections that do not overlap, in the order of the text.
+
+    Of two fixes that touch, the first given wins: they usually fix the same error in different ways.
+    """
     kept: dict[Fix, Correction] = {}
     for fix in fixes:
         if any(_compete(fix, other) for other in kept):
@@ -69,6 +75,7 @@ def corrections(text: str, tokens: Sequence[Token], fixes: Iterable[Fix]) -> tup
 
 
 def _compete(one: Fix, other: Fix) -> bool:
+    """Whether two fixes touch, so that only one of them should be kept."""
     # A misspelling beside a grammar error is a second error.
     if "spelling" in (one.kind, other.kind):
         return False
@@ -100,6 +107,7 @@ def _correction(text: str, tokens: Sequence[Token], fix: Fix) -> Correction:
 
 
 def _as_typed(word: str, old: Sequence[Token], text: str) -> str:
+    """Writes a fix's word with the learner's own capitals and style of apostrophe."""
     if kept := [token.text for token in old if token.word == word]:
         return kept[0]
     if word.partition("'")[0] == "i":
@@ -108,7 +116,7 @@ def _as_typed(word: str, old: Sequence[Token], text: str) -> str:
 
 
 def _in_case(words: list[str], head: Token, text: str) -> list[str]:
-    """The capital that opens a sentence moves to the fix's first word."""
+    """Matches the fix's capitals to the line. A sentence's opening capital moves to the fix's first word."""
     if text.isupper():
         return [word.upper() for word in words]
     is_i = head.word.partition("'")[0] == "i"

@@ -42,7 +42,10 @@ def spans(pattern: str, encoded: str) -> Iterator[tuple[int, int]]:
 
 
 def may_occur(pattern: str, labels: frozenset[str]) -> bool:
-    """A quick test on the words and classes of a sentence, which spares most searches."""
+    """Whether the pattern could match a sentence with these words and classes.
+
+    This quick test saves most searches.
+    """
     return all(not labels.isdisjoint(options) for options in _required(pattern))
 
 
@@ -67,12 +70,14 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 @cache
 def _required(pattern: str) -> list[set[str]]:
+    """For each slot that must match, the words or classes of which a sentence needs one."""
     slots = [slot for slot in pattern.split() if slot[-1] not in "[]?*"]
     heads = [{option.partition("&")[0] for option in slot.rstrip("+").split("|")} for slot in slots]
     return [options for options in heads if not any(option.startswith("!") for option in options)]
 
 
 def _slot(slot: str) -> str:
+    """The regular expression for one slot of a pattern."""
     if slot in ("[", "]"):
         return "(?P<span>" if slot == "[" else ")"
     body = slot.rstrip("?*+")

@@ -36,6 +36,7 @@ class Rule(Frozen):
 
 @cache
 def rules() -> tuple[Rule, ...]:
+    """Loads every grammar rule, in order of priority."""
     folder = files(__package__).joinpath("grammar")
     shorthand = tomllib.loads(folder.joinpath("shorthand.toml").read_text("utf-8"))
 
@@ -50,6 +51,7 @@ def rules() -> tuple[Rule, ...]:
 
 
 def rule_fixes(tokens: Sequence[Token], partner_line: str) -> Iterator[Fix]:
+    """Yields a fix for each place where a grammar rule matches the line."""
     partner = tokenise(partner_line)
     asked = "".join(encode(partner[span.start : span.stop]) for span in sentences(partner)[-1:])
     for place, span in enumerate(sentences(tokens)):
@@ -72,6 +74,7 @@ def rule_fixes(tokens: Sequence[Token], partner_line: str) -> Iterator[Fix]:
 
 
 def _fixed(rule: Rule, old: tuple[str, ...], following: str) -> tuple[str, ...]:
+    """The words that the rule puts in place of `old`."""
     if isinstance(rule.fix, dict):
         return tuple(part for word in old for part in rule.fix.get(word, word).split())
     new: list[str] = []

@@ -24,7 +24,10 @@ _CLEAR_WINNER = 0.6
 
 
 def irregular_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
-    """Forms like "buyed" and "childs" are errors of grammar, so they count in speech too."""
+    """Yields fixes for regular endings on irregular words, such as "buyed" and "childs".
+
+    These are errors of grammar, so they count in speech too.
+    """
     for at, token in enumerate(tokens):
         word = token.word
         if token.is_name or in_dictionary(word) or frequency(word) > _RAREST_FIX:
@@ -48,6 +51,7 @@ def irregular_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
 
 
 def spelling_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
+    """Yields a fix for each misspelt word that has one clear correction."""
     for at, token in enumerate(tokens):
         # With no context to go on, any capital may be a name's.
         if token.text[0].islower() and not may_be_name(tokens, at) and (right := _respelt(token.word)):
@@ -55,7 +59,10 @@ def spelling_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
 
 
 def may_be_name(tokens: Sequence[Token], at: int) -> bool:
-    """Chat writes names in lower case too, so the words before count, and so does looking like pinyin."""
+    """Whether the word at this index could be a name.
+
+    Chat writes names in lower case too, so the words before it count, and so does looking like pinyin.
+    """
     word = tokens[at].word
     return (
         tokens[at].is_name
@@ -65,7 +72,7 @@ def may_be_name(tokens: Sequence[Token], at: int) -> bool:
 
 
 def _respelt(word: str) -> str | None:
-    """The one common word that is a slip away, if there is a clear one."""
+    """The common word that is one typo away, or None if there is no clear choice."""
     if not re.fullmatch("[a-z]{4,20}", word) or re.search(r"(.)\1\1$", word):
         return None
     if in_dictionary(word) or frequency(word) > _RAREST_WORD:
@@ -73,7 +80,7 @@ def _respelt(word: str) -> str | None:
     ranked = sorted(
         (
             (frequency(other) - cost, other)
-            for other, cost in _slips(word)
+            for other, cost in _typo_variants(word)
             if frequency(other) >= _RAREST_FIX and in_dictionary(other)
         ),
         reverse=True,
@@ -86,8 +93,8 @@ def _respelt(word: str) -> str | None:
     return best if clear and not same_word(word, best) else None
 
 
-def _slips(word: str) -> Iterator[tuple[str, float]]:
-    """Each string one slip away, and how unlikely that slip is, in steps of the Zipf scale."""
+def _typo_variants(word: str) -> Iterator[tuple[str, float]]:
+    """Each string one typo away, and how unlikely that typo is, in steps of the Zipf scale."""
     short = 0.7 if len(word) < 6 else 0.0
     for at in range(len(word) + 1):
         head, tail = word[:at], word[at:]

@@ -1,4 +1,4 @@
-"""Spots small grammar errors that a small chat model copies past: a fitted linear layer over an encoder."""
+"""Spots small grammar errors that a small chat model misses, with a linear layer over an encoder."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -29,7 +29,10 @@ class Weights(Frozen):
 
 
 def tagged_fixes(tokens: Sequence[Token], span: range, partner_line: str, rewrite: str) -> Iterator[Fix]:
-    """The fixes in a small model's `rewrite`, with the tagger as a second reader, then the tagger's own."""
+    """Yields the fixes in a small model's `rewrite`, then those that the tagger finds itself.
+
+    Kinds of fix that are often a matter of taste are kept only if the tagger also doubts the word.
+    """
     tags, matrix = _layer()
     passage = tokens[span.start : span.stop]
     (vectors,) = encode([shown(passage)])
@@ -50,5 +53,6 @@ def tagged_fixes(tokens: Sequence[Token], span: range, partner_line: str, rewrit
 
 @cache
 def _layer() -> tuple[list[str], Matrix]:
+    """Loads the tags and their matrix of weights."""
     fitted = Weights.model_validate_json(files(__package__).joinpath("tagger.json").read_bytes())
     return list(fitted.tags), (np.array(list(fitted.tags.values())).T / SCALE).astype(np.float32)

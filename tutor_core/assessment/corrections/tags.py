@@ -26,7 +26,10 @@ def shown(tokens: Sequence[Token]) -> list[str]:
 
 
 def tags_for(tokens: Sequence[Token], corrected: str) -> list[str | None]:
-    """A tag for each token and for the end, that turns them into `corrected`. None where no tag would do."""
+    """The tags that turn the tokens into `corrected`, one for each token and one for the end.
+
+    A tag is None where no tag can express the edit.
+    """
     tags: list[str | None] = [KEEP] * (len(tokens) + 1)
     for edit in align(tokens, range(len(tokens)), corrected).edits:
         old, new = " ".join(edit.old), " ".join("a" if word == "an" else word for word in edit.new)
@@ -53,6 +56,7 @@ def applied(tokens: Sequence[Token], at: int, tag: str) -> str:
 
 
 def _formed(word: str, form: str) -> str:
+    """The word in the given form, or unchanged if it has no such form."""
     if word in _PAST_OF_BE or word in ("was", "were", "be", "been", "being"):
         return _PAST_OF_BE.get(word, word) if form == "PAST" else word
     part = (

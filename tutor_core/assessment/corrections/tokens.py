@@ -46,6 +46,7 @@ class Token:
 
 
 def tokenise(text: str) -> tuple[Token, ...]:
+    """Splits the text into tokens, noting where each starts and whether it opens a sentence."""
     tokens, opens = [], True
     for found in _TOKEN.finditer(text):
         word = found[0].lower().translate(_APOSTROPHES)

@@ -1,4 +1,4 @@
-"""Decides which of a model's edits to believe, from their kind and from how much else it changed."""
+"""Decides which of a model's edits to accept, from their kind and from how much else it changed."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ from tutor_core.assessment.corrections.vocabulary import article_for, classes
 _MOST_CHANGED = 0.6
 """Past this share of the words, the model has answered or obeyed the line instead of correcting it."""
 _SURE = frozenset({"spelling", "use_a", "use_an", "uncountable", "missing_to"})
-"""Believed even beside another edit."""
+"""Kinds that are accepted even beside another edit."""
 _LIKELY = frozenset(
     {
         "missing_a", "plural", "this_these", "quantity", "agreement", "missing_be", "extra_be",
@@ -21,7 +21,7 @@ _LIKELY = frozenset(
         "wrong_preposition", "missing_object", "comparison",
     }
 )  # fmt: skip
-"""Believed where the words on both sides are unchanged. Other kinds need a strong model as well."""
+"""Kinds accepted if the words on both sides are unchanged. Other kinds also need a strong model."""
 _PAST_TIME = "yesterday|ago|LAST"
 _PAST_VERB = "was|were|did|didn't|PAST&!BASE&!PARTICIPLE"
 _CLAUSE = "AUX|IAM|HAVE|MODAL|VERB&!COURTESY|SUBJECT"
@@ -47,11 +47,11 @@ def accepted_edits(
         )
         alone = edit.run == 1 and not edit.moved
         if (kind in _SURE and edit.run <= 2) or (alone and (kind in _LIKELY or settled or strong)):
-            yield Fix(edit.first, edit.last, _fitting(edit, tokens), kind)
+            yield Fix(edit.first, edit.last, _with_right_article(edit, tokens), kind)
 
 
 def _is_no_error(edit: Edit, kind: str, tokens: Sequence[Token], sentence: str) -> bool:
-    """Names, shorthand and short answers are left alone, however sure the model is."""
+    """Whether the edit changes a name, shorthand or a short answer, which are always left alone."""
     following = tokens[edit.last] if edit.last < len(tokens) else None
     if edit.old and edit.new:
         if kinds()[kind].skill == "spelling":
@@ -69,8 +69,11 @@ def _is_no_error(edit: Edit, kind: str, tokens: Sequence[Token], sentence: str) 
     return opens and not occurs(_CLAUSE, sentence)
 
 
-def _fitting(edit: Edit, tokens: Sequence[Token]) -> tuple[str, ...]:
-    """The model chose "a" or "an" for its own next word, which the learner may not have."""
+def _with_right_article(edit: Edit, tokens: Sequence[Token]) -> tuple[str, ...]:
+    """The edit's new words, with "a" or "an" chosen to suit the learner's next word.
+
+    The model chose it for its own next word, which may be different.
+    """
     if (
         edit.new in (("a",), ("an",))
         and edit.last < len(tokens)

@@ -45,7 +45,7 @@ _TWINS = {
 
 @lru_cache(maxsize=50_000)
 def classes(word: str) -> frozenset[str]:
-    """The lists in classes.toml that hold it, the forms in _FORMS that it can be, and:
+    """The word's classes: the lists in classes.toml that hold it, the forms in _FORMS that it can be, and:
 
     VERB: far more often a verb than anything else. COUNT: a singular noun that needs a determiner.
     QUALITY: an adjective above all. ADVERB. NUMBER: digits. MARK: punctuation.
@@ -64,21 +64,23 @@ def classes(word: str) -> frozenset[str]:
         found.add("VOWEL" if article_for(word) == "an" else "CONSONANT")
     for name, (part, tag) in _FORMS.items():
         for root in roots.get(part, ())[:1]:
-            if word in _inflections(root, part, tag) and _ease(root, tag[:2]) < _NO_SENSE:
+            if word in _inflections(root, part, tag) and _sense_level(root, tag[:2]) < _NO_SENSE:
                 found.add(name)
     if "NOUN" in found and "PEOPLE" not in found:
         found.discard("PLURAL")
     if "PEOPLE" in found:
         found = found - {"NOUN", "BASE"} | {"PLURAL"}
-    if "ADV" in roots and _ease(word, "RB") <= min(_ease(word, "NN"), _ease(word, "VB"), _ease(word, "JJ")):
+    if "ADV" in roots and _sense_level(word, "RB") <= min(
+        _sense_level(word, "NN"), _sense_level(word, "VB"), _sense_level(word, "JJ")
+    ):
         found.add("ADVERB")
     if found & _VERB_FORMS.keys() and _mostly_verb(roots["VERB"][0]):
         found.add("VERB")
     plurals = _inflections(word, "NOUN", "NNS") if "NOUN" in found else ()
     counted = any(form != word and frequency(form) > frequency(word) - 1.0 for form in plurals)
     # The level list calls any noun that can stand before another an adjective too.
-    rival = min(_ease(word, "NN") - (0.5 if counted else 0), _ease(word, "VB"))
-    if "ADJ" in found and _ease(word, "JJ") <= rival:
+    rival = min(_sense_level(word, "NN") - (0.5 if counted else 0), _sense_level(word, "VB"))
+    if "ADJ" in found and _sense_level(word, "JJ") <= rival:
         found.add("QUALITY")
     if counted and not found & {"VERB", "QUALITY", "ADVERB", "ING", "MASS", "NEVER_PLURAL"}:
         found.add("COUNT")
@@ -87,7 +89,7 @@ def classes(word: str) -> frozenset[str]:
 
 @lru_cache(maxsize=50_000)
 def inflect(word: str, form: str) -> str:
-    """Any form of a word in one of the forms of _FORMS: ("went", "ING") gives "going"."""
+    """Puts a word into one of the forms in _FORMS: ("went", "ING") gives "going"."""
     part, tag = _FORMS[form]
     root = getAllLemmas(word).get(part, (word,))[0]
     if form == "NOUN" and "FALSE_PLURAL" in classes(word):
@@ -99,7 +101,7 @@ def inflect(word: str, form: str) -> str:
 
 
 def family(word: str) -> frozenset[str]:
-    """Shared by the inflections of one word."""
+    """The word's possible base forms. Two inflections of one word have one in common."""
     return lemmas(word.removesuffix("n't"))
 
 
@@ -121,6 +123,7 @@ def same_word(one: str, other: str) -> bool:
 
 
 def _plain(phrase: str) -> str:
+    """A standard spelling of the phrase, used only for comparing."""
     phrase = re.sub(r"['-]", "", phrase.replace(" not", "nt")).translate(str.maketrans("éèïç", "eeic"))
     plain = []
     for word in phrase.split():
@@ -142,11 +145,13 @@ def _inflections(root: str, part: str, tag: str) -> tuple[str, ...]:
 
 
 def _mostly_verb(root: str) -> bool:
-    return root in _lists()["ACTION"] or _ease(root, "VB") < min(_ease(root, "NN"), _ease(root, "JJ"))
+    return root in _lists()["ACTION"] or _sense_level(root, "VB") < min(
+        _sense_level(root, "NN"), _sense_level(root, "JJ")
+    )
 
 
-def _ease(word: str, tag: str) -> float:
-    """The level at which learners meet the word as that part of speech. Its main use comes first."""
+def _sense_level(word: str, tag: str) -> float:
+    """The level at which learners meet the word as that part of speech. Its main use has the lowest."""
     return sense_levels(word).get(tag, _NO_SENSE)
 
 

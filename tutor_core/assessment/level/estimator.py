@@ -13,7 +13,10 @@ MIN_WORDS = WINDOW
 
 
 class Estimate(Frozen):
-    """From 1 (A1) to 5 (C1). The range from `low` to `high` is fitted to hold the true level 4 times in 5."""
+    """A learner's estimated level, with its likely range.
+
+    From 1 (A1) to 5 (C1). The range from `low` to `high` is fitted to hold the true level 4 times in 5.
+    """
 
     level: float
     band: Band
@@ -27,7 +30,10 @@ def count_words(lines: Sequence[str]) -> int:
 
 
 def estimate_level(lines: Sequence[str]) -> Estimate | None:
-    """None when the lines hold fewer than MIN_WORDS words. Pass them through `own_english` first."""
+    """Estimates the level of the lines, or returns None if they have fewer than MIN_WORDS words.
+
+    Pass them through `own_english` first.
+    """
     found = rated_words(lines)
     if len(found) < MIN_WORDS:
         return None

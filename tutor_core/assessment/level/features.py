@@ -15,7 +15,10 @@ _HABITS_OF_SPEECH = {"you know", "i mean", "mean"}
 
 
 def features(found: Sequence[str]) -> dict[str, float]:
-    """Patterns such as "would VERB", and measures of vocabulary, whose names start with "#"."""
+    """The numbers that the level model reads, by name.
+
+    They are patterns such as "would VERB", and measures of vocabulary, whose names start with "#".
+    """
     spelt = spell_out(found)
     measures = {f"#{name}": _MEASURE_SCALE * value for name, value in _measures(spelt).items()}
     return _presence(_patterns(spelt), len(spelt)) | measures
@@ -34,7 +37,10 @@ def _patterns(spelt: Sequence[str]) -> Iterable[tuple[int, str]]:
 
 @lru_cache(maxsize=50_000)
 def _views(word: str) -> tuple[str, str, str]:
-    """Nouns and all but the most general words are masked, since they carry the topic."""
+    """Three descriptions of a word, from the most exact to the most general.
+
+    Nouns and all but the most general words are replaced by their class, since they carry the topic.
+    """
     if is_function_word(word):
         return word, word, family(word)
     kind = word_class(word)
@@ -57,7 +63,8 @@ def _measures(spelt: Sequence[str]) -> dict[str, float]:
 
 
 def _profile(word: str) -> tuple[str, ...]:
-    if not is_everyday(word):  # Left out, it would escape the weights that count against easy words.
+    """The word's bands of frequency, level and length."""
+    if not is_everyday(word):  # Count it as an easy word. Skipping it would raise the level.
         return _profile("cat")
     return (
         f"frequency {min(int(frequency(word) * 2) / 2, 6):g}",
@@ -67,9 +74,10 @@ def _profile(word: str) -> tuple[str, ...]:
 
 
 def _presence(occurrences: Iterable[tuple[int, str]], length: int) -> dict[str, float]:
-    """The share of all windows that hold each name, with the text read as a ring.
+    """For each name, the share of all windows of words that hold it.
 
-    A plain rate would reward saying one thing often, and a plain count would reward saying more.
+    Windows wrap round from the end of the text to its start. A plain rate would reward saying one thing
+    often, and a plain count would reward saying more.
     """
     places = defaultdict(list)
     for place, name in occurrences:

@@ -21,17 +21,20 @@ class _Lists(Frozen):
 
 
 def bare_words(text: str) -> tuple[str, ...]:
-    """Words as a hurried typist writes them, so that "I'm" and "im" are the same."""
+    """The text's words in lower case with no apostrophes, so that "I'm" and "im" are the same."""
     return tuple(word.replace("'", "") for word in words(text))
 
 
 def rated_words(lines: Sequence[str]) -> tuple[str, ...]:
-    """One stream, so that where the learner pressed Enter cannot matter. "Yes" and "OK" show no level."""
+    """The words that count toward a level, without fillers such as "yes" and "OK".
+
+    The lines are joined, so that where the learner pressed Enter cannot matter.
+    """
     return tuple(word for word in bare_words(" ".join(lines)) if word not in _lists().fillers)
 
 
 def spell_out(found: Sequence[str]) -> list[str]:
-    """With contractions in full, since their use differs between speech and typing."""
+    """The words with contractions written in full, since their use differs between speech and typing."""
     lists = _lists()
     spelt = []
     for before, word in pairwise(["", *found]):
@@ -43,7 +46,7 @@ def spell_out(found: Sequence[str]) -> list[str]:
 
 
 def is_known(word: str) -> bool:
-    """False for keyboard mash, and for most names and misspellings."""
+    """Whether this is a real English word. False for random keys, and for most names and misspellings."""
     if len(word) < 3:  # Almost any two letters are short for something.
         return frequency(word) >= 5 or word in _lists().contractions
     return frequency(word) >= 3.5 or word in _lists().contractions or bool(_forms(word))
@@ -54,12 +57,15 @@ def is_function_word(word: str) -> bool:
 
 
 def is_everyday(word: str) -> bool:
-    """A dictionary word in general use. Any other counts as a name, so that it earns nothing."""
+    """Whether this is a dictionary word in general use. Any other counts as a name and earns nothing."""
     return frequency(word) >= 3.5 and bool(_forms(word))
 
 
 def family(word: str) -> str:
-    """MODAL for "could", ING for "waiting". A function word with no family stands for itself."""
+    """The word's group, such as MODAL for "could" or ING for "waiting".
+
+    A function word with no group stands for itself.
+    """
     return _families().get(word) or word_class(word)
 
 

@@ -54,6 +54,7 @@ class _Seen:
         self._lines: set[Run] = set()
 
     def show(self, text: str) -> None:
+        """Remembers text that the learner could read."""
         found = bare_words(text)
         self._shown.update(_runs(found, LONG_RUN))
         self._echoes.update(run for size in range(SHORT_RUN, LONG_RUN) for run in _runs(found, size))
@@ -61,6 +62,7 @@ class _Seen:
             (self._shown if len(sentence) >= SHORT_SENTENCE else self._echoes).add(sentence)
 
     def hint(self, text: str) -> None:
+        """Remembers a hint. Even a short run of its words counts as copied."""
         if found := bare_words(text):
             self._shown.update(_runs(found, min(len(found), SHORT_RUN)))
 
@@ -95,7 +97,7 @@ class _Seen:
 
 @lru_cache(maxsize=4096)
 def _english(text: str) -> str:
-    """Without other scripts, sentences in other languages and keyboard mash."""
+    """The text without other scripts, sentences in other languages and random keys."""
     latin = _OTHER_SCRIPT.sub(" ", unicodedata.normalize("NFKC", text))
     # A sentence of a word or two is often a name, so it stands or falls with the rest of its line.
     parts = [part for part in sentences(latin) if len(bare_words(part)) < SHORT_RUN or is_english(part)]

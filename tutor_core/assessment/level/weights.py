@@ -26,6 +26,7 @@ class Scores(NamedTuple):
     """The log odds that small words and endings are in place."""
 
     def level(self, by_proficiency: Curve) -> float:
+        """Combines the three scores into a level from 1 to 5."""
         # Proficiency alone marks down plain service talk, which examiners mostly ask of beginners.
         level = along(by_proficiency, self.proficiency)
         return level + _chance(self.fluent) * _chance(self.accurate) * max(FLUENT_LEVEL - level, 0)
@@ -56,6 +57,7 @@ class Weights(Frozen):
 
 
 def along(curve: Curve, at: float) -> float:
+    """The curve's value at this point."""
     return float(np.interp(at, [x for x, _ in curve], [y for _, y in curve]))
 
 

@@ -26,6 +26,7 @@ _SENTENCE = re.compile(rf"[.!?]\s|{PLAIN_END.pattern}")  # The bare side stops a
 
 
 def measure(workspace: Workspace) -> dict[str, float]:
+    """Plays a scripted attempt on the local model and returns its speed and token figures."""
     scenario = scene(workspace)
     # Loads the models.
     _talk(workspace, workspace.library.get("cafe_order"), ["I would like a tea with lemon."])
@@ -36,7 +37,7 @@ def measure(workspace: Workspace) -> dict[str, float]:
     _, cast_turns, _ = _talk(workspace, _cast_of_four(scenario), LINES)
     busy = _busy_seconds(traces) / len(timings)
     return {
-        # A turn that needs no model is instant, and would flatter this.
+        # Turns that need no model are left out: they are instant, and would make this look better.
         "first_sentence_vs_bare": sum(timings[n].first_sentence for n in asked) / sum(bare[n] for n in asked),
         "first_sentence_seconds": sum(timings[n].first_sentence for n in asked) / len(asked),
         "new_tokens_per_10_turns": sum(one.prompt - one.cached + one.reply for one in actor),
@@ -49,7 +50,10 @@ def measure(workspace: Workspace) -> dict[str, float]:
 
 
 def _busy_seconds(traces: Sequence[Trace]) -> float:
-    """A call's time includes its wait for the one before, which must not count twice."""
+    """How long the model was busy in all.
+
+    A call's time includes its wait for the one before, which must not count twice.
+    """
     busy = free_since = 0.0
     for ended, seconds in sorted((trace.at.timestamp(), trace.seconds) for trace in traces):
         busy, free_since = busy + min(seconds, ended - free_since), ended
@@ -59,7 +63,10 @@ def _busy_seconds(traces: Sequence[Trace]) -> float:
 def _talk(
     workspace: Workspace, scenario: Scenario, lines: Sequence[str]
 ) -> tuple[Attempt, list[Timed], list[int]]:
-    """Also the turns in which the model was asked. The coach may be in mid-call when a line comes."""
+    """Plays the lines, and returns the attempt, the timings and the turns that called the actor.
+
+    As in real use, the coach may still be working when a line comes.
+    """
     attempt = turns.start_with(workspace, learners.first(workspace), scenario)
     turns.warm_up(workspace, attempt)
     workspace.jobs.wait()  # The learner reads the brief.
@@ -75,7 +82,7 @@ def _talk(
 
 
 def _bare(workspace: Workspace, attempt: Attempt) -> list[float]:
-    """The same talk with one plain prompt, all but the new line already in the cache."""
+    """Times each reply's first sentence with one plain prompt, all but the new line already cached."""
     played, history, seconds = replay(attempt), list[tuple[str, str]](), []
     for line in played.learner_lines:
         prompt = plain_prompt(attempt.scenario, history, line.text)

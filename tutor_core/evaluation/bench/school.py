@@ -35,7 +35,10 @@ _TALKS = itertools.count(100)
 
 
 def whole_class(size: int = CLASS_SIZE) -> dict[str, float]:
-    """All send their first line together, and each later one as soon as its reply has come."""
+    """Measures reply times while a whole class plays at once.
+
+    All send their first line together, and each later one as soon as its reply has come.
+    """
 
     def talk(number: int, attempt: Attempt) -> list[Timed]:
         return [turn(workspace, attempt, line) for line in _own_lines(number)]
@@ -55,7 +58,10 @@ def whole_class(size: int = CLASS_SIZE) -> dict[str, float]:
 
 
 def more_data(few: int = 1000, size: int = CLASS_SIZE) -> dict[str, float]:
-    """The same class with `few` attempts and with ten times as many, played in turn on an instant endpoint."""
+    """Measures how much slower a turn and the class page get with ten times the stored attempts.
+
+    Two classes, one with `few` attempts, are played in turn on an endpoint that answers at once.
+    """
     with fixed_endpoint(0) as url, ExitStack() as stack:
         schools = [stack.enter_context(_school(url, size)) for _ in range(2)]
         for (workspace, members), count in zip(schools, (few, 10 * few), strict=True):
@@ -86,7 +92,7 @@ def _school(url: str, size: int) -> Iterator[tuple[Workspace, list[Learner]]]:
 
 
 def _own_lines(number: int) -> list[str]:
-    """No two talks share a line, or caches would flatter the figures."""
+    """The script's lines, made unique to one attempt so that caches cannot improve the figures."""
     return [f"{line[:-1]}, for claim {number}{line[-1]}" for line in LINES]
 
 
@@ -99,7 +105,7 @@ def _play(workspace: Workspace, learner: Learner) -> list[Timed]:
 
 
 def _fill(workspace: Workspace, members: list[Learner], count: int) -> None:
-    """Copies of one real attempt, each with its report and its result."""
+    """Fills the store with copies of one real attempt, each with its report and its result."""
     _play(workspace, members[0])
     attempt = turns.end(workspace, turns.unfinished(workspace, members[0])[0])
     report = building.report_on(workspace, attempt)
@@ -112,7 +118,7 @@ def _fill(workspace: Workspace, members: list[Learner], count: int) -> None:
 
 
 def _class_page(workspace: Workspace, members: list[Learner]) -> float:
-    """What the page reads before it draws."""
+    """The seconds that it takes to read the data for the class page."""
     started, class_id = time.perf_counter(), members[0].class_id or ""
     profiles = rosters.profiles(workspace, class_id)
     rulings.queue(workspace, profiles)

@@ -40,7 +40,7 @@ class Timed(NamedTuple):
 
 @contextmanager
 def scratch(**settings: Any) -> Iterator[Workspace]:
-    """With these settings alone: nothing is read from the environment."""
+    """A workspace in a temporary folder, with only these settings and none from the environment."""
     with (
         TemporaryDirectory() as folder,
         Workspace(Settings.model_construct(None, home=Path(folder), **settings)) as workspace,
@@ -50,13 +50,13 @@ def scratch(**settings: Any) -> Iterator[Workspace]:
 
 
 def scene(workspace: Workspace) -> Scenario:
-    """Its last objective is out of reach, so that it stays open for all ten lines."""
+    """The benchmark's scenario, with an objective that no line meets so that it lasts all ten lines."""
     found = workspace.library.get(SCENARIO)
     return found.edited(objectives=[*found.objectives, "Ask about the weather"], max_turns=len(LINES) + 2)
 
 
 def turn(workspace: Workspace, attempt: Attempt, text: str) -> Timed:
-    """As the page takes it: the attempt is read, the line stored, and the reply made in the background."""
+    """Sends one line the way the practice page does, and times the reply."""
     started, first = time.perf_counter(), None
     said = turns.say(workspace, attempts.latest(workspace, attempt), text)
     job = turns.answer_in_background(workspace, said, retry=True)

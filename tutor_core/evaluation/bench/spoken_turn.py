@@ -41,11 +41,11 @@ _LINES = (
 
 
 class Round(Frozen):
-    """In seconds."""
+    """The timings of one spoken turn, in seconds."""
 
     transcribe: float
     first_sentence: float
-    """Zero where the reply was an authored line: a call that the product did not make would flatter it."""
+    """Zero if the reply was an authored line. Counting a call that was not made would skew the ratio."""
     speak: float
     first_sound: float
 
@@ -61,7 +61,10 @@ class VoiceDelay(Frozen):
 
 
 def measure(workspace: Workspace, rounds: int = len(_LINES)) -> VoiceDelay:
-    """It stores nothing. Both sides start with loaded models and a scene that the chat model has read."""
+    """Times the wait for a reply's first sound, against transcribing, replying and speaking alone.
+
+    It stores nothing. Both sides start with loaded models and a scene that the chat model has read.
+    """
     if broken := [part for part in voice.status(workspace) if not part.works]:
         raise RehearseError(f"{broken[0].name}: {broken[0].detail}")
     with workspace.seen_by(OWNER).with_temporary_store() as scratch:
@@ -108,7 +111,7 @@ def _round(workspace: Workspace, learner: Learner, wav: bytes) -> Round:
 
 
 def _bare_request(workspace: Workspace, attempt: Attempt, text: str) -> Callable[[], str]:
-    """The actor's own prompt, made beforehand, and stopped at the end of the first sentence."""
+    """A function that sends the actor's prompt, built beforehand, and returns the first sentence."""
     scene, gateway = replay(with_line(attempt, text)), attempts.gateway(workspace, attempt)
     partner, improvises = scene.scenario.partner, gateway.routes["actor"].has_stage("improvise")
     view = scene.heard_by(partner)
@@ -125,7 +128,7 @@ def _bare_request(workspace: Workspace, attempt: Attempt, text: str) -> Callable
 
 
 def _first_sound(workspace: Workspace, learner: Learner, attempt: Attempt, wav: bytes) -> float:
-    """The calls that the practice page makes, up to the moment when it has a clip to play."""
+    """The seconds from a recording to the first clip of the reply, using the practice page's calls."""
     playback = voice.Playback(lines={line.id for line in replay(attempt).lines})
     started = time.perf_counter()
     hearing = voice.hear_in_background(

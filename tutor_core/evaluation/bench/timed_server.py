@@ -33,6 +33,7 @@ _READING = json.dumps(
 
 @contextmanager
 def fixed_endpoint(seconds: float) -> Iterator[str]:
+    """Runs a server that answers each request after `seconds`, and yields its URL."""
     command = [sys.executable, "-P", __file__, str(seconds)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout
@@ -43,7 +44,7 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A client that has heard enough hangs up."""
+        """Ignores errors, since a client hangs up as soon as it has enough of the reply."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -75,5 +76,5 @@ if __name__ == "__main__":
     server = _Server(("127.0.0.1", 0), _Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     print(server.server_port, flush=True)
-    sys.stdin.read()  # Returns when the parent lets go.
+    sys.stdin.read()  # Returns when the parent closes the pipe.
     os._exit(0)

@@ -35,6 +35,7 @@ _PEOPLE = {"setting": "Place", "role": "Partner", "learner_role": "Learner"}
 
 
 def write(gateway: Gateway, job: Commission) -> Scenario:
+    """Drafts a scenario step by step, from a dialogue that the model writes one line at a time."""
     card = _Card(Dialogue.begin(gateway, job), job)
     steps = {
         "people": card.people,
@@ -50,6 +51,8 @@ def write(gateway: Gateway, job: Commission) -> Scenario:
 
 
 class _Card:
+    """The fields of a draft, filled in as the dialogue grows."""
+
     def __init__(self, dialogue: Dialogue, job: Commission) -> None:
         self._talk, self._job = dialogue, job
         start = job.start.model_dump() | job.start.partner.model_dump() if job.start else {}
@@ -59,7 +62,8 @@ class _Card:
         self._fields |= self._situation.card if self._situation else {}
 
     def people(self) -> None:
-        if wanted := [field for field in _PEOPLE if self._wanted(field)]:
+        """Writes the setting and the two roles."""
+        if wanted := [field for field in _PEOPLE if self._needs_writing(field)]:
             brief, orders = self._job.brief, [self._job.orders.get(field, "") for field in wanted]
             found = people_for(
                 self._talk.gateway,
@@ -71,10 +75,10 @@ class _Card:
         self._learner, self._partner = labels(self._fields["learner_role"], self._fields["role"])
 
     def questions(self) -> None:
-        """What the partner asks, starting with what each target skill needs."""
+        """Writes the partner's questions and makes objectives of them, starting with the target skills."""
         fields, targets = self._fields, self._job.brief.targets
-        if not self._wanted("objectives"):
-            if self._wanted("opener"):
+        if not self._needs_writing("objectives"):
+            if self._needs_writing("opener"):
                 opener = self._talk.propose(
                     self._partner, ["Hello! What", "Hello! How"], lambda line: "?" in line
                 )
@@ -91,15 +95,15 @@ class _Card:
         for stem in spare:
             if len(fields["objectives"]) < _TOLD:
                 self._question([stem])
-        if self._wanted("opener"):
+        if self._needs_writing("opener"):
             cues = [fields["objective_guides"][objective]["cue"] for objective in fields["objectives"]]
             fields["opener"] = f"Hello! {next(iter(cues), 'How can I help you?')}"
         fields["objectives"] += asks
 
     def answers(self) -> None:
-        """What the learner asks, and the facts that answer it."""
+        """Writes the learner's questions, and the facts that answer them."""
         fields = self._fields
-        if self._job.start and self._wanted("facts"):
+        if self._job.start and self._needs_writing("facts"):
             fields["facts"] = []
             for objective in filter(seeks_a_fact, fields["objectives"]):
                 subject = objective.removeprefix("Ask ").removeprefix("Find out ")
@@ -114,20 +118,21 @@ class _Card:
                 self._own_question(question)
             for tries in () if self._situation else starts:
                 self._own_question(self._talk.propose(self._learner, tries, self._is_askable))
-        if self._wanted("facts") and len(fields["facts"]) < 3:
+        if self._needs_writing("facts") and len(fields["facts"]) < 3:
             self._talk.add(self._learner, "Is there anything else that I should know?")
             if fact := self._talk.propose(
                 self._partner, ["You can", "We"], lambda line: self._is_fact(line) and " ask " not in line
             ):
                 self._keep_fact(fact)
-        for skill in self._job.brief.targets if self._wanted("objectives") else ():
+        for skill in self._job.brief.targets if self._needs_writing("objectives") else ():
             if not any(draws_out(skill, objective) for objective in fields["objectives"]):
                 general = catalogue()[skill].objectives
                 fields["objectives"].insert(1, general[similarity([self._talk.text], general).argmax()])
 
     def twists(self) -> None:
+        """Chooses the challenges, each to follow a different objective."""
         fields = self._fields
-        if not (self._wanted("challenges") and fields["objectives"]):
+        if not (self._needs_writing("challenges") and fields["objectives"]):
             return
         found = [(*self._situation.problem, fields["objectives"][:2][-1])] if self._situation else []
         guides: dict[str, dict[str, str]] = {}
@@ -137,12 +142,13 @@ class _Card:
         fields |= {"challenges": [*guides], "challenge_guides": guides}
 
     def finish(self) -> None:
+        """Fills in the title, the partner's name and the vocabulary."""
         fields, brief = self._fields, self._job.brief
-        if self._wanted("title"):
+        if self._needs_writing("title"):
             title = self._talk.propose("Title", [""], lambda line: 1 < len(line.split()) < 7)
             fields["title"] = (title or brief.topic or fields["setting"]).rstrip(".")
         fields.setdefault("name", NAMES[zlib.crc32(self._talk.text.encode()) % len(NAMES)])
-        if self._wanted("vocabulary"):
+        if self._needs_writing("vocabulary"):
             # Words above the level are taught rather than hidden; then come the least common ones.
             text = re.sub(r"(?m)^\w+: ", "", self._talk.text) + fields["title"]
             common = {
@@ -159,21 +165,28 @@ class _Card:
             fields["vocabulary"] = terms
 
     def changed(self) -> dict[str, Any]:
+        """The fields to save: all of them for a new draft, or only those that were to be rewritten."""
         tables = {"objectives": "objective_guides", "challenges": "challenge_guides"}
         ordered = {*self._job.orders, *(tables[field] for field in tables if field in self._job.orders)}
         return {key: value for key, value in self._fields.items() if not self._job.start or key in ordered}
 
-    def _wanted(self, field: str) -> bool:
+    def _needs_writing(self, field: str) -> bool:
         if self._situation:
             return field not in self._situation.card
         return not self._job.start or field in self._job.orders
 
     def _question(self, starts: Sequence[str], skill: str | None = None) -> None:
+        """Writes one question from the partner and the learner's answer, and keeps it as an objective."""
+
         def good(line: str) -> bool:
             objective = _objective("Say", line)
             # About the partner, or the learner's to ask.
             mine = re.search(r"\b(?:I|me|my|we|us|our)\b|\bcost|[Hh]ow much is", line)
-            return not mine and self._is_new(objective) and (not skill or draws_out(skill, objective))
+            return (
+                not mine
+                and self._is_usable_objective(objective)
+                and (not skill or draws_out(skill, objective))
+            )
 
         if question := self._talk.propose(self._partner, starts, good):
             self._talk.add(self._partner, question)
@@ -190,18 +203,23 @@ class _Card:
             self._keep_objective(_objective("Say", question), question, answer)
 
     def _reason_for_coming(self) -> None:
-        """It sets the subject for the rest of the dialogue, which otherwise wanders."""
+        """Has the learner say what they came for, as the first objective.
+
+        It sets the subject for the rest of the dialogue, which otherwise wanders.
+        """
         cue = "How can I help you?"
         self._talk.add(self._partner, f"Hello! {cue}")
         line = self._talk.propose(
-            self._learner, ["I would like to", "I need to"], lambda line: self._is_new(_wish(line))
+            self._learner,
+            ["I would like to", "I need to"],
+            lambda line: self._is_usable_objective(_wish(line)),
         )
         self._talk.add(self._learner, line or "I need some help.")
         if line:
             self._keep_objective(_wish(line), cue, line)
 
     def _is_askable(self, question: str) -> bool:
-        return self._is_new(_objective("Ask", question)) and bool(
+        return self._is_usable_objective(_objective("Ask", question)) and bool(
             details.wanted(question) or "if" in question
         )
 
@@ -210,7 +228,10 @@ class _Card:
             self._keep_objective(_objective("Ask", question), None, question)
 
     def _fact(self, question: str) -> bool:
-        """The answer starts with the question's own words, so that it makes sense alone."""
+        """Has the partner answer a question, keeps the answer as a fact, and returns whether that worked.
+
+        The answer starts with the question's own words, so that it makes sense alone.
+        """
         before, clause, kinds = self._talk.text, reported(question), details.wanted(question)
         self._talk.add(self._learner, question)
         start = _swap(clause.words, _TO_LEARNER | {"you": "we", "your": "our"}) if clause else ""
@@ -235,7 +256,7 @@ class _Card:
             self._talk.text = before
         return bool(fact)
 
-    def _is_new(self, objective: str) -> bool:
+    def _is_usable_objective(self, objective: str) -> bool:
         if (
             not objective
             or objective_problem(objective)
@@ -262,7 +283,7 @@ class _Card:
 
 
 def _objective(verb: str, question: str) -> str:
-    """Empty if the question cannot be reported."""
+    """Turns a question into an objective that starts with `verb`. Empty if that cannot be done."""
     clause = reported(question) if question.endswith("?") else None
     if clause is None:
         return ""
@@ -270,7 +291,10 @@ def _objective(verb: str, question: str) -> str:
 
 
 def _wish(line: str) -> str:
-    """ "I would like to rent a car, please." gives "Say that you would like to rent a car"."""
+    """Turns a learner's request into an objective.
+
+    "I would like to rent a car, please." gives "Say that you would like to rent a car".
+    """
     wish = re.sub(r",? please\b|[.!]$", "", line)
     return "" if "?" in line else f"Say that {_swap(wish, _TO_LEARNER | _OF_PARTNER)}"
 

@@ -33,6 +33,7 @@ class Colleague(BaseModel):
 
 
 def grown(gateway: Gateway, scenario: Scenario, size: int, on_step: OnStep) -> Scenario:
+    """Adds characters until the cast has `size`, shares out facts and objectives, and adds a simple world."""
     cast = [one.model_dump() for one in scenario.cast]
     for name in [name for name in NAMES if name not in {one["name"] for one in cast}][: size - len(cast)]:
         on_step("Writing the other characters", 0.9)
@@ -60,7 +61,10 @@ def grown(gateway: Gateway, scenario: Scenario, size: int, on_step: OnStep) -> S
 
 
 def _world(scenario: Scenario, secrets: dict[str, str]) -> dict[str, Any]:
-    """A start for the author to build on: reasons and thanks win goodwill, and a private word wins a tip."""
+    """A simple world for the author to build on.
+
+    Reasons and thanks earn goodwill, and asking a character in private reveals their secret.
+    """
     done, last = f"goals >= {len(scenario.objectives)}", scenario.max_turns
     actions: dict[str, dict[str, object]] = {
         "explain": {

@@ -31,6 +31,7 @@ class Dialogue:
 
     @classmethod
     def begin(cls, gateway: Gateway, job: Commission) -> "Dialogue":
+        """Starts an empty dialogue for the brief, with a library scenario as the model's example."""
         brief, example = job.brief, job.example()
         shown = ((_request(example.setting, example.level), _written_out(example)),) if example else ()
         situation = " ".join(filter(None, (brief.topic, brief.notes[:600])))
@@ -41,7 +42,10 @@ class Dialogue:
         self.text += f"{label}: {line}\n"
 
     def propose(self, label: str, starts: Sequence[str], good: Callable[[str], object]) -> str | None:
-        """One try from each start, until a sentence is good. It is not added."""
+        """Asks the model for a sentence from each start in turn, and returns the first good one or None.
+
+        The sentence is not added to the dialogue.
+        """
         for start in starts:
             before = f"{self.text}{label}: {start}".rstrip()
             try:
@@ -60,7 +64,10 @@ class Dialogue:
 
 
 def labels(learner_role: str, partner_role: str) -> tuple[str, str]:
-    """A model keeps two voices apart better as Customer and Baker than as Learner and Partner."""
+    """The speaker labels for the learner and the partner.
+
+    A model keeps two voices apart better as Customer and Baker than as Learner and Partner.
+    """
     learner, partner = head(learner_role).capitalize(), head(partner_role).capitalize()
     return (learner, partner) if learner != partner else ("Learner", "Partner")
 
@@ -76,6 +83,7 @@ def _request(situation: str, level: str, changes: str = "") -> str:
 
 
 def _written_out(example: Scenario) -> str:
+    """A library scenario as a dialogue, to show the model the form."""
     learner, partner = labels(example.learner_role, example.partner.role)
     lines = [("Place", example.setting), ("Partner", example.partner.role), ("Learner", example.learner_role)]
     for objective in example.objectives[:4]:

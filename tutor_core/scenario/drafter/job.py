@@ -47,7 +47,10 @@ class Commission:
         return " and ".join(need for skill in self.brief.targets if (need := catalogue()[skill].situation))
 
     def example(self) -> Scenario | None:
-        """Near in level, skills and topic, but not so near that the model would copy it."""
+        """The library scenario to show the model as an example, if there is one.
+
+        It is near in level, skills and topic, but not so near that the model would copy it.
+        """
         brief = self.brief
         usable = [scenario for scenario in self.library if scenario.glossary and len(scenario.cast) == 1]
         nearness = similarity([brief.topic or brief.notes], [f"{s.title}. {s.setting}" for s in usable])[0]
@@ -60,7 +63,10 @@ class Commission:
         return usable[scores.index(max(scores))] if usable else None
 
     def assemble(self, fields: Mapping[str, object]) -> Scenario:
-        """The scenario that has these fields, with the character's own among them."""
+        """Builds the scenario from these fields, which include the partner's.
+
+        Raises ModelOutage if it is not valid.
+        """
         start, brief = self.start, self.brief
         partner = (start.partner.model_dump() if start else {}) | {
             k: v for k, v in fields.items() if k in _OF_PARTNER

@@ -34,6 +34,7 @@ class People(BaseModel):
 
 
 def people_for(gateway: Gateway, topic: str) -> dict[str, str]:
+    """Asks the model for a setting, the learner's role and the partner's role that suit the topic."""
     shown = tuple(
         (quoted(given), quoted(dict(zip(People.model_fields, answer, strict=True))))
         for given, answer in _EXAMPLES.items()

@@ -48,16 +48,16 @@ _AFTER_SUBJECT = {
 
 class Clause(NamedTuple):
     wh: str
-    """Or "if", for a question that wants a yes or a no."""
+    """The question words, or "if" for a question that wants a yes or a no."""
     words: str
-    """In the order of a statement."""
+    """The rest of the question, in the order of a statement."""
 
     def __str__(self) -> str:
         return f"{self.wh} {self.words}".strip()
 
 
 def reported(question: str) -> Clause | None:
-    """None unless it is one plain question."""
+    """The question as a reported clause, or None unless it is one plain question."""
     text = re.sub(r"(?i)\b(what|where|who|how)['’]s\b", r"\1 is", question.strip().removesuffix("?"))
     text = re.sub(r"(?i),? (?:please|then|sir|madam|exactly)$", "", text)
     if re.search(r"[,.;:?!]|\b(?:and|or) (?:wh|how|do|did|is)", text):
@@ -83,6 +83,7 @@ def reported(question: str) -> Clause | None:
 
 
 def _subject_size(aux: str, words: list[str]) -> int:
+    """How many of the first words are the subject."""
     if words[0].lower() in _PRONOUNS or (words[0] in ("this", "that") and _is_verb("".join(words[1:2]))):
         return 1
     places = range(2, len(words))

@@ -30,7 +30,10 @@ def write(
     start: Scenario | None = None,
     orders: Mapping[str, str] | None = None,
 ) -> Written:
-    """A new scenario or, from `start`, one with the fields in `orders` written again."""
+    """Drafts a scenario, validates it and tries to repair what failed.
+
+    With `start`, it begins from that scenario and writes the fields in `orders` again.
+    """
     scenario = _writer(gateway)(gateway, Commission(brief, library, on_step, start, orders or {}))
     best = Written(scenario=scenario, findings=validate(scenario, library), repairs=0)
     for repairs in range(1, _REPAIRS + 1):
@@ -61,10 +64,12 @@ def rewrite(
     start: Scenario,
     orders: Mapping[str, str],
 ) -> Scenario:
+    """Writes the fields in `orders` again, once, without running the validator."""
     return _writer(gateway)(gateway, Commission(brief, library, on_step, start, orders))
 
 
 def _writer(gateway: Gateway) -> Callable[[Gateway, Commission], Scenario]:
+    """Chooses how to draft: line by line for a small model, or in one call for a strong one."""
     route = gateway.routes["drafter"]
     by_field = route.model and route.model.endpoint.preset.continues and not route.has_stage("full_draft")
     return card.write if by_field else whole.write

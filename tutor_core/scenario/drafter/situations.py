@@ -34,7 +34,7 @@ class _Guidance(Frozen):
 
 
 def fresh_topic(brief: Brief, known: Sequence[Scenario]) -> str:
-    """One that needs the brief's skills, suits its level, and is not yet in the library."""
+    """Picks a topic that needs the brief's skills, suits its level, and is not yet in the library."""
     options = _guidance().situations
     written = [f"{scenario.learner_role}. {scenario.setting}" for scenario in known]
     taken = similarity([option.topic for option in options], written).max(axis=1, initial=0)
@@ -58,7 +58,10 @@ def stems(skill: str, by_learner: bool = False) -> tuple[str, ...]:
 
 
 def setbacks(objectives: Sequence[str]) -> Iterator[tuple[str, str, str]]:
-    """Each is a problem, its line, and the objective that it follows. A small model's own rarely make sense."""
+    """Yields ready-made challenges, each as a problem, its line and the objective that it follows.
+
+    A small model's own challenges rarely make sense.
+    """
     for pattern, (problem, line) in _guidance().setbacks.items():
         for objective in [one for one in objectives if re.search(pattern, one)][:1]:
             yield problem, line, objective

@@ -17,7 +17,7 @@ class Translation(BaseModel):
 
 
 def translate(gateway: Gateway, text: str) -> str:
-    """Empty if the model did not manage it."""
+    """Asks the model to put the text into English. Empty if the answer is not English."""
     shown = tuple(
         (quoted(source), Translation(english=english).model_dump_json()) for source, english in _EXAMPLES
     )

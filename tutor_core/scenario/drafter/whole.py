@@ -61,6 +61,7 @@ class Sketch(BaseModel):
 
 
 def write(gateway: Gateway, job: Commission) -> Scenario:
+    """Drafts a scenario in one model call. For a rewrite, only the requested fields are taken from it."""
     ask: dict[str, object] = job.brief.model_dump(exclude={"targets", "characters"}) | {
         "the learner has to": job.needs
     }
@@ -80,7 +81,7 @@ def _essentials(scenario: Scenario) -> dict[str, Any]:
 
 
 def _parts(sketch: Sketch, start: Scenario | None) -> dict[str, dict[str, object]]:
-    """Each field that can be ordered, with the tables that belong to it."""
+    """Maps each field that can be rewritten to its new value, with its guides or glossary."""
     objectives = dict.fromkeys(sketch.objectives)
     chinese = (start.glosses.get("zh", {}) if start else {}) | {
         entry.term: entry.chinese for entry in sketch.glossary

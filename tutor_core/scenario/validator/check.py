@@ -25,7 +25,7 @@ _READABLE_TEXT = (point_of_view, objectives, targets, facts, repeats, consistenc
 
 
 def validate(scenario: Scenario, library: Sequence[Scenario] = ()) -> tuple[Finding, ...]:
-    """What a reviewer should know before approving, with blocking findings first."""
+    """Runs every check on the scenario and returns the findings, with blocking ones first."""
     found = [finding for check in _ANY_TEXT for finding in check.findings(scenario)]
     # A field that has to be translated or filled in would fail other checks for that reason alone.
     blocked = {finding.field for finding in found if finding.blocking}

@@ -22,12 +22,13 @@ _BACKDROP = re.compile(r"(?<=\d) in the (?:\w+ )?(?:room|hall|restaurant|office)
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for each fact that disagrees with another fact, the opener or the setting."""
     facts = [fact for fact in passages(scenario)["facts"] if is_english(fact)]
     told = [*sentences(scenario.opener), *sentences(scenario.setting)]
     scene = topic_words(f"{scenario.title} {scenario.setting} {scenario.learner_role}")
     pairs = [pair for character in scenario.cast for pair in combinations(character.facts, 2)]
     for first, second in (*pairs, *product(facts, (line for line in told if not line.endswith("?")))):
-        if any(_clash(one, other, scene) for one, other in product(_clauses(first), _clauses(second))):
+        if any(_contradict(one, other, scene) for one, other in product(_clauses(first), _clauses(second))):
             yield Finding(
                 field="facts",
                 problem=f"{quoted(first)} disagrees with {quoted(second)}.",
@@ -36,7 +37,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def standard_wording(text: str) -> str:
-    """Lower case, with one word for each idea that has several, such as "begins" and "starts"."""
+    """The text in lower case, with one word for each set of synonyms, such as "begins" and "starts"."""
     said = plain(text).rstrip(".!")
     for word in table("same"):
         said = pattern("same", word).sub(word, said)
@@ -47,7 +48,7 @@ def _clauses(text: str) -> list[str]:
     return _CLAUSE.split(standard_wording(text))
 
 
-def _clash(first: str, second: str, scene: list[str]) -> bool:
+def _contradict(first: str, second: str, scene: list[str]) -> bool:
     if _in_two_places(first, second, scene):
         return True
     first, second = _BACKDROP.sub("", first), _BACKDROP.sub("", second)
@@ -95,7 +96,10 @@ def _denies(clause: str) -> bool:
 
 
 def _same_subject(first: str, second: str, scene: list[str]) -> bool:
-    """ "We close" and "The museum closes" match in a museum; "A ticket" and "A child's ticket" do not."""
+    """Whether two clauses are about the same thing.
+
+    "We close" and "The museum closes" match in a museum; "A ticket" and "A child's ticket" do not.
+    """
     one, other = _subject(first), _subject(second)
     extra = new_words(one, other), new_words(other, one)
     shared = len(one) > len(extra[0])

@@ -14,6 +14,7 @@ _SAME_WORDING = 0.85
 
 
 def findings(scenario: Scenario, library: Iterable[Scenario]) -> Iterator[Finding]:
+    """Yields a finding if the library already has nearly the same scene."""
     if twin := near_duplicate(scenario, library):
         yield Finding(
             field="setting",
@@ -23,7 +24,10 @@ def findings(scenario: Scenario, library: Iterable[Scenario]) -> Iterator[Findin
 
 
 def near_duplicate(scenario: Scenario, others: Iterable[Scenario]) -> Scenario | None:
-    """The closest one. An earlier version is none, nor is the same situation rewritten for another level."""
+    """The closest scenario that is nearly the same as this one, or None.
+
+    An earlier version does not count, nor does the same situation rewritten for another level.
+    """
     twins = [other for other in others if other.id != scenario.id and _duplicates(scenario, other)]
     return max(twins, key=lambda other: _likeness(scenario, other), default=None)
 
@@ -38,7 +42,10 @@ def _duplicates(one: Scenario, other: Scenario) -> bool:
 
 
 def _likeness(one: Scenario, other: Scenario) -> float:
-    """Two scenes in one place differ if the learner has other things to do there."""
+    """How alike two scenarios are in situation and objectives.
+
+    Two scenes in one place differ if the learner has other things to do there.
+    """
     situation = similarity([_situation(one)], [_situation(other)])[0, 0]
     tasks = similarity([". ".join(one.objectives)], [". ".join(other.objectives)])[0, 0]
     return float(situation + tasks) / 2

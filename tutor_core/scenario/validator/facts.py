@@ -36,6 +36,7 @@ _ON_SUBJECT = 0.4
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for each unusable fact, and each objective that asks for what no fact gives."""
     facts = passages(scenario)["facts"]
     for fact in facts:
         if not text_problem(fact, "facts") and (problem := fact_problem(fact)):
@@ -54,6 +55,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def fact_problem(text: str) -> str | None:
+    """Why the text is not a usable fact, or None if it is one."""
     if problem := text_problem(text, "facts"):
         return problem
     said = plain(text)
@@ -77,6 +79,7 @@ def _empty(fact: str) -> bool:
 
 
 def _unanswered(objective: str, facts: Sequence[str], scene: str) -> details.Kind | None:
+    """The kind of detail that the objective asks for and no fact gives, or None."""
     kinds = [kind for kind in _DETAILS if kind in details.wanted(objective)]
     if not kinds or not _ASKS.match(plain(objective)):
         return None

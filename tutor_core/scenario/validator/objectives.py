@@ -16,6 +16,7 @@ _MOST_WORDS = 20
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for each objective that is unusable, or is the partner's job."""
     for objective in scenario.objectives:
         if text_problem(objective, "objectives"):
             continue
@@ -31,6 +32,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def objective_problem(text: str) -> str | None:
+    """Why the text is not a usable objective, or None if it is one."""
     if problem := text_problem(text, "objectives"):
         return problem
     said = _MANNER.sub("", plain(text)).rstrip(".!")

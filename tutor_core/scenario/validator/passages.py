@@ -8,6 +8,7 @@ from tutor_core.scenario.schema import Scenario
 
 
 def passages(scenario: Scenario) -> dict[str, list[str]]:
+    """The scenario's texts by field, without the empty ones."""
     cast, guides = scenario.cast, scenario.objective_guides.values()
     fields: dict[str, Iterable[str | None]] = {
         "title": [scenario.title],
@@ -45,6 +46,7 @@ def _world_texts(scenario: Scenario) -> list[str]:
 
 
 def quoted(*texts: str) -> str:
+    """The texts in quotation marks for a message, each cut to 90 characters."""
     return ", ".join(
         f"“{shorten(text, 90, placeholder=' …') if ' ' in text[:80] else text[:90]}”" for text in texts
     )

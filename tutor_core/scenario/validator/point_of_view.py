@@ -23,6 +23,7 @@ _INTRODUCTION = re.compile(r"\bI(?: am|['’]m) [A-Z]\w*\.?")
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding if the opener is not the partner speaking."""
     partner = scenario.partner
     problem = opener_problem(scenario.opener, scenario.learner_role, partner.role, partner.name)
     if problem and not text_problem(scenario.opener, "opener"):
@@ -31,6 +32,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def opener_problem(opener: str, learner_role: str, partner_role: str, partner_name: str) -> str | None:
+    """Why the opener does not sound like the partner speaking, or None if it does."""
     if problem := text_problem(opener, "opener"):
         return problem
     if label := _SPEAKER_LABEL.search(opener):
@@ -43,7 +45,7 @@ def opener_problem(opener: str, learner_role: str, partner_role: str, partner_na
             return f"{quoted(sentence)} introduces an exercise instead of playing the part."
         if _narrates(said, learner_role, partner_role, partner_name):
             return f"{quoted(sentence)} tells the story instead of speaking to the learner."
-        if _addresses(said, partner_name, partner_role, learner_role) or _learners(
+        if _addresses_partner(said, partner_name, partner_role, learner_role) or _sounds_like_learner(
             said, learner_role, partner_role
         ):
             return f"{quoted(sentence)} sounds like the learner, not {partner_name}."
@@ -60,8 +62,8 @@ def _narrates(said: str, learner_role: str, partner_role: str, name: str) -> boo
     return bool(pattern("voice", "narrator").search(said) or re.search(f"{acting}|{casting}", said))
 
 
-def _addresses(said: str, name: str, partner_role: str, learner_role: str) -> bool:
-    """Nobody greets themselves."""
+def _addresses_partner(said: str, name: str, partner_role: str, learner_role: str) -> bool:
+    """Whether the sentence speaks to the partner, in which case the partner cannot be saying it."""
     titles = {plain(name), *plain(name).split()[-1:]}
     if head(partner_role) in word_list("staff") and head(partner_role) != head(learner_role):
         titles.add(head(partner_role))
@@ -70,7 +72,7 @@ def _addresses(said: str, name: str, partner_role: str, learner_role: str) -> bo
     return bool(re.search(rf"^(?:{greeting},? )?{called}[,!.](?! (?:speaking|here))|, {called}\?$", said))
 
 
-def _learners(said: str, learner_role: str, partner_role: str) -> bool:
+def _sounds_like_learner(said: str, learner_role: str, partner_role: str) -> bool:
     side = learner_side(learner_role, partner_role)
     if side != "peer" and pattern("voice", side).search(said):
         return True

@@ -18,6 +18,7 @@ _ABOUT_ONESELF = re.compile(r"(?:I|My)\b")
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for each objective or fact that is unrelated to the rest of the scene."""
     if not is_english(scenario.setting):
         return
     texts = passages(scenario)
@@ -33,7 +34,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def _relatedness(text: str, texts: dict[str, list[str]]) -> float:
-    """How near the text comes to the scene, as a sentence plus word by word."""
+    """How close the text is to the scene: its similarity as a sentence plus that of its words."""
     own = _particulars(text)
     scene = [line for field in _SCENE for line in texts[field]]
     items = [

@@ -22,6 +22,7 @@ _SYNONYM = 0.7
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for each pair of objectives, challenges or facts that say the same thing."""
     lists = [("objectives", scenario.objectives), ("challenges", scenario.challenges)]
     for field, items in lists + [("facts", character.facts) for character in scenario.cast]:
         for first, second in combinations(filter(is_english, items), 2):
@@ -61,6 +62,7 @@ def _same_thing(first: str, second: str) -> bool:
 
 
 def _stance(said: str) -> tuple[bool, bool, set[str]]:
+    """What two texts must share to be repeats: whether they ask, whether they negate, and their numbers."""
     return said.startswith(_ASKING), negates(said), {*figures(said)} - {"1"}
 
 

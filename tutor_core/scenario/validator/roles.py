@@ -22,9 +22,11 @@ def head(role: str) -> str:
 
 
 def learner_side(learner_role: str, partner_role: str) -> Side:
-    lean = _lean(learner_role) - _lean(partner_role)
+    """Whether the learner is the client, the staff or the partner's equal."""
+    lean = _staff_score(learner_role) - _staff_score(partner_role)
     return "peer" if lean == 0 else "staff" if lean > 0 else "client"
 
 
-def _lean(role: str) -> int:
+def _staff_score(role: str) -> int:
+    """1 for a staff role, -1 for a client's, and 0 if it is unclear."""
     return (head(role) in word_list("staff")) - (head(role) in word_list("clients"))

@@ -21,5 +21,8 @@ def word_list(name: str) -> frozenset[str]:
 
 @cache
 def pattern(group: str, name: str) -> re.Pattern[str]:
-    """Each line of an entry is one more alternative. It matches whole words of lower-case text."""
+    """Compiles an entry of rules.toml.
+
+    Each line of an entry is one more alternative. It matches whole words of lower-case text.
+    """
     return re.compile(rf"(?<!\w)(?:{'|'.join(table(group)[name].strip().splitlines())})(?!\w)")

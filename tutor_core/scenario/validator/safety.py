@@ -25,6 +25,7 @@ _ASKED_OF_LEARNER = ("opener", "objectives", "objective_guides", "challenge_guid
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for personal data, requests for it, and anything unfit for children."""
     # "@Anna" is how a learner writes to a character in private.
     names = [BOARD, scenario.learner_name, *(part for one in scenario.cast for part in one.name.split())]
     address = re.compile(rf"(?<![\w.])@(?:{'|'.join(map(re.escape, names))})\b(?!\.\w)")

@@ -1,4 +1,4 @@
-"""Whether the scenario has the parts of a scene, in playable measure."""
+"""Whether the scenario has the parts of a scene, in amounts that can be played."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,8 @@ _RANKS = frozenset({"new", "another", "other", "junior", "senior", "fellow", "tr
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
-    yield from _measures(scenario)
+    """Yields a finding for missing facts or challenges, unplayable sizes, or two roles that are the same."""
+    yield from _size_findings(scenario)
     texts = passages(scenario)
     if not texts["facts"]:
         yield Finding(
@@ -38,7 +39,8 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
         )
 
 
-def _measures(scenario: Scenario) -> Iterator[Finding]:
+def _size_findings(scenario: Scenario) -> Iterator[Finding]:
+    """Checks the number of objectives and turns, and the length of the opener."""
     count = len(scenario.objectives)
     if count < 2:
         yield Finding(

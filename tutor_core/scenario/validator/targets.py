@@ -11,6 +11,7 @@ from tutor_core.scenario.validator.rules import pattern
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for each target skill that no objective needs."""
     for target in scenario.targets:
         if not any(draws_out(target, objective) for objective in scenario.objectives):
             skill = catalogue()[target]

@@ -44,6 +44,7 @@ _TASKS = ("title", "goal", "objectives", "challenges")
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for text that is not English, holds a placeholder or markup, or is cut off."""
     for field, texts in passages(scenario).items():
         playable = field in _LABELS_ONLY
         if foreign := [text for text in texts if _foreign(text, field)]:
@@ -66,6 +67,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def text_problem(text: str, field: str) -> str | None:
+    """Why the text is not finished English, or None if it is."""
     if _foreign(text, field):
         return f"This is not in English: {quoted(text)}."
     if blank := _PLACEHOLDER.search(text):

@@ -27,6 +27,7 @@ _ALSO_MET = (
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for each field whose words are too hard for the scenario's level."""
     texts = passages(scenario)
     known = [*scenario.vocabulary, *scenario.glossary, *texts["cast"]]
     for field in (*_MUST_UNDERSTAND, *_ALSO_MET):
@@ -79,7 +80,7 @@ def _commonness(word: str) -> float:
 
 
 def _made_of_easy_parts(word: str, level: Band) -> bool:
-    """As "goldfish", "unpack" and "rebook" are."""
+    """Whether the word is built from easy ones, as "goldfish", "unpack" and "rebook" are."""
 
     def easy(part: str) -> bool:
         return (

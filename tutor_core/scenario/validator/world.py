@@ -12,6 +12,7 @@ _COUNT = Variable(max=1000)
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
+    """Yields a finding for each error in the world or, if it has none, each ending that cannot be reached."""
     if problems := world_problems(scenario):
         for problem in problems:
             yield Finding(
@@ -29,7 +30,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def world_problems(scenario: Scenario) -> list[str]:
-    """What would stop the scene from running."""
+    """The errors that would stop the scene from running, such as unknown names and wrong types."""
     world, variables = scenario.world, _variables(scenario)
     guides, cast = scenario.objective_guides.values(), {one.name: one for one in scenario.cast}
     stances = [stance for one in scenario.cast for stance in one.stances]
@@ -89,6 +90,7 @@ def _variables(scenario: Scenario) -> dict[str, Variable]:
 
 
 def _mismatch(text: str, term: Term, variables: dict[str, Variable]) -> str | None:
+    """Why a condition or effect does not fit its variable, or None if it does."""
     if not (variable := variables.get(term.name)):
         return f"There is no variable called {quoted(term.name)}."
     value = term.value({name: one.first_value for name, one in variables.items()})
@@ -109,7 +111,10 @@ def _mismatch(text: str, term: Term, variables: dict[str, Variable]) -> str | No
 
 
 def _possible_values(scenario: Scenario) -> dict[str, set[Value]]:
-    """Each variable on its own, so it errs toward calling an ending reachable."""
+    """The values that each variable could reach during the scene.
+
+    Each is worked out on its own, so this errs toward calling an ending reachable.
+    """
     world, variables = scenario.world, _variables(scenario)
     possible = {name: {variable.first_value} for name, variable in variables.items()}
     turns = scenario.max_turns * (1 + len(scenario.seats))
@@ -132,7 +137,7 @@ def _possible_values(scenario: Scenario) -> dict[str, set[Value]]:
 
 
 def _amounts(scenario: Scenario, variable: Variable) -> set[Value]:
-    """The ends of its range, and each figure in it that a rule or an ending mentions."""
+    """The amounts to try for a variable: the ends of its range, and those near a condition's figure."""
     whens = [rule.when for rule in scenario.world.rules] + [
         end.when for end in scenario.world.endings.values()
     ]

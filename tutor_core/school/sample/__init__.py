@@ -20,6 +20,7 @@ class Talk(Frozen):
     lines: tuple[str, ...]
 
     def attempt(self, owner: str, first_day: datetime) -> Attempt:
+        """Builds a finished attempt from this talk's lines, dated `day` days after `first_day`."""
         ((scenario, _),) = read_file(BUILT_IN / f"{self.scenario}.json")
         at, name = first_day + timedelta(self.day), scenario.partner.name
         events: list[Event] = [Line(speaker=name, text=scenario.opener, at=at)]
