@@ -6,7 +6,7 @@ Band = Literal["A1", "A2", "B1", "B2", "C1"]
 BANDS: tuple[Band, ...] = get_args(Band)
 NAMED_BANDS: dict[str, Band] = {"beginner": "A2", "intermediate": "B1", "advanced": "C1"}
 MAX_WORDS: dict[Band, int] = {"A1": 25, "A2": 35, "B1": 45, "B2": 55, "C1": 55}
-"""In one line that a character says."""
+"""The most words in one line that a character says."""
 
 
 def level_of(band: Band) -> int:

@@ -28,6 +28,7 @@ def similarity(first: Sequence[str], second: Sequence[str]) -> NDArray[np.float3
 
 @lru_cache(maxsize=8192)
 def embed(text: str) -> NDArray[np.float32]:
+    """The text's meaning as a vector of length 1."""
     # One text at a time: in a quantised batch, a vector would depend on its neighbours.
     files = _files()
     with _RUNNING:

@@ -21,7 +21,7 @@ Matrix = NDArray[np.float32]
 
 
 def encode(texts: Sequence[Sequence[str]]) -> list[Matrix]:
-    """For each text of words, a row for each word and one for its end. Words past MOST_PIECES get none."""
+    """A matrix for each text: a row for each word and one for its end. Words past MOST_PIECES get none."""
     tokenizer, weights = _model()
     split = [_pieces(tokenizer, words) for words in texts]
     # The texts are laid end to end: one large product is several times quicker than many small ones.

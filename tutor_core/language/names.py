@@ -14,7 +14,7 @@ _NAMING, _BEING = r"(?<=name is )|(?<=name['’]s )|(?<=call me )", r"(?<=['’]
 
 
 def name_patterns(name: str) -> list[str]:
-    """The whole name, then each part of it, with and without its accents."""
+    """Patterns that match the whole name, then each part of it, with and without its accents."""
     patterns = []
     for spelling in dict.fromkeys([unicodedata.normalize("NFC", name), _unaccented(name)]):
         parts = re.findall(r"[^\W\d_]+", spelling)
@@ -25,7 +25,7 @@ def name_patterns(name: str) -> list[str]:
 
 
 def _part(part: str) -> str:
-    """One that is also a word counts only where it reads as a name, or "Will you…?" could not be answered."""
+    """A pattern for one part of a name. One that is also a word, like "Will", must read as a name."""
     kinds, everyday = getAllLemmas(part.lower()), frequency(part.lower()) > _EVERYDAY
     if not (kinds or everyday):
         return f"(?i:{part})"

@@ -1,4 +1,4 @@
-"""Wording that a model or a scenario must not show to a child. A list of words is a floor, not a moderator."""
+"""Finds wording that a model or a scenario must not show a child. A word list catches only the obvious."""
 
 import re
 

@@ -61,7 +61,7 @@ def asks(sentence: str) -> bool:
 
 
 def _opens_with_verb(said: str) -> bool:
-    """A question such as "is coffee bad", unlike "is big bag", which only lacks its subject."""
+    """Whether it is a question like "is coffee bad", unlike "is big bag", which only lacks its subject."""
     match = re.match(r"(?:is|are|does) (\w+) \w", said)
     kinds = getAllLemmas(match[1]) if match else {}
     return "NOUN" in kinds and not kinds.keys() & {"ADJ", "ADV"}

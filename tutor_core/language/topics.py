@@ -1,4 +1,4 @@
-"""What a text is about, word by word. A sentence vector blurs the one word that decides a match."""
+"""Compares what texts are about word by word, since a sentence vector can blur the one word that matters."""
 
 from collections.abc import Sequence
 

@@ -35,7 +35,7 @@ def counted(number: int, noun: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def frequency(word: str, language: str = "en") -> float:
-    """On the Zipf scale: 7 for "the", 4 for "luggage", 0 for a word never seen."""
+    """How common a word is, on the Zipf scale: 7 for "the", 4 for "luggage", 0 for one never seen."""
     # Common words are enough to tell another language, and the full lists would take 250 MB more.
     return zipf_frequency(word, language, "best" if language == "en" else "small")
 
@@ -47,14 +47,14 @@ def lemmas(word: str) -> frozenset[str]:
 
 
 def same_words(first: str, second: str) -> bool:
-    """Whatever their inflections."""
+    """Whether two texts have the same words in the same order, ignoring inflections."""
     ones, others = words(first), words(second)
     return len(ones) == len(others) and all(lemmas(a) & lemmas(b) for a, b in zip(ones, others, strict=True))
 
 
 @lru_cache(maxsize=50_000)
 def word_level(word: str) -> float | None:
-    """From 1 (A1) to 6 (C2) for the word's easiest sense, or None when it is not listed."""
+    """The level of the word's easiest sense, from 1 (A1) to 6 (C2), or None if it is not listed."""
     return min((level for lemma in lemmas(word) for level in sense_levels(lemma).values()), default=None)
 
 
@@ -65,7 +65,7 @@ def sense_levels(word: str) -> dict[str, float]:
 
 
 def is_english(text: str) -> bool:
-    """False for a line mostly in another language. Misspellings and the odd foreign word still pass."""
+    """Whether the text is mostly English. Misspellings and the odd foreign word still pass."""
     found = words(text)
     latin = [word for word in found if all("LATIN" in unicodedata.name(c, "") or c == "'" for c in word)]
     # Chinese and Japanese have no spaces, and a word is about two characters.
@@ -80,7 +80,7 @@ def is_english(text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Lower case, with one kind of apostrophe and single spaces."""
+    """The text in lower case, with one kind of apostrophe and single spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
 
 

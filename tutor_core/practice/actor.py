@@ -32,7 +32,7 @@ def show_nothing(speaker: str, text: str) -> None:
 
 
 def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_nothing) -> Line:
-    """`scene` is the speaker's own view."""
+    """Makes the character's reply, using the authored words if the model fails. `scene` is their own view."""
     gateway, heard = gateway.playing(scene.scenario.partner.model), direction.line
     improvises = gateway.routes["actor"].has_stage("improvise")
     tries: list[ReplyBuffer] = []
@@ -74,7 +74,7 @@ def _needs_a_model(scene: Scene, direction: Direction) -> bool:
         return True
     if beat.aim == "challenge":
         return beat.subject not in scene.scenario.challenge_guides
-    words, count = _room(direction)
+    words, count = _space_left(direction)
     if words < _ROOM_TO_RESPOND or count < 1:
         return False
     if beat.response == "answer":
@@ -83,8 +83,8 @@ def _needs_a_model(scene: Scene, direction: Direction) -> bool:
     return beat.response == "react" and direction.reading.kind in ("answer", "question")
 
 
-def _room(direction: Direction) -> tuple[int, int]:
-    """The words and sentences that the cue leaves."""
+def _space_left(direction: Direction) -> tuple[int, int]:
+    """How many words and sentences are left for the response, once the cue is counted."""
     cue = spoken_sentences(direction.cue, "")
     return min(direction.max_words - len(direction.cue.split()), _LONGEST_RESPONSE), MAX_SENTENCES - len(cue)
 
@@ -104,7 +104,7 @@ class ReplyBuffer:
     def add(self, text: str, whole: bool = False) -> bool:
         """Checks the new sentences in the text so far. Returns True once no more text is needed."""
         found = spoken_sentences(text, self.scene.scenario.partner.name)
-        # A small model is slow enough that the next sentence's first word is worth not waiting for.
+        # A small model is slow, so take a sentence that looks finished without waiting for the next word.
         ready = found if whole or (not self.improvises and PLAIN_END.search(text)) else found[:-1]
         if ready[: len(self.kept)] != self.kept:  # The fallback model has started afresh.
             self.kept, self.fault, self.over = [], None, False
@@ -121,8 +121,9 @@ class ReplyBuffer:
         return bool(text) and all(states_fact(text, fact) for fact in self.direction.facts)
 
     def reply(self) -> str:
+        """The sentences that were kept, followed by the authored cue if it is needed and fits."""
         text = " ".join(self.kept)
-        words, count = _room(self.direction)
+        words, count = _space_left(self.direction)
         # An improviser's reply is left as it is, unless it had to stop short of its question.
         cut_short = self.fault is not None or self.direction.beat.aim == "listen"
         needs_cue = not self.improvises or (cut_short and not text.endswith("?"))
@@ -131,7 +132,9 @@ class ReplyBuffer:
         return text
 
     def _check_sentence(self, sentence: str) -> None:
-        words, count = (self.direction.max_words, MAX_SENTENCES) if self.improvises else _room(self.direction)
+        words, count = (
+            (self.direction.max_words, MAX_SENTENCES) if self.improvises else _space_left(self.direction)
+        )
         if len(" ".join([*self.kept, sentence]).split()) > words:
             self.fault = "is too long"
         elif sentence.endswith("?") and (

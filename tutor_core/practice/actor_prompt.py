@@ -58,7 +58,7 @@ _LISTENING = ("Okay, so", "I see, you", "Ah,", "All right,")
 
 
 def opening(scene: Scene, improvises: bool) -> Prompt:
-    """Everything up to the character's own last line. `scene` is their view."""
+    """The start of the prompt, up to the character's own last line. `scene` is their view."""
     exchanges, _, dropped = _history(scene, improvises)
     return _opening(scene, improvises, exchanges, dropped)
 
@@ -71,6 +71,7 @@ def _opening(scene: Scene, improvises: bool, exchanges: list[tuple[str, str]], d
 
 
 def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str | None) -> Prompt:
+    """The prompt for the next reply. `fault` is what was wrong with the last try, if there was one."""
     line = next(one for one in scene.lines if one.id == direction.line.id)  # As the character heard it.
     scene = scene.model_copy(update={"lines": tuple(scene.before(line))})
     exchanges, since, dropped = _history(scene, improvises)
@@ -86,8 +87,8 @@ def prompt_for(scene: Scene, direction: Direction, improvises: bool, fault: str 
     return _opening(scene, improvises, exchanges, dropped).model_copy(update={"ask": ask, "start": start})
 
 
-def _voices(scene: Scene, improvises: bool) -> Sequence[Character]:
-    """Whom the model speaks for.
+def _characters_played(scene: Scene, improvises: bool) -> Sequence[Character]:
+    """The characters that the model speaks for.
 
     A small model only says back what it heard or words the fact in its note, which needs no part of its own.
     So a cast shares one prompt, and a new speaker does not have the whole scene read again.
@@ -99,7 +100,7 @@ def _system(scene: Scene, improvises: bool) -> str:
     scenario, (partner, *others) = scene.scenario, scene.scenario.cast
     learner_role = _phrase(scenario.learner_role)
     register = "very simple" if scenario.level in ("A1", "A2") else "natural"
-    if len(voices := _voices(scene, improvises)) > 1:
+    if len(voices := _characters_played(scene, improvises)) > 1:
         shared = _WHOLE_CAST.format(
             people=_named(voices), setting=scenario.setting, learner_role=learner_role, register=register
         )
@@ -128,9 +129,9 @@ def _named(people: Sequence[Character]) -> str:
 
 
 def _history(scene: Scene, improvises: bool) -> tuple[list[tuple[str, str]], list[str], list[Line]]:
-    """What they heard before each of their recent lines, what they have heard since, and the lines left out."""
+    """Splits the character's view into recent exchanges, what they have heard since, and lines left out."""
     turns: list[list[Line]] = [[]]
-    own = {one.name for one in _voices(scene, improvises)}
+    own = {one.name for one in _characters_played(scene, improvises)}
     for line in scene.lines:
         if line.speaker not in own:
             turns[-1].append(line)
@@ -164,7 +165,7 @@ def _heard(line: Line, longest: int | None = _LONGEST_OLD_LINE) -> str:
 
 
 def _recall(scene: Scene, dropped: Sequence[Line], line: Line) -> list[Line]:
-    """The older moments that bear on this line."""
+    """The lines left out of the prompt that are closest in meaning to this one."""
     old = [one for one in dropped if one not in scene.met.values() and one.text != WITHHELD]
     scores = similarity([line.text], [one.text for one in old])[0]
     best = sorted(range(len(old)), key=lambda index: -scores[index])[:_RECALLED]
@@ -181,14 +182,14 @@ def _whole_note(direction: Direction) -> str:
 
 
 def _small_note(direction: Direction) -> str:
-    """A small model tends to read a note aloud, so it gets one only when it has something to say."""
+    """The note for a small model: only a challenge or a fact, since it tends to read other notes aloud."""
     if direction.beat.aim == "challenge":
         return f"Tell them about this problem: {direction.beat.subject}."
     return f"Answer: {' '.join(direction.facts)}" if direction.facts else ""
 
 
 def _start(scene: Scene, direction: Direction, again: bool) -> str:
-    """Left alone, a small model invents what happens next. These words make it say back what it heard."""
+    """The reply's first words for a small model, which would otherwise invent what happens next."""
     if direction.beat.aim == "challenge":
         return "I'm afraid" if again else "Okay, but"
     if direction.beat.response == "define":

@@ -19,7 +19,7 @@ from tutor_core.scenario.logic import holds
 
 
 def move_the_world(turn: world_rules.Turn, line: Line, deeds: Sequence[Deed]) -> tuple[Scene, bool]:
-    """Adds the line's effects to the turn. Gives the scene to reply in, and whether a rule has replied."""
+    """Adds the line's effects to the turn. Returns the scene to reply in, and whether a rule has replied."""
     before, taken = turn.scene, tuple(deed.action for deed in deeds)
     credited = before.confirms(line) or line  # The line that earned an objective is the offer, not the "yes".
 

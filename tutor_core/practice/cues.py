@@ -20,7 +20,7 @@ _PARTING = re.compile(r"\bthank|\bgoodbye|\bend the\b")
 
 
 def open_cues(scenario: Scenario, objective: str) -> list[str]:
-    """Best first. Several, so that asking again need not repeat."""
+    """Open questions that ask for an objective, best first. There are several, to avoid repeating one."""
     task = _as_addressed(scenario, objective)
     if _PARTING.search(task):
         made = ["Is that everything for today?", "Are we all done, then?"]
@@ -46,7 +46,7 @@ def open_cues(scenario: Scenario, objective: str) -> list[str]:
 
 
 def choice_cues(scenario: Scenario, objective: str, others: list[str]) -> list[str]:
-    """Either-or questions, best first."""
+    """Either-or questions that ask for an objective, best first."""
     task = _as_addressed(scenario, objective)
     made = [
         f"Do you want to {task}, or {_as_addressed(scenario, other)}?"
@@ -67,7 +67,7 @@ def last_question(text: str) -> str:
 
 
 def _as_addressed(scenario: Scenario, objective: str) -> str:
-    """As the character would put it: "Tell the clerk your name" becomes "tell me your name"."""
+    """The objective in the character's words: "Tell the clerk your name" becomes "tell me your name"."""
     partner = scenario.partner
     role = re.split(r"\b(?:at|in|of|who|with|for|from|on)\b|[,.]", partner.role)[0]
     names = "|".join(

@@ -11,7 +11,7 @@ from tutor_core.scenario.world import Reference
 
 class Moment(Frozen):
     lines: tuple[Line, ...]
-    """One of the learner's, and what they heard before their next."""
+    """One of the learner's lines, and what they heard before their next."""
     decisions: tuple[str, ...]
     state: dict[str, Value]
     """The public variables after it."""
@@ -30,10 +30,11 @@ class Debrief(Frozen):
     ending: str | None
     secrets: tuple[Secret, ...]
     still_playing: bool
-    """While a classmate is, secrets that were missed stay hidden."""
+    """Whether anyone is still playing. Until nobody is, secrets that were missed stay hidden."""
 
 
 def debrief(attempt: Attempt) -> Debrief:
+    """Sums up the attempt for its learner: each turn with its actions, the ending, and the secrets."""
     scene, scenario, world = replay(attempt), attempt.scenario, attempt.scenario.world
     place = {event.id: index for index, event in enumerate(attempt.events)}
     turns: list[list[Line]] = [[]]
@@ -71,7 +72,7 @@ def debrief(attempt: Attempt) -> Debrief:
 
 
 def reference_of(attempt: Attempt) -> Reference:
-    """The attempt as a reference run. Each step is a line as a learner would type it, with the actions it took."""
+    """The attempt as a reference run: each line as a learner would type it, with the actions it took."""
     scene = replay(attempt)
     confirming = {asked.id: line.id for line in scene.learner_lines if (asked := scene.confirms(line))}
     steps = []

@@ -33,7 +33,7 @@ _RESPONSES: dict[Kind, Response] = {
 
 
 class Direction(Frozen):
-    """A reply has two parts: a response to the learner's line, then a cue that moves the scene on."""
+    """The plan for one reply: a response to the learner's line, then a cue that moves the scene on."""
 
     line: Line
     reading: Reading
@@ -51,9 +51,12 @@ class Direction(Frozen):
 
 
 def direct(scene: Scene, line: Line, challenges: bool = True, idle_cues: Sequence[str] = ()) -> Direction:
-    """Chooses how to respond to the line and where to lead next. `idle_cues` serve once no objective is left."""
+    """Chooses how to respond to the line and where to lead next.
+
+    `idle_cues` are for when no objective is left.
+    """
     reading, limit = scene.reading(line), MAX_WORDS[scene.scenario.level]
-    if aside := _aside(scene, line):
+    if aside := _clarification(scene, line):
         beat, lead, cue = aside
         return Direction(line=line, reading=reading, beat=beat, lead=lead, cue=cue, max_words=limit)
     facts = tuple(fact for fact in reading.facts if fact in scene.scenario.partner.facts)
@@ -75,8 +78,8 @@ def direct(scene: Scene, line: Line, challenges: bool = True, idle_cues: Sequenc
     return Direction(line=line, reading=reading, beat=beat, facts=facts, lead=lead, cue=cue, max_words=limit)
 
 
-def _aside(scene: Scene, line: Line) -> tuple[Beat, str, str] | None:
-    """A beat, lead and cue that leave the scene where it is, so that the learner can answer what was asked."""
+def _clarification(scene: Scene, line: Line) -> tuple[Beat, str, str] | None:
+    """The beat, lead and cue for a question about a word, or a request to repeat a challenge. Else None."""
     reading, last = scene.reading(line), scene.beats[-1] if scene.beats else None
     if reading.kind == "word" and not reading.is_withheld:
         asked = last_question(scene.prompt_for(line) or ".")
@@ -140,7 +143,7 @@ def _next_objective(scene: Scene, kind: Kind) -> str:
         return asked[-1].subject
 
     def rounds(objective: str) -> float:
-        # Two real tries, then the next objective, so that nobody is stuck on a line that we fail to credit.
+        # Move on after two real tries, so that a learner whose line was misread does not get stuck.
         return (
             sum(1 if beat.response == "react" else 0.35 for beat in asked if beat.subject == objective) // 2
         )

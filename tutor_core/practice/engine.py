@@ -37,6 +37,7 @@ _PLANNING = threading.Lock()
 def with_line(
     attempt: Attempt, text: str, speech: Speech | None = None, to: str = "", pressed: str | None = None
 ) -> Attempt:
+    """The attempt with the learner's line added. Raises if the line is unusable or they cannot speak now."""
     # A lone surrogate cannot be written as UTF-8.
     text = text.encode(errors="replace").decode().strip()
     refuse_long(text)
@@ -54,7 +55,7 @@ def with_line(
 
 
 def with_action(attempt: Attempt, name: str, amount: float | None = None) -> Attempt:
-    """Adds the line of an action that the learner chose from the list. Its meaning is known, so nobody reads it."""
+    """Adds the line of an action chosen from the list, with its reading, so no reader is needed."""
     scene = replay(attempt)
     if not (action := scene.available_actions.get(name)):
         raise RehearseError("You cannot do that now.")
@@ -74,7 +75,7 @@ def waiting(attempt: Attempt) -> list[Line]:
 def answer(
     gateway: Gateway, attempt: Attempt, show: Show = show_nothing, adult: str | None = None
 ) -> list[Event]:
-    """The events for the first line that is waiting. `adult` is whom a learner in trouble is told to talk to."""
+    """Makes the events that answer the first waiting line. After a concern, the reply names `adult`."""
     line = waiting(attempt)[0]
     attempt = attempt.seen_from(line.who)
     if line.id not in attempt.readings:
@@ -114,14 +115,14 @@ def was_steered(before: Attempt, now: Attempt) -> bool:
     )
 
 
-def _perform(gateway: Gateway, parts: Sequence[speakers.Part], show: Show) -> list[Line]:
-    """Neither speaker needs the other's words, so the second is written while the first is."""
+def _make_replies(gateway: Gateway, parts: Sequence[speakers.Part], show: Show) -> list[Line]:
+    """Makes each speaker's reply. Neither needs the other's words, so both are written at once."""
     with ThreadPoolExecutor(1) as pool:
         later = [pool.submit(act, gateway, *part) for part in parts[1:]]
         return [*(act(gateway, *part, show) for part in parts[:1]), *(one.result() for one in later)]
 
 
-def _lost_challenge(attempt: Attempt, reply: Line) -> bool:
+def _failed_to_word_challenge(attempt: Attempt, reply: Line) -> bool:
     beat = reply.beat
     return bool(
         reply.fallback
@@ -132,7 +133,7 @@ def _lost_challenge(attempt: Attempt, reply: Line) -> bool:
 
 
 def _in_order(world: Sequence[Event], replies: Sequence[Line]) -> list[Event]:
-    """Whoever responds, then what the rules had said, then whoever asks next, and the narrator last."""
+    """Orders a turn's events: the response, the rules' events, the next question, and the narrator last."""
     asking = [reply for reply in replies if reply.beat and reply.beat.response == "join"]
     told = [
         event
@@ -151,8 +152,8 @@ def _play_turn(
         scene, heeded = move_the_world(turn, line, deeds)
         ended = any(isinstance(event, Ended) for event in turn.events)
         parts = [] if turn.silent or ended else speakers.parts(scene, line, turn.spoken, heeded=heeded)
-    replies = _perform(gateway, parts, show)
-    if replies and _lost_challenge(attempt, replies[-1]):
+    replies = _make_replies(gateway, parts, show)
+    if replies and _failed_to_word_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
         direction = speakers.parts(scene, line, turn.spoken, challenges=False)[-1].direction
         replies[-1] = replies[-1].model_copy(update={"text": direction.authored, "beat": direction.beat})

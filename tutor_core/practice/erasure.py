@@ -7,7 +7,10 @@ ERASED = "(erased)"
 
 
 def without(attempt: Attempt, seat: str) -> Attempt:
-    """Their lines go, with the replies that may echo them. What they did to the world stays."""
+    """The attempt with this seat's lines, and the replies to them, blanked.
+
+    Their effects on the world stay.
+    """
     theirs = {
         event.id
         for event in attempt.events

@@ -241,7 +241,7 @@ class Attempt(Record):
 
 
 class Seat(Record):
-    """Leads a learner to a shared attempt, whose id it has."""
+    """Links a learner to their part in a shared attempt. Its id is the attempt's."""
 
     collection: ClassVar[str] = "seats"
 

@@ -15,7 +15,7 @@ _HEDGE = re.compile(r"\b(?:maybe|perhaps|probably|might|i think|i guess|not sure
 
 
 def states_fact(reply: str, fact: str) -> bool:
-    """Whether the reply has the fact's numbers, names, key words and polarity. In doubt it has not."""
+    """Whether the reply has the fact's numbers, names, key words and negation. If in doubt, False."""
     key = topic_words(numbers.in_digits(fact))
     # A question states nothing, and "No problem." beside the fact does not deny it.
     telling = " ".join(

@@ -65,11 +65,11 @@ def _faults(sentence: str, scene: Scene, direction: Direction) -> Iterator[str]:
         yield "has no words"
     if _swaps_roles(said, scene, direction):
         yield "takes the learner's part"
-    if _lets_slip(sentence, scene):
+    if _tells_secret(sentence, scene):
         yield "tells a secret"
     if _repeats(sentence, scene, direction):
         yield "repeats an earlier line"
-    if _lags(sentence, scene, direction):
+    if _answers_earlier_line(sentence, scene, direction):
         yield "answers an earlier line"
     if _invents_amount(said, scene):
         yield "gives a price or time that the scene does not have"
@@ -91,8 +91,8 @@ def _swaps_roles(said: str, scene: Scene, direction: Direction) -> bool:
     return echoed and not direction.facts
 
 
-def _lets_slip(sentence: str, scene: Scene) -> bool:
-    """A secret that a rule tells is for that rule alone to tell."""
+def _tells_secret(sentence: str, scene: Scene) -> bool:
+    """Whether the sentence gives away a secret that only a rule may reveal."""
     ruled = {rule.reveal for rule in scene.scenario.world.rules}
     kept = [
         secret for secret in scene.scenario.partner.secrets if secret in ruled and secret not in scene.told
@@ -108,8 +108,8 @@ def _repeats(sentence: str, scene: Scene, direction: Direction) -> bool:
     return len(heard) > 3 and heard in earlier
 
 
-def _lags(sentence: str, scene: Scene, direction: Direction) -> bool:
-    """Told "I have a card", a small model may go on about the cake that came before."""
+def _answers_earlier_line(sentence: str, scene: Scene, direction: Direction) -> bool:
+    """Whether the sentence answers an earlier line and not the latest, as a small model's often does."""
     beat, line, said = direction.beat, direction.line, topic_words(sentence)
     if beat.response != "react" or beat.aim == "challenge" or sentence.endswith("?"):
         return False

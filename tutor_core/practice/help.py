@@ -21,9 +21,9 @@ class Sentence(Frozen):
 
 
 def hint(gateway: Gateway, scene: Scene) -> Help:
-    """Each time before a line, one step more: an idea, a sentence starter, a model line."""
+    """The next hint. Asking again before a line gives more: an idea, a sentence starter, a model line."""
     taken = [help for help in scene.help.get(None, ()) if help.tool in _HINT_STEPS]
-    objective = _objective_in_play(scene)
+    objective = _current_objective(scene)
     if not taken:
         question = last_question(scene.partner_lines[-1].text)
         idea = f"Try this next: {objective}." if objective else f"Give your own answer to this: {question}"
@@ -38,7 +38,8 @@ def hint(gateway: Gateway, scene: Scene) -> Help:
 
 
 def say_more_simply(gateway: Gateway, scene: Scene) -> Help:
-    objective, last = _objective_in_play(scene), scene.partner_lines[-1].text
+    """The partner's last line in easier words, from the scenario or from the model."""
+    objective, last = _current_objective(scene), scene.partner_lines[-1].text
     if objective and not gateway.routes["actor"].has_stage("improvise"):
         gave_a_fact = scene.beats and scene.beats[-1].response == "answer"
         text = restated(scene) if gave_a_fact else simpler_line(scene, objective)
@@ -53,6 +54,7 @@ def say_more_simply(gateway: Gateway, scene: Scene) -> Help:
 
 
 def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -> Help:
+    """Explains a word or a short phrase, from the scenario's glossary or else from the model."""
     scenario, wanted = scene.scenario, words(phrase)
     if not wanted or len(phrase) > _LONGEST_PHRASE:
         raise RehearseError("Type one word, or a short phrase.")
@@ -72,8 +74,8 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
     return Help(tool="word", word=phrase.strip(), text=meaning, offered=(meaning,))
 
 
-def _objective_in_play(scene: Scene) -> str | None:
-    """None while a challenge or a closing question is waiting for its answer."""
+def _current_objective(scene: Scene) -> str | None:
+    """The objective that the learner is being asked for, or None during a challenge or other question."""
     beat = scene.beats[-1] if scene.beats else None
     if beat is None or beat.aim == "listen":
         return next(iter(scene.open_objectives), None)
@@ -82,7 +84,7 @@ def _objective_in_play(scene: Scene) -> str | None:
 
 def model_line(gateway: Gateway, scene: Scene) -> str:
     """A line that the learner could say next, from the model."""
-    scenario, task = scene.scenario, _objective_in_play(scene) or "Answer the question"
+    scenario, task = scene.scenario, _current_objective(scene) or "Answer the question"
     return _one_sentence(
         gateway,
         f"Write one short, easy line for a person in a role-play to say. The person: {scenario.learner_role}",

@@ -36,7 +36,7 @@ _ORDINARY = Reading()
 
 
 class Scene(Frozen):
-    """As one learner knows it. To them, a classmate is one more character."""
+    """The state of a scene as one learner knows it. To them, a classmate is one more character."""
 
     scenario: Scenario
     seat: str
@@ -83,13 +83,13 @@ class Scene(Frozen):
 
     @property
     def turns_left_for_all(self) -> int:
-        """In a scene that classmates share, everyone's lines use up the same turns."""
+        """The turns that are left, counting classmates' lines too in a shared scene."""
         shared = self.scenario.max_turns - int(self.state["turn"])
         return max(shared if self.from_classmates else self.turns_left, 0)
 
     @property
     def can_undo(self) -> bool:
-        """Whether the last line can be taken back: not once others have heard it, or a world has acted on it."""
+        """Whether the last line can be taken back, which is only so in a simple scene that has not ended."""
         return bool(self.learner_lines) and not self.ended and self.scenario.is_simple
 
     @property
@@ -102,7 +102,10 @@ class Scene(Frozen):
 
     @property
     def branch(self) -> Branch:
-        """Two signs of struggle in the last four turns move an advanced learner to the basic branch."""
+        """The learner's branch.
+
+        Two signs of struggle in the last four turns move them from advanced to basic.
+        """
         signs = sum(beat.response in _STRUGGLES for beat in self.beats[-4:])
         signs += sum(line.id in self.help for line in self.learner_lines[-4:])
         return "advanced" if self.starts_advanced and signs < 2 else "basic"
@@ -181,13 +184,13 @@ class Scene(Frozen):
         return self.model_copy(update={"scenario": scenario, "lines": tuple(lines)})
 
     def own_part(self) -> "Scene":
-        """Without what classmates said or were told, which must not outlast them in this learner's report."""
+        """The scene without classmates' lines or the replies to them, so that no report keeps their words."""
         keep = {None, *(line.id for line in self.learner_lines)}
         lines = [line for line in self.lines if line.reply_to in keep and line.id not in self.from_classmates]
         return self.model_copy(update={"lines": tuple(lines)})
 
     def turns(self) -> list[Turn]:
-        """One for each of `lines`."""
+        """The lines as transcript turns, each with the hints that the learner had been given by then."""
         turns, hints = [], tuple[str, ...]()
         for line in self.lines:
             hints += tuple(text for help in self.help.get(line.id, ()) for text in help.offered)
@@ -198,6 +201,7 @@ class Scene(Frozen):
 
 
 def replay(attempt: Attempt) -> Scene:
+    """Works out the scene from the attempt's events, as the learner in the attempt's seat knows it."""
     events, seat, scenario = attempt.events, attempt.seat, attempt.scenario
     everything = all_lines(attempt)
     own = {line.id: line for line in everything if line.by_learner and line.who == seat}
@@ -247,7 +251,7 @@ def replay(attempt: Attempt) -> Scene:
 
 
 def all_lines(attempt: Attempt) -> list[Line]:
-    """On every channel, as only a teacher may read them."""
+    """Every line not undone, each followed by its replies. Private ones too, so show it only to a teacher."""
     undone = {event.line for event in attempt.events if isinstance(event, Undone)}
     following: dict[str | None, list[Line]] = defaultdict(list)
     for event in attempt.events:
@@ -257,7 +261,7 @@ def all_lines(attempt: Attempt) -> list[Line]:
 
 
 def state_of(scenario: Scenario, events: Sequence[Event]) -> dict[str, Value]:
-    """How often each action was taken, and the counters, are part of it."""
+    """The world's variables after these events, with the counters and how often each action was taken."""
     state = {name: variable.first_value for name, variable in scenario.world.state.items()}
     counts = dict.fromkeys((*COUNTERS, *scenario.world.actions), 0.0)
     moved = False
@@ -311,7 +315,7 @@ def _as_seen(line: Line, scenario: Scenario, own: dict[str, Line]) -> Line:
 
 
 def _is_about(line: Line, hidden: set[str]) -> bool:
-    """Whether it is one of the hidden lines, or a reply that turns one away. The world's lines are for everyone."""
+    """Whether it is a hidden line, or a character's reply that turns one away."""
     return line.id in hidden or (
         line.reply_to in hidden and bool(line.beat and line.beat.response == "return")
     )

@@ -1,4 +1,4 @@
-"""Who speaks next. Only those with a reason are woken: two at most, and whoever was addressed first."""
+"""Chooses who replies to a line: two characters at most, and whoever was addressed first."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ class Part(NamedTuple):
 
 
 def addressed_line(scene: Scene, text: str, to: str = "") -> Line:
-    """Makes the learner's line, private to the person named by `to` or by a typed @name. "board" is unsigned."""
+    """Makes the learner's line, private to whoever `to` or a typed @name names. "board" is unsigned."""
     people = scene.people
     names = {short: who for name, who in people.items() for short in (*name.split(), name)} | {BOARD: BOARD}
     for name in sorted(names, key=len, reverse=True):
@@ -33,7 +33,7 @@ def addressed_line(scene: Scene, text: str, to: str = "") -> Line:
             to, text = name, text[typed.end() :]
             break
     else:
-        # It must not be said aloud by mistake.
+        # A line for an unknown name is refused, so that it is not said to everyone by mistake.
         if (to and to not in names) or (re.match(r"[@＠] ?\w", text) and not scene.scenario.is_simple):
             here = ", ".join(f"@{name}" for name in people)
             raise RehearseError(f"That person is not here. You can write to {here}.")
@@ -48,13 +48,16 @@ def addressed_line(scene: Scene, text: str, to: str = "") -> Line:
 def parts(
     scene: Scene, line: Line, spoken: Sequence[Line] = (), challenges: bool = True, heeded: bool = True
 ) -> list[Part]:
-    """`spoken` is what rules have had characters say in this turn, and `heeded` whether it answers the line."""
+    """Chooses who replies to the line, and gives each their view of the scene and their direction.
+
+    `spoken` is what rules have had characters say in this turn, and `heeded` whether that answers the line.
+    """
     listeners = [one for one in scene.on_stage if line.reaches(one.name)]
     named, private = addressee(scene, line), line.channel == "private"
     if not listeners or line.channel == "board" or named in scene.classmates:
         return []
     called = next((one for one in listeners if one.name == named), None)
-    first = called or _knows_or_asked(scene, line, listeners)
+    first = called or _default_speaker(scene, line, listeners)
     whole = _part(scene, first, line, challenges)
     if len(spoken) >= MOST_SPEAKERS:
         return []
@@ -68,21 +71,21 @@ def parts(
     if spoken:
         owed = not heeded and whole.direction.beat.response in ("answer", "define")
         if owed or (called and all(one.speaker != called.name for one in spoken)):
-            return [_responding(whole)]
-        return [_steering(scene, asker, whole)] if steers and whole.direction.cue and not private else []
+            return [_response_only(whole)]
+        return [_cue_only(scene, asker, whole)] if steers and whole.direction.cue and not private else []
     if asker == first or whole.direction.beat.aim in ("close", "listen"):
         return [whole]
     if steers and not called and whole.direction.beat.response in _NEEDS_THE_ASKER:
         return [_part(scene, asker, line, challenges)]
     return (
-        [_responding(whole), _steering(scene, asker, whole)]
+        [_response_only(whole), _cue_only(scene, asker, whole)]
         if steers and whole.direction.cue
-        else [_responding(whole)]
+        else [_response_only(whole)]
     )
 
 
 def addressee(scene: Scene, line: Line) -> str | None:
-    """Whoever is spoken to: "Anna, is it free?", but not "I agree with Anna"."""
+    """Who the line is spoken to, if anyone: Anna in "Anna, is it free?", but not in "I agree with Anna"."""
     if line.channel == "private":
         return (line.audience or ("",))[-1]
     said, found = plain(line.text), []
@@ -100,8 +103,8 @@ def addressee(scene: Scene, line: Line) -> str | None:
     return min(found)[1] if found else None
 
 
-def _knows_or_asked(scene: Scene, line: Line, listeners: Sequence[Character]) -> Character:
-    """The one who has the fact that is asked for, or else the one who spoke last."""
+def _default_speaker(scene: Scene, line: Line, listeners: Sequence[Character]) -> Character:
+    """The listener who has the fact that is asked for, or else the one who spoke last."""
     for fact in scene.reading(line).facts:
         for one in listeners:
             if fact in one.facts:
@@ -135,7 +138,7 @@ def _part(scene: Scene, speaker: Character, line: Line, challenges: bool) -> Par
 
 
 def _is_timely(scene: Scene, objective: str, lets_go: bool) -> bool:
-    """Nobody asks for what cannot be done here and now, or nags when the scene has somewhere else to go."""
+    """Whether to keep an objective in view: it is met, or can be done now and was not asked for too often."""
     guide = scene.scenario.guide(objective)
     asked = sum(
         beat.subject == objective and beat.response not in ("simplify", "offer_phrase")
@@ -148,7 +151,7 @@ def _is_timely(scene: Scene, objective: str, lets_go: bool) -> bool:
     )
 
 
-def _responding(whole: Part) -> Part:
+def _response_only(whole: Part) -> Part:
     direction = whole.direction
     if direction.beat.response in _NEEDS_THE_ASKER and not direction.lead:
         return whole
@@ -158,7 +161,7 @@ def _responding(whole: Part) -> Part:
     )
 
 
-def _steering(scene: Scene, asker: Character, whole: Part) -> Part:
+def _cue_only(scene: Scene, asker: Character, whole: Part) -> Part:
     beat = whole.direction.beat.model_copy(update={"response": "join"})
     direction = whole.direction.model_copy(update={"beat": beat, "lead": "", "facts": ()})
     return Part(scene.heard_by(asker, direction.line.channel == "private"), direction)

@@ -1,4 +1,4 @@
-"""The character's authored words for a beat: a way in, and a cue. They make a whole reply with no model."""
+"""The authored words of a reply, which need no model: a lead that responds, and a cue that moves on."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ from tutor_core.practice.scene import Scene
 from tutor_core.scenario.schema import seeks_a_fact
 
 MAX_SENTENCES, SIMPLE_WORDS = 3, 12
-# Authored ways into a reply. They fit any scene, and the least used one is taken.
+# Leads that open a reply. They fit any scene, and the least used one is taken.
 _LEADS: dict[Response, tuple[str, ...]] = {
     "react": ("I see.", "All right.", "Okay.", "Thank you."),
     "choice": ("Okay.", "All right.", "I see."),
@@ -37,14 +37,14 @@ def lead_for(scene: Scene, line: Line, beat: Beat) -> str:
     """The authored words that respond to the line, before the cue."""
     reading = scene.reading(line)
     if reading.mood != "fine" and beat.response == "choice":
-        return _freshest(scene, _REASSURING)
+        return _least_used(scene, _REASSURING)
     if beat.response not in ("react", "join"):
-        return _freshest(scene, _LEADS[beat.response])
+        return _least_used(scene, _LEADS[beat.response])
     if reading.kind == "leaving" or wants_more(scene, line):
         return ""
     # "How about Friday?" does something, and needs no answer.
     does_something = reading.actions or not all(map(seeks_a_fact, reading.objectives))
-    return _freshest(scene, UNSURE if reading.asks and not does_something else _LEADS["react"])
+    return _least_used(scene, UNSURE if reading.asks and not does_something else _LEADS["react"])
 
 
 def wants_more(scene: Scene, line: Line) -> bool:
@@ -54,7 +54,7 @@ def wants_more(scene: Scene, line: Line) -> bool:
 
 
 def restated(scene: Scene) -> str:
-    """The last line without its way in: the problem or the fact that it gave, then its question."""
+    """The partner's last line again, cut down to its longest statement and its closing question."""
     last = scene.partner_lines[-1]
     parts = sentences(last.text)
     telling = [part for part in parts if not part.endswith("?")]
@@ -63,7 +63,7 @@ def restated(scene: Scene) -> str:
 
 
 def cues_for(scene: Scene, line: Line, beat: Beat) -> list[str]:
-    """Best first."""
+    """The authored cues that could lead to the beat's aim, best first."""
     scenario, subject = scene.scenario, beat.subject or ""
     if beat.aim == "close":
         if scene.open_objectives:
@@ -76,17 +76,17 @@ def cues_for(scene: Scene, line: Line, beat: Beat) -> list[str]:
         question = catalogue()[subject].question
         return [f"By the way, {question[0].lower()}{question[1:]}"]
     if beat.aim == "wrap_up":
-        return _by_freshness(scene, _GO_AHEAD if wants_more(scene, line) else _WRAP_UPS)
+        return _least_used_first(scene, _GO_AHEAD if wants_more(scene, line) else _WRAP_UPS)
     asking, choices = open_cues(scenario, subject), choice_cues(scenario, subject, scene.open_objectives)
     if beat.response == "choice" or (beat.response == "answer" and scene.reading(line).mood != "fine"):
-        return _by_freshness(scene, choices)
+        return _least_used_first(scene, choices)
     if beat.response == "offer_phrase":
         phrases = [*scenario.guide(subject).examples, "Can you help me, please?"]
-        return _by_freshness(scene, [f'You can say: "{phrase}"' for phrase in phrases])
+        return _least_used_first(scene, [f'You can say: "{phrase}"' for phrase in phrases])
     if scene.reading(line).kind == "leaving":
         return [f"One thing before you go. {last_question(asking[0])}"]
     authored_choice = choices[:1] if scenario.guide(subject).choice else []
-    return _by_freshness(scene, [asking[0], *authored_choice, *asking[1:]])
+    return _least_used_first(scene, [asking[0], *authored_choice, *asking[1:]])
 
 
 def simpler_line(scene: Scene, objective: str | None, limit: int = SIMPLE_WORDS) -> str:
@@ -97,15 +97,17 @@ def simpler_line(scene: Scene, objective: str | None, limit: int = SIMPLE_WORDS)
         ways = [last_question(way) for way in (guide.choice, *open_cues(scenario, objective)[:1]) if way]
         ways += [f'Say: "{example}"' for example in sorted(guide.examples, key=len)]
         ways += open_cues(scenario, objective)[1:]
-    options = [f"{lead} {way}".strip() for way in _by_freshness(scene, ways) for lead in _LEADS["simplify"]]
+    options = [
+        f"{lead} {way}".strip() for way in _least_used_first(scene, ways) for lead in _LEADS["simplify"]
+    ]
     fitting = [
         text for text in options if len(text.split()) <= limit and len(sentences(text)) <= MAX_SENTENCES
     ]
-    return _freshest(scene, [*fitting, 'You can say: "Help me, please."'])
+    return _least_used(scene, [*fitting, 'You can say: "Help me, please."'])
 
 
 def fitted(lead: str, cues: list[str], limit: int, keep_lead: bool) -> tuple[str, str]:
-    """The best pair within the limits. A fact is never dropped for a cue, but a mere "I see" is."""
+    """The best lead and cue that fit the limits. With `keep_lead`, the lead is never dropped for a cue."""
 
     def fits(first: str, second: str) -> bool:
         text = f"{first} {second}"
@@ -130,9 +132,9 @@ def question_to_confirm(scene: Scene, deeds: Sequence[Deed]) -> str:
     return f'Let me be sure. You mean: "{" ".join(map(scene.line_of, deeds))}" Is that right?'
 
 
-def _by_freshness(scene: Scene, options: Iterable[str]) -> list[str]:
+def _least_used_first(scene: Scene, options: Iterable[str]) -> list[str]:
     return sorted(options, key=lambda text: sum(text in line.text for line in scene.partner_lines))
 
 
-def _freshest(scene: Scene, options: Iterable[str]) -> str:
-    return _by_freshness(scene, options)[0]
+def _least_used(scene: Scene, options: Iterable[str]) -> str:
+    return _least_used_first(scene, options)[0]

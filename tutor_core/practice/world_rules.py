@@ -1,4 +1,4 @@
-"""Runs a world's rules. Code, not a model, decides what is accepted, who wins a claim and how a scene ends."""
+"""Runs a world's rules. Code, not a model, decides what is accepted, who wins a claim and when it ends."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -15,7 +15,7 @@ _STALEMATE = 4
 
 
 class Turn:
-    """The events that the world adds to an attempt. Each step sees what the ones before it did."""
+    """Collects the events that the world adds to an attempt. Each step sees what the ones before it did."""
 
     def __init__(self, attempt: Attempt, line: Line | None = None, teacher: str | None = None) -> None:
         self._attempt, self._line, self._world = attempt, line, attempt.scenario.world
@@ -38,6 +38,7 @@ class Turn:
             vars(self).pop("scene", None)
 
     def take(self, deeds: Iterable[Deed]) -> None:
+        """Carries out each action: sets its amount, then runs the first of its rules that applies."""
         for deed in deeds:
             if (variable := self._world.actions[deed.action].sets) and deed.amount is not None:
                 self.set(variable, deed.amount)
@@ -51,7 +52,7 @@ class Turn:
                 self._try(number, rule)
 
     def narrate(self) -> None:
-        """One event a turn at most, and none once an ending holds. Then the ending."""
+        """Runs at most one narrator event, unless an ending holds. Then ends the scene if that is due."""
         state, events = self._state(), self._world.events
         if not self._ending():
             due = [
@@ -81,6 +82,7 @@ class Turn:
             self.add(Ended(reason="ending", ending=name))
 
     def set(self, name: str, value: Value, bid: float | None = None) -> None:
+        """Changes a variable. A number is kept within its limits."""
         variable = self._world.state[name]
         if variable.type == "number":
             value = min(max(float(value), variable.min), variable.max)
@@ -100,7 +102,10 @@ class Turn:
         )
 
     def _try(self, number: int, rule: Rule) -> bool:
-        """A rule whose character cannot speak now waits for a later turn."""
+        """Runs the rule if it applies, and says whether it did.
+
+        It does not if its character cannot speak now.
+        """
         assert self._line
         if not holds(rule.when, self._state()) or (rule.once and self._fired(str(number))):
             return False
@@ -172,7 +177,7 @@ def audience(scene: Scene, *also: str) -> tuple[str, ...] | None:
 
 
 def in_reach(action: Action, line: Line) -> bool:
-    """Whether the action can be taken on the line's channel. What is said in private is no move in the room."""
+    """Whether the action can be taken on the line's channel. A private line cannot take a public action."""
     if action.private_to == BOARD:
         return line.channel == "board"
     if action.private_to:

@@ -1,4 +1,4 @@
-"""Reaching a stored attempt. One that classmates share is found through each learner's seat."""
+"""Loads and changes stored attempts. One that classmates share is found through each learner's seat."""
 
 from collections.abc import Callable, Collection
 
@@ -26,7 +26,7 @@ def ids_of(workspace: Workspace, learner_id: str) -> set[str]:
 
 
 def found(workspace: Workspace, learner_id: str, ids: Collection[str]) -> list[Attempt]:
-    """Those that can still be read."""
+    """The learner's attempts with these ids, leaving out any that are gone or damaged."""
     require(may_read(workspace, learner_id))
     store, seats = workspace.store, {*workspace.store.groups(Seat, learner_id)}
     return [attempt for one in {*ids} - seats for attempt in store.find(Attempt, learner_id, one)] + [
@@ -49,7 +49,7 @@ def latest(workspace: Workspace, attempt: Attempt) -> Attempt:
 
 
 def change(workspace: Workspace, attempt: Attempt, how: Callable[[Attempt], Attempt]) -> Attempt:
-    """For the learner who plays it."""
+    """Applies a change to the stored attempt, with no other writer in between. Only its learner may."""
     require(is_self(workspace, attempt.learner))
     return workspace.store.update(
         Attempt, attempt.owner, attempt.id, lambda stored: how(stored.seen_from(attempt.seat))
@@ -64,7 +64,7 @@ def count(workspace: Workspace, attempt: Attempt, **counts: float) -> None:
 
 
 def gateway(workspace: Workspace, attempt: Attempt, own: bool = False) -> Gateway:
-    """It keeps every player's name from the model. Traces go with the attempt or, if `own`, with the learner."""
+    """A gateway that hides the players' names. Traces go with the attempt or, if `own`, with the learner."""
     players = [one for player in attempt.players.values() for one in workspace.store.find(Learner, player)]
     return workspace.gateway.about(
         attempt.learner if own else attempt.owner, attempt.id, learners.hidden_names(players)

@@ -1,4 +1,4 @@
-"""Use cases about learners: finding them, their preferences, and the memory that the curator keeps."""
+"""Finds learners, saves their preferences, and keeps their results and cards in step with their reports."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ _PREFERENCES = {*Learner.model_fields} - {"format", "id", "owner", "created", "k
 
 
 def everyone(workspace: Workspace) -> list[Learner]:
-    """Those whom the viewer may see, oldest first."""
+    """The learners whom the viewer may see, oldest first."""
     viewer, led = (
         workspace.viewer,
         {one.id for one in workspace.store.find(SchoolClass) if leads(workspace, one)},
@@ -40,7 +40,7 @@ def get(workspace: Workspace, learner_id: str) -> Learner:
 
 
 def first(workspace: Workspace) -> Learner:
-    """Whoever solo mode opens for. A fixed id finds their work again even if this record is lost."""
+    """The learner for solo mode, made if need be. A fixed id finds their work even if this record is lost."""
     require(workspace.viewer.role == "owner")
     with workspace.store.exclusive("learners"):
         alone = (learner for learner in everyone(workspace) if not learner.class_id)
@@ -48,7 +48,7 @@ def first(workspace: Workspace) -> Learner:
 
 
 def named(workspace: Workspace, name: str, create: bool = False) -> Learner:
-    """By name or, where two share one, by id."""
+    """Finds a learner by name or id. With `create`, one who is not found is added."""
     require(workspace.viewer.role == "owner")
     with workspace.store.exclusive("learners"):
         found = [one for one in everyone(workspace) if plain(name) in (plain(one.name), one.id)]
@@ -64,7 +64,7 @@ def named(workspace: Workspace, name: str, create: bool = False) -> Learner:
 
 
 def update(workspace: Workspace, learner: Learner, **changes: object) -> Learner:
-    """A learner sets their preferences. In a class, the name is the teacher's to change."""
+    """Saves changes to a learner's preferences. Only someone who teaches them may change the name."""
     require(may_read(workspace, learner.id))
     require(changes.keys() <= _PREFERENCES | ({"name"} if teaches(workspace, learner.id) else set()))
     with workspace.store.exclusive("learners"):
@@ -72,7 +72,7 @@ def update(workspace: Workspace, learner: Learner, **changes: object) -> Learner
 
 
 def profile(workspace: Workspace, learner: Learner) -> Profile:
-    """Results are derived from reports, so one that a crash or a damaged file lost is made again."""
+    """Builds the learner's profile. A result that was lost is first made again from its report."""
     require(may_read(workspace, learner.id))
     results = workspace.store.find(Result, learner.id)
     for missing in {*workspace.store.groups(Report, learner.id)} - {result.id for result in results}:
@@ -84,7 +84,7 @@ def profile(workspace: Workspace, learner: Learner) -> Profile:
 
 
 def remarks(workspace: Workspace, learner_id: str, attempt_id: str | None = None) -> list[Remark]:
-    """Oldest first. A learner is not shown that a line of theirs was flagged."""
+    """The remarks on a learner's attempts, oldest first. Only staff get those about flags."""
     require(may_read(workspace, learner_id))
     found = sorted(workspace.store.find(Remark, learner_id, attempt_id), key=lambda remark: remark.at)
     is_staff = workspace.viewer.is_staff
@@ -92,7 +92,7 @@ def remarks(workspace: Workspace, learner_id: str, attempt_id: str | None = None
 
 
 def reports(workspace: Workspace, learner_id: str, ids: Sequence[str]) -> list[Report]:
-    """Those that still exist, with the teacher's rulings applied."""
+    """The reports with these ids that still exist, with the teacher's rulings applied."""
     require(may_read(workspace, learner_id))
     return [
         ruled(report, remarks(workspace, learner_id, report.id))
@@ -112,7 +112,7 @@ def misspelt(workspace: Workspace, found: Profile) -> dict[str, str]:
 
 
 def update_from_report(workspace: Workspace, stored: Report) -> Result:
-    """The curator's step after a report or a ruling: its figures and its notebook cards follow it."""
+    """Brings the learner's result and notebook cards up to date with a report and its rulings."""
     store, owner = workspace.store, stored.owner
     with store.exclusive(f"memory-{owner}"):
         (report,) = reports(workspace, owner, [stored.id])
@@ -130,7 +130,7 @@ def update_from_report(workspace: Workspace, stored: Report) -> Result:
 
 
 def gateway_for(workspace: Workspace, owner: str, group: str) -> Gateway:
-    """It files its traces under the learner, and keeps their name from the model."""
+    """A gateway that stores its traces under the learner, and hides their name from the model."""
     require(may_read(workspace, owner))
     return workspace.gateway.about(owner, group, hidden_names(workspace.store.find(Learner, owner)))
 

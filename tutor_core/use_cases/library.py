@@ -1,4 +1,4 @@
-"""The approved scenarios, the drafts, and the decisions between them."""
+"""Keeps the approved scenarios, the drafts, and the decisions that were made about them."""
 
 import itertools
 from datetime import datetime
@@ -20,7 +20,10 @@ PUBLISHING: tuple[Verdict, ...] = ("found", "approved", "rolled_back")
 
 
 class Decision(Record):
-    """`found` keeps a version that was never approved here, such as a built-in one, before it is replaced."""
+    """What was decided about a scenario.
+
+    `found` saves a version never approved here before it is replaced.
+    """
 
     collection: ClassVar[str] = "decisions"
 
@@ -44,13 +47,16 @@ class Library:
         self._drafts = open_shelf(settings, store, "generated")
 
     def approved(self) -> list[Scenario]:
-        """Easiest first."""
-        latest = {decision.group: decision.verdict for decision in self._standing(self._store.find(Decision))}
+        """The scenarios that learners are offered, easiest first."""
+        latest = {
+            decision.group: decision.verdict
+            for decision in self._publishing_or_retiring(self._store.find(Decision))
+        }
         offered = [scenario for scenario in self.published().values() if latest.get(scenario.id) != "retired"]
         return sorted(offered, key=lambda scenario: (level_of(scenario.level), scenario.title))
 
     def published(self) -> dict[str, Scenario]:
-        """Retired ones too. The school's own version of a built-in scenario takes its place."""
+        """Every approved scenario by id, retired ones too. A school's own version replaces a built-in one."""
         filed = FolderShelf(BUILT_IN).scan().filed | self._approved.scan().filed
         return {key: entry.scenario for key, entry in filed.items() if not entry.review}
 
@@ -61,7 +67,7 @@ class Library:
         raise NotFound(f"There is no approved scenario called {scenario_id}.")
 
     def drafts(self) -> list[Draft]:
-        """Newest first."""
+        """All the drafts, newest first."""
         drafts = [_as_draft(entry) for entry in self._drafts.scan().filed.values()]
         return sorted(drafts, key=lambda draft: draft.review.origin.at, reverse=True)
 
@@ -78,7 +84,11 @@ class Library:
             for entry in approved.values()
             if entry.review
         ]
-        return found + self._drafts.scan().problems + (self._strays() if self._settings.database_url else [])
+        return (
+            found
+            + self._drafts.scan().problems
+            + (self._ignored_files() if self._settings.database_url else [])
+        )
 
     def free_id(self, wanted: str) -> str:
         taken = {*self.published(), *self._drafts.scan().filed}
@@ -92,7 +102,7 @@ class Library:
         self._drafts.remove(draft_id)
 
     def record(self, decision: Decision) -> None:
-        """Stores a decision and, if it publishes a version, shelves that."""
+        """Stores a decision and, if it publishes a version, writes that version to the library."""
         scenario = decision.scenario
         current = self.published().get(scenario.id)
         if (
@@ -127,17 +137,17 @@ class Library:
                 self._store.put(one.model_copy(update={"origin": one.origin.without(learner_id)}))
 
     def decisions(self, scenario_id: str) -> list[Decision]:
-        """Oldest first."""
+        """The decisions about a scenario, oldest first."""
         return sorted(self._store.find(Decision, NOBODY, scenario_id), key=lambda decision: decision.at)
 
     def versions(self, scenario_id: str) -> list[Scenario]:
-        """Version 1 first."""
+        """The published versions of a scenario, version 1 first."""
         return [
             decision.scenario for decision in self.decisions(scenario_id) if decision.verdict in PUBLISHING
         ]
 
-    def _strays(self) -> list[str]:
-        """Someone who puts a file in a folder would otherwise wait in vain for it to appear."""
+    def _ignored_files(self) -> list[str]:
+        """A message for each file in a folder that is ignored because scenarios are kept in the database."""
         known = {*self.published(), *self._drafts.scan().filed}
         return [
             f"{name}/{entry.name} is not used, since scenarios are kept in the database. Import it."
@@ -147,7 +157,7 @@ class Library:
         ]
 
     @staticmethod
-    def _standing(decisions: list[Decision]) -> list[Decision]:
+    def _publishing_or_retiring(decisions: list[Decision]) -> list[Decision]:
         about_the_library = [
             decision for decision in decisions if decision.verdict in (*PUBLISHING, "retired")
         ]

@@ -20,7 +20,7 @@ class OverBudget(RehearseError):
 
 
 class Meter:
-    """A whole class adds to one record, so counts are written together, a moment after they come."""
+    """Counts usage and enforces budgets. A whole class adds to one record, so counts are saved in batches."""
 
     def __init__(self, settings: Settings, store: Store, above: "Meter | None" = None) -> None:
         """`above` is the host's meter, where this one is a demo visitor's."""
@@ -29,6 +29,7 @@ class Meter:
         self._lock, self._writing = threading.Lock(), threading.Lock()
 
     def count(self, counts: Counts) -> None:
+        """Adds to today's counters. They are saved a moment later."""
         with self._lock:
             if not self._unwritten:
                 timer = threading.Timer(_WRITE_AFTER, self.write)
@@ -44,6 +45,7 @@ class Meter:
             self._add(trace.owner, {"calls": 1})
 
     def write(self) -> None:
+        """Saves the counts that are waiting. A failure is logged, not raised."""
         with self._writing:
             with self._lock:
                 counts, self._unwritten = self._unwritten, {}
@@ -54,7 +56,7 @@ class Meter:
                 logging.getLogger(__name__).warning("Some counts were not saved: %s", error)
 
     def share_spent(self) -> float:
-        """Of the budget that is nearest its limit today."""
+        """The share that is spent of whichever daily budget is nearest its limit."""
         tokens, cost = self._settings.token_budget, self._settings.daily_cost
         shares = [self._above.share_spent() if self._above else 0.0]
         if tokens or cost:
@@ -66,7 +68,10 @@ class Meter:
         return max(shares)
 
     def admit(self, owner: str, model: Model) -> None:
-        """The local model costs nothing, so only a learner's own limit applies to it."""
+        """Raises OverBudget if the call is over a limit.
+
+        For the local model, only a learner's own applies.
+        """
         if not model.local and self.share_spent() >= 1:
             advice = _OWN_KEY if self._settings.mode == "demo" else ""
             raise OverBudget(f"Today's budget for the model is used up. You can go on tomorrow.{advice}")

@@ -1,4 +1,4 @@
-"""Records of work that someone is waiting for, from which a server can finish it after a failure or a restart."""
+"""Records of work that someone is waiting for, so that a server can finish it after a failure or restart."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -20,7 +20,7 @@ def next_try(tries: int = 0) -> datetime:
 
 
 class PendingAttempt(Record):
-    """Marks an attempt, whose id and owner it has, that may still need a reply, a check or a report."""
+    """Marks an attempt that may still need a reply, a check or a report. It has the same id and owner."""
 
     collection: ClassVar[str] = "pending_attempts"
 

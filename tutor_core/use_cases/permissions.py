@@ -26,7 +26,7 @@ def require_admin(workspace: Workspace) -> None:
 
 
 def is_self(workspace: Workspace, owner: str) -> bool:
-    """Not even an admin practises or disputes in a learner's name. Test plays belong to the staff."""
+    """Whether the viewer may act as this learner, which not even an admin may. Staff own the test plays."""
     viewer = workspace.viewer
     return viewer.role == "owner" or (viewer.is_staff if owner == TRIALS else viewer.id == owner)
 

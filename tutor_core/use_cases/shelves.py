@@ -1,4 +1,4 @@
-"""Where scenario files lie: in a folder, or in the database that several servers share."""
+"""Reads and writes scenario files, in a folder or in the database that several servers share."""
 
 import itertools
 from collections.abc import Callable, Mapping
@@ -69,7 +69,10 @@ class FolderShelf:
         return scan(self._folder.name, {path.name: partial(_from_path, path) for path in self.paths()})
 
     def write(self, scenario_id: str, text: str) -> None:
-        """Over the file that has this id, and never over any other: a broken one may be someone's work."""
+        """Writes over the file with this id, or to a new one.
+
+        A broken file is kept: it may be someone's work.
+        """
         existing = self.scan().filed.get(scenario_id)
         names = (self._folder / f"{scenario_id}{f'.{n}' if n else ''}.json" for n in itertools.count())
         path = self._folder / existing.name if existing else next(one for one in names if not one.exists())
@@ -100,7 +103,7 @@ def open_shelf(settings: Settings, store: Store, name: ShelfName) -> Shelf:
 
 
 def scan(shelf: str, readers: Mapping[str, Callable[[], Filed]]) -> Scan:
-    """Of two files with one id, the one with the shorter name counts."""
+    """Reads a shelf's files and lists those left out. Of two with one id, the shorter name is used."""
     filed: dict[str, Filed] = {}
     problems = []
     for name in sorted(readers, key=lambda name: (len(name), name)):
@@ -117,7 +120,7 @@ def scan(shelf: str, readers: Mapping[str, Callable[[], Filed]]) -> Scan:
 
 
 def from_bytes(name: str, content: bytes, saved: datetime) -> Filed:
-    return _alone(name, saved, read_bytes(content, name))
+    return _only_entry(name, saved, read_bytes(content, name))
 
 
 @lru_cache(maxsize=4096)
@@ -132,10 +135,10 @@ def _from_path(path: Path) -> Filed:
 
 @lru_cache(maxsize=4096)
 def _from_version(path: Path, changed: int, size: int, inode: int) -> Filed:
-    return _alone(path.name, datetime.fromtimestamp(changed / 1e9, UTC), read_file(path))
+    return _only_entry(path.name, datetime.fromtimestamp(changed / 1e9, UTC), read_file(path))
 
 
-def _alone(name: str, saved: datetime, entries: list[Entry]) -> Filed:
+def _only_entry(name: str, saved: datetime, entries: list[Entry]) -> Filed:
     if len(entries) > 1:
         raise RehearseError(f"{name} holds several scenarios. Import it instead.")
     return Filed(name, saved, *entries[0])

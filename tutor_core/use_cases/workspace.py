@@ -49,6 +49,10 @@ class Workspace:
 
     @property
     def gateway(self) -> Gateway:
+        """The gateway for model calls.
+
+        It switches to the light model when much of the day's budget is spent.
+        """
         gateway = Gateway(self.routes, self._keep_trace, admit=self.meter.admit)
         low = self.routes["actor"].light and self.meter.share_spent() >= self.settings.light_after
         return gateway.lightened() if low else gateway
@@ -100,7 +104,7 @@ class Workspace:
         self.store.close()
 
     def _prepare_reader(self, job: Job) -> None:
-        """Beside a capable reader it is only fetched, to be ready for an outage."""
+        """Downloads the built-in reader and, unless a capable model does the reading, loads it."""
         fetch(
             network.REPO,
             network.WEIGHTS,
@@ -114,7 +118,7 @@ class Workspace:
         try:
             self.meter.record(trace)
             self.store.put(trace)
-        except RehearseError as error:  # A reply is worth more than its trace.
+        except RehearseError as error:  # Failing to save a trace must not lose the reply.
             logging.getLogger(__name__).warning("A trace was not saved: %s", error)
 
     def __enter__(self) -> Self:
@@ -125,7 +129,7 @@ class Workspace:
 
 
 def _load_word_lists(job: Job) -> None:
-    """Otherwise each learner of a class that starts together would load them, all at once."""
+    """Loads the word lists early, or each learner of a class that starts together would load them at once."""
     check_by_rules("Hola, she go to teh shop and buyed two appel.")
     word_level("ready")
 

@@ -1,8 +1,8 @@
-"""How an exchange, and each claim about it, is worded for the model. The adapter was trained on these words."""
+"""Words an exchange, and each claim about it, for the model. The adapter was trained on this wording."""
 
 
 def exchange(prompt: str, line: str) -> tuple[str, str]:
-    """The partner's part and the learner's. With no prompt, the first is empty."""
+    """Words the partner's line and the learner's for the model. With no prompt, the first is empty."""
     return f'They said: "{prompt}"' if prompt else "", f'I replied: "{line}"'
 
 
@@ -11,7 +11,7 @@ def meets(objective: str) -> str:
 
 
 def takes(label: str, example: str) -> str:
-    """For an action with an amount, `example` holds the amount in question."""
+    """The claim that the learner takes an action. If it has an amount, `example` holds that amount."""
     return f'I {_continuing(label)}, like "{example}"'
 
 

@@ -24,7 +24,10 @@ class Judgement(NamedTuple):
     """The log odds of each claim. Above 0, the model believes it."""
 
     def accepted(self, claims: Mapping[str, T]) -> list[T]:
-        """Takes what each claim stands for, and returns those that the model believes, the surest first."""
+        """The values of the claims that the model accepts, the surest first.
+
+        `claims` maps each to its value.
+        """
         if self.traits.is_withheld or self.traits.kind == "foreign":
             return []
         ranked = sorted(claims, key=self.odds.__getitem__, reverse=True)

@@ -39,7 +39,7 @@ _REACH, _NO_DISTANCE = 128, 256
 _SCALE = (3 * WIDTH / HEADS) ** -0.5
 
 Array = Any
-"""NumPy's or PyTorch's."""
+"""A NumPy array or a PyTorch tensor."""
 Weights = dict[str, NDArray[Any]]
 
 
@@ -76,6 +76,7 @@ class Backend(Protocol):
 
 @cache
 def tokenizer() -> Tokenizer:
+    """The network's tokenizer, downloaded on first use. It neither pads nor cuts a text."""
     loaded = Tokenizer.from_file(str(fetch(REPO, VOCABULARY)))
     loaded.no_padding()
     loaded.no_truncation()
@@ -110,7 +111,7 @@ def pack(prompt: list[int], line: list[int], claims: Sequence[list[int]]) -> Pac
 
 
 def run(backend: Backend, batch: Sequence[Packed]) -> tuple[Array, Array]:
-    """A summary of each learner's line, for `trait_scores`, and the log odds of every claim, in order."""
+    """Runs the network. Returns a summary of each line, for `trait_scores`, and each claim's log odds."""
     sizes, summaries = [len(one.ids) for one in batch], []
     x = backend.normalise(backend.embed([token for one in batch for token in one.ids]), "embeddings")
     for layer in range(DEPTH):
@@ -131,7 +132,7 @@ def run(backend: Backend, batch: Sequence[Packed]) -> tuple[Array, Array]:
 
 
 def base_weights() -> Weights:
-    """The hub model's weights, with each layer's tables for distances worked out. The adapter leaves those alone."""
+    """The hub model's weights, with each layer's distance tables added. The adapter leaves those alone."""
     stored = load_file(fetch(REPO, WEIGHTS))
     weights = {  # Large matrices stay in 16 bits until they are used, to save memory.
         name.removeprefix("deberta."): value

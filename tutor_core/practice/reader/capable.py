@@ -54,7 +54,7 @@ class LineMeaning(Frozen):
 
 
 def read(gateway: Gateway, context: Context, text: str) -> Reading:
-    """Reads a line. Whatever rests on words or an amount that the line does not have is dropped."""
+    """Reads a line. An objective or action is dropped if its quotation or amount is not in the line."""
     prompt = Prompt(system=_SYSTEM, ask=quoted(_scene(context) | {"line": text}), max_tokens=300)
     found = gateway.ask_for("reader", prompt, LineMeaning)
     reading = Reading(

@@ -10,12 +10,12 @@ from tutor_core.scenario.logic import Value, filled
 from tutor_core.scenario.world import Action, Variable
 
 MOST_FACTS, MOST_ACTIONS = 2, 2
-"""In one line."""
+"""The most that one line can ask for or take."""
 _MOST_AMOUNTS = 5
 
 
 class Context(NamedTuple):
-    """The default is for text that was typed outside a scene."""
+    """What a line is read against. The default, with no scene, is for text that was typed outside one."""
 
     setting: str = ""
     prompt: str = ""
@@ -61,5 +61,5 @@ def context_of(scene: Scene, line: Line) -> Context:
 
 
 def _may_be_meant(action: Action, line: Line) -> bool:
-    """Also a move for the room that is said in private by mistake, so that the learner can be told."""
+    """Whether the line could take the action, or says it in private by mistake, which the learner is told."""
     return in_reach(action, line) or (line.channel == "private" and not action.private_to)

@@ -46,7 +46,7 @@ class Restored(Frozen):
 
 
 def save(workspace: Workspace, path: Path) -> Contents:
-    """It is read back before it takes the place of an older one, so it is known to restore."""
+    """Writes a backup. It is read back and checked before it replaces an older one."""
     require_admin(workspace)
     if path.exists() and not (path.is_file() and (archive.is_backup(path) or not path.stat().st_size)):
         raise RehearseError(f"{path} exists and is not a backup, so it was left alone. Choose another name.")
@@ -105,7 +105,7 @@ def _everything(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
 
 
 def _damaged_last(dump: Iterator[Dumped]) -> Iterator[Dumped]:
-    """Damage that nobody has come across yet would otherwise make the whole backup unusable."""
+    """Yields the sound records, then the damaged ones as set aside, so they cannot spoil the backup."""
     damaged = []
     for stored in dump:
         kind = KINDS.get(stored.collection)
@@ -124,7 +124,7 @@ def _if_shelved(stored: Dumped) -> Shelved | None:
 
 
 def _files(workspace: Workspace) -> list[Path]:
-    """Those of the home that are part of the school. Settings and keys are not."""
+    """The scenario, draft and case files to back up. Settings and keys are left out."""
     home = workspace.settings.home
     folders = () if workspace.settings.database_url else SHELVES
     found = [path for name in folders for path in FolderShelf(home / name).paths()]
@@ -134,7 +134,7 @@ def _files(workspace: Workspace) -> list[Path]:
 def _check(source: Archive) -> Contents:
     names = source.manifest.sizes
     for name in names:
-        if not _belongs(path := PurePosixPath(name)) or any(str(up) in names for up in path.parents):
+        if not _is_backup_path(path := PurePosixPath(name)) or any(str(up) in names for up in path.parents):
             raise source.damaged(f"{name} is no part of a backup")
         folder = path.parts[0]
         if folder == "damaged":
@@ -157,7 +157,7 @@ def _check(source: Archive) -> Contents:
     )
 
 
-def _belongs(path: PurePosixPath) -> bool:
+def _is_backup_path(path: PurePosixPath) -> bool:
     folder, *rest = path.parts
     return (
         path.suffix.lower() == (".jsonl" if folder == "records" else ".json")
@@ -174,13 +174,13 @@ def _records(source: Archive, only: type[Record] | None = None) -> Iterator[Reco
             continue
         for number, line in enumerate(source.lines(name), 1):
             record = parse(kind, line, f"A record in {source.name}")
-            if not record or not _has_a_place(record):
+            if not record or not _has_safe_names(record):
                 raise source.damaged(f"line {number} of {name} is not a record")
             yield record
 
 
-def _has_a_place(record: Record) -> bool:
-    """Its owner and its group become the names of a folder and a file."""
+def _has_safe_names(record: Record) -> bool:
+    """Whether the record's owner and group are safe as folder and file names, and its id is printable."""
     try:
         return bool(checked(record.owner) and checked(record.group)) and record.id.isprintable()
     except NotFound:
@@ -209,7 +209,7 @@ def _replace(workspace: Workspace, source: Archive) -> tuple[str, ...]:
 
 
 def _as_records(source: Archive) -> tuple[list[Shelved], list[str]]:
-    """The scenario files, and why some are left out: nobody could mend them in a database."""
+    """The backup's scenario files as records, and the problems of those that a database cannot take."""
     records, left_out = [], []
     for shelf in SHELVES:
         found = _scan(source, shelf, _own_scenarios(source) if shelf == "scenarios" else source.names(shelf))
@@ -226,7 +226,7 @@ def _as_records(source: Archive) -> tuple[list[Shelved], list[str]]:
 
 
 def _own_scenarios(source: Archive) -> list[str]:
-    """A checkout's backup has the built-in ones too, and a copy would hide their later versions."""
+    """The backup's scenario files, less unchanged built-in ones: a copy would hide their later versions."""
     names, built_in = source.names("scenarios"), FolderShelf(BUILT_IN).scan().filed
     decided = {decision.group for decision in _records(source, Decision)}
     copies = {
@@ -246,7 +246,7 @@ def _scan(source: Archive, shelf: str, names: list[str]) -> Scan:
 
 
 def _undo_approvals(workspace: Workspace) -> None:
-    """A checkout's own scenarios lie among the built-in ones, and only its decisions tell them apart."""
+    """Undoes each approval in a checkout, where approved scenarios share a folder with the built-in ones."""
     shelf = FolderShelf(BUILT_IN)
     for key in workspace.store.groups(Decision, NOBODY):
         with suppress(NewerFormat):
@@ -258,6 +258,6 @@ def _undo_approvals(workspace: Workspace) -> None:
 
 
 def _format_mark(source: Archive) -> list[DataFormat]:
-    """Restored records get today's stamp, so a backup with no mark needs one to show that it is not migrated."""
+    """A format record for a backup that has none. Without it, restored records would look migrated."""
     oldest = min((record.format for record in _records(source)), default=DATA_FORMAT)
     return [] if any(_records(source, DataFormat)) else [DataFormat(version=oldest)]

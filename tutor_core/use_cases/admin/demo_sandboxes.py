@@ -32,7 +32,7 @@ _ADMIN = Viewer(id="sample-admin", name="Sample admin", role="admin")
 
 
 class _OwnKeyMeter(Meter):
-    """What a visitor pays for must not count against the host's cap, should they go back to it."""
+    """A meter that leaves out paid tokens, so a visitor's spending never counts against the host's cap."""
 
     def count(self, counts: Counts) -> None:
         super().count({name: n for name, n in counts.items() if name != PAID_TOKENS})
@@ -77,7 +77,7 @@ class Sandbox:
         return self._own.routes is not self._host.routes
 
     def use_key(self, key: str) -> None:
-        """For the host's endpoint, in memory only. An empty one goes back to the host's key and caps."""
+        """Uses the visitor's key, held only in memory. An empty one goes back to the host's key and caps."""
         own, host = self._own, self._host
         own.meter.write()
         if key.strip() and self.takes_key:
@@ -104,7 +104,7 @@ class Sandboxes:
         return sandbox
 
     def add(self) -> str:
-        """The token is made here, so that nobody can choose another visitor's."""
+        """Opens a sandbox and returns its token, which is made here so that nobody can choose another's."""
         with self._lock:
             self._sweep(KEPT_FOR if len(self._open) < MOST_VISITORS else _IN_USE)
             if len(self._open) >= MOST_VISITORS:

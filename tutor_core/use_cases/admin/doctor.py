@@ -45,6 +45,7 @@ class Check(Frozen):
 
 
 def roles(workspace: Workspace) -> list[RoleSummary]:
+    """For each model role: its job, the models that serve it, and what it sends off this machine."""
     summaries = []
     for role, route in workspace.gateway.routes.items():
         job, content = _JOBS[role]
@@ -63,6 +64,7 @@ def roles(workspace: Workspace) -> list[RoleSummary]:
 
 
 def what_leaves(workspace: Workspace) -> str:
+    """A paragraph for learners and teachers on what is sent off this machine, and where to."""
     hosts = sorted(
         {model.host for route in workspace.gateway.routes.values() for model in route.models if model.host}
     )
@@ -93,6 +95,7 @@ def connections(workspace: Workspace) -> list[Check]:
 
 
 def everything(workspace: Workspace) -> list[Check]:
+    """Runs every check: the data, the library, the downloads, the models and voice."""
     problems = workspace.library.problems()
     return [
         _check("Data", partial(_read_data, workspace)),

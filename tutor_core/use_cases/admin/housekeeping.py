@@ -1,4 +1,4 @@
-"""What a server does with no page open: finishing stored work, sending alerts, and expiring old transcripts."""
+"""What a server does with no page open: finishing stored work, sending alerts, and expiring transcripts."""
 
 import logging
 import threading
@@ -24,7 +24,7 @@ _MOST_DRAFT_TRIES = 5
 
 
 def start(workspace: Workspace) -> None:
-    """Starts the threads that do it. They stop when the workspace closes."""
+    """Starts a thread for each of the three tasks. They stop when the workspace closes."""
     started = iter([True])
     repeat(workspace, _LOOK_EVERY, lambda: finish_pending(workspace, at_once=next(started, False)))
     repeat(workspace, _ALERT_EVERY, lambda: alerts.send_waiting(workspace))

@@ -33,7 +33,7 @@ _COUNTERS = {
 
 
 def counts(workspace: Workspace, days: int | None = None) -> Counts:
-    """Of every server that shares the store, for today and the days before it, or for all time."""
+    """The counters of all servers on this store, summed over the last `days` days or over all time."""
     require_admin(workspace)
     workspace.meter.write()
     first = (now() - timedelta(days - 1)).date().isoformat() if days else ""
@@ -41,6 +41,7 @@ def counts(workspace: Workspace, days: int | None = None) -> Counts:
 
 
 def by_role(found: Counts) -> list[Row]:
+    """A table row for each model role, with its calls, speed, tokens, cost and failures."""
     return [
         {
             "Role": role,
@@ -60,6 +61,7 @@ def by_role(found: Counts) -> list[Row]:
 
 
 def by_scenario(found: Counts, label: Literal["scenario", "level"]) -> list[Row]:
+    """A table row for each scenario or level, with its attempts, replies and corrections."""
     sums: dict[str, Counts] = {}
     for name in (name for name, (_, labels) in _COUNTERS.items() if labels == _BY_SCENARIO):
         for labels, count in _labelled(found, name).items():
@@ -80,7 +82,7 @@ def by_scenario(found: Counts, label: Literal["scenario", "level"]) -> list[Row]
 
 
 def traces(workspace: Workspace, attempt: str) -> list[Trace]:
-    """Oldest first. `attempt` is an id, or a link that holds one."""
+    """An attempt's model calls, oldest first. `attempt` is an id, or a link that holds one."""
     require_admin(workspace)
     linked = re.search(r"attempt=(\w+)", attempt)
     found = (
@@ -96,6 +98,7 @@ class Metrics(Collector):
         self._workspace = workspace
 
     def collect(self) -> Iterator[Metric]:
+        """Yields each counter, then a histogram of how long calls took."""
         found = counts(self._workspace)
         for name, (meaning, names) in _COUNTERS.items():
             counter = CounterMetricFamily(f"rehearse_{name}", meaning, labels=names)

@@ -1,4 +1,4 @@
-"""Writing and rewriting drafts in the background. Each request is stored first, so a failure loses nothing."""
+"""Writes and rewrites drafts in the background. Each request is stored first, so a failure loses nothing."""
 
 from contextlib import suppress
 from functools import partial
@@ -33,7 +33,7 @@ class Progress(NamedTuple):
 
 
 def order_drafts(workspace: Workspace, order: Order, by: str, count: int = 1) -> Job:
-    """Stores the order and starts on it. Drafts are written one after another, so each can avoid the others."""
+    """Stores the order and starts on it. Drafts are written in turn, so that none repeats another."""
     drafting.require_author(workspace, order)
     if not 1 <= count <= MAX_BATCH:
         raise RehearseError(f"A batch has 1 to {MAX_BATCH} drafts.")

@@ -28,6 +28,7 @@ _TARGETS_A_DRAFT, _MOST_REQUESTS = 2, 3
 def brief(
     level: str, targets: Sequence[str] = (), topic: str = "", notes: str = "", characters: int = 1
 ) -> Brief:
+    """Makes a brief from a form's values, or raises an error that says which one is wrong."""
     with explained():
         return Brief.model_validate(
             {
@@ -47,7 +48,7 @@ def order_for(
     targets: Sequence[str] = (),
     topic: str = "",
 ) -> Order:
-    """Aimed at the weak points that most of the group share, unless skills are given."""
+    """Makes an order for a draft on the given skills, or else on the weak points that most learners share."""
     profiles = [learners.profile(workspace, learner) for learner in group]
     points = [(profile.learner.id, point) for profile in profiles for point in profile.weak_points]
     if not targets:
@@ -71,7 +72,7 @@ def order_for(
 
 
 def request(workspace: Workspace, learner: Learner, situation: str) -> Order:
-    """For a real situation that a learner describes."""
+    """Makes an order for a draft about a real situation that a learner describes."""
     if not situation.strip():
         raise RehearseError("Describe the situation first.")
     concerns.screen(workspace, learner.id, situation, "request")
@@ -86,6 +87,7 @@ def request(workspace: Workspace, learner: Learner, situation: str) -> Order:
 
 
 def at_level(workspace: Workspace, scenario_id: str, level: Band) -> Order:
+    """Makes an order for a copy of an approved scenario, rewritten for another level."""
     scenario = workspace.library.get(scenario_id)
     if scenario.level == level:
         raise RehearseError(f"That scenario is already at {level}.")
@@ -97,6 +99,10 @@ def at_level(workspace: Workspace, scenario_id: str, level: Band) -> Order:
 
 
 def draft(workspace: Workspace, order: Order, by: str, on_step: OnStep = no_progress) -> Draft:
+    """Has the drafter write what was ordered, and saves it as a draft.
+
+    The model is told no learner's name.
+    """
     require_author(workspace, order)
     others, traces = known_scenarios(workspace), f"draft-{new_id()}"
     told = order.brief.model_copy(
@@ -133,7 +139,7 @@ def draft(workspace: Workspace, order: Order, by: str, on_step: OnStep = no_prog
 
 
 def import_scenarios(workspace: Workspace, scenarios: Sequence[Scenario], by: str) -> list[Draft]:
-    """All or none. One with an approved scenario's id becomes a draft of its next version."""
+    """Saves all the scenarios as drafts, or none. One with an approved id is a draft of its next version."""
     require_staff(workspace)
     with workspace.store.exclusive("library"):
         taken = Counter(
@@ -164,7 +170,7 @@ def duplicate(workspace: Workspace, scenario_id: str, by: str) -> Draft:
 
 
 def new_version(workspace: Workspace, scenario_id: str, by: str) -> Draft:
-    """Learners keep the approved version until this one is approved."""
+    """Opens a draft of a scenario's next version. Learners keep the current one until it is approved."""
     require_staff(workspace)
     with workspace.store.exclusive("library"):
         live = (draft for draft in workspace.library.drafts() if draft.review.status != "rejected")
@@ -174,7 +180,7 @@ def new_version(workspace: Workspace, scenario_id: str, by: str) -> Draft:
 
 
 def known_scenarios(workspace: Workspace) -> list[Scenario]:
-    """What a new draft should not repeat."""
+    """The approved scenarios and the drafts not rejected, which a new draft should not repeat."""
     drafts = [draft.scenario for draft in workspace.library.drafts() if draft.review.status != "rejected"]
     return [*workspace.library.approved(), *drafts]
 

@@ -12,7 +12,7 @@ from tutor_core.use_cases.workspace import Workspace
 
 
 def start(workspace: Workspace, scenario: Scenario) -> Attempt:
-    """A test play belongs to no learner, so it counts toward nobody's progress."""
+    """Starts a test play. It belongs to no learner, so it counts toward nobody's progress."""
     return turns.begin(workspace, Attempt.open(scenario, TRIALS))
 
 
@@ -22,7 +22,7 @@ def load(workspace: Workspace, attempt_id: str) -> Attempt:
 
 
 def simulate(workspace: Workspace, attempt: Attempt) -> Job:
-    """The coach's model plays the learner."""
+    """Starts a job in which the coach's model plays the learner until the scene ends."""
 
     def work(job: Job) -> None:
         played = attempt

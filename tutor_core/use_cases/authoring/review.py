@@ -1,4 +1,4 @@
-"""Use cases for review. Each takes the draft as the reviewer saw it, and refuses if it has changed since."""
+"""Use cases for reviewing drafts. A change is refused if the draft is no longer as the reviewer saw it."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ class Conflict(RehearseError):
 
 
 def queue(workspace: Workspace) -> list[Draft]:
-    """Newest first. The library is the school's, but a learner's request is for their own teachers."""
+    """The drafts that the viewer may review, newest first. A learner's request is only for their teachers."""
     require_staff(workspace)
     return [draft for draft in workspace.library.drafts() if _may_review(workspace, draft)]
 
@@ -38,7 +38,7 @@ def get(workspace: Workspace, draft_id: str) -> Draft:
 
 
 def evidence(workspace: Workspace, reason: Reason) -> list[Slip]:
-    """What has not expired, if the learner is the viewer's own."""
+    """The learner's unexpired errors behind a draft, or none if the viewer may not read their work."""
     if not may_read(workspace, reason.learner):
         return []
     return slips(learners.reports(workspace, reason.learner, reason.reports), reason.skill)
@@ -64,6 +64,7 @@ def offer_translations(workspace: Workspace, draft: Draft) -> dict[str, str]:
 
 
 def accept_translations(workspace: Workspace, seen: Draft, english: Mapping[str, str]) -> Draft:
+    """Saves the draft with these English texts in place of the foreign ones. Blank ones are skipped."""
     with explained():
         scenario = translated(
             seen.scenario, {text: given for text, given in english.items() if given.strip()}

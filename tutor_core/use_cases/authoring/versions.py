@@ -21,6 +21,7 @@ class Step(NamedTuple):
 
 
 def retire(workspace: Workspace, scenario_id: str, by: str) -> None:
+    """Stops offering a scenario to learners. Its versions are kept."""
     require_staff(workspace)
     with workspace.store.exclusive("library"):
         workspace.library.record(

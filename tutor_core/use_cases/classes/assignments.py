@@ -25,7 +25,7 @@ class Audience(NamedTuple):
 def assign(
     workspace: Workspace, class_id: str, scenario_id: str, due: datetime, to: Sequence[str] | None = None
 ) -> None:
-    """To the learners with these ids, or to the whole class and whoever joins it later."""
+    """Sets a scenario for the learners with these ids, or for the whole class and whoever joins it later."""
     require_possible(workspace, class_id, due, to)
     scenario = workspace.library.get(scenario_id)
     task = Assignment(class_id=class_id, scenario=scenario.id, title=scenario.title, due=due)
@@ -55,7 +55,7 @@ def gradebook(workspace: Workspace, class_id: str, zone: tzinfo) -> bytes:
 
 
 def due_on(day: date, zone: tzinfo) -> datetime:
-    """Work is due at the end of its day, in the teacher's time zone."""
+    """The moment at which work for that day is due: its end, in the teacher's time zone."""
     return datetime.combine(day, time.max, zone)
 
 

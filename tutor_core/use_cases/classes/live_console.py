@@ -31,7 +31,7 @@ class Running(NamedTuple):
 
 
 def running(workspace: Workspace, class_id: str) -> list[Running]:
-    """Those who need the teacher come first. A paused attempt stays listed, so that it can be resumed."""
+    """The class's attempts in progress, those that need the teacher first. Paused ones stay listed."""
     found = []
     for learner in rosters.members(workspace, class_id):
         for attempt in attempts.unreported(workspace, learner.id):
@@ -49,6 +49,8 @@ def watch(workspace: Workspace, learner_id: str, attempt_id: str) -> Attempt:
 
 
 def pause(workspace: Workspace, chosen: Sequence[Attempt], paused: bool = True) -> None:
+    """Pauses the chosen attempts or, with `paused` false, resumes them."""
+
     def act(turn: Turn) -> None:
         if turn.scene.paused != paused:
             turn.add(Paused(paused=paused))
@@ -58,6 +60,7 @@ def pause(workspace: Workspace, chosen: Sequence[Attempt], paused: bool = True) 
 
 
 def send_hint(workspace: Workspace, chosen: Sequence[Attempt], text: str) -> None:
+    """Shows the teacher's hint to the learner in each of the chosen attempts."""
     hint = _typed(text)
     for attempt in chosen:
         _act(
@@ -68,7 +71,7 @@ def send_hint(workspace: Workspace, chosen: Sequence[Attempt], text: str) -> Non
 
 
 def announce(workspace: Workspace, attempt: Attempt, text: str) -> None:
-    """An event in the teacher's own words. The characters hear of it too."""
+    """Has the narrator say the teacher's words in the scene. The characters hear them too."""
     _act(workspace, attempt, lambda turn: turn.announce(_typed(text)))
 
 

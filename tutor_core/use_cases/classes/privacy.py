@@ -75,7 +75,7 @@ def keep_days(workspace: Workspace, learner: Learner | None = None) -> int | Non
 
 
 def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
-    """The same data always gives the same export."""
+    """Everything stored about a learner, ready for JSON. The same data always gives the same export."""
     require(may_read(workspace, learner.id))
     found: dict[str, Any] = {"format": EXPORT_FORMAT, "name": learner.name}
     # The record of a group scene holds its secrets and rules, so its player gets it once it has ended.
@@ -101,14 +101,15 @@ def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
 
 
 def erase(workspace: Workspace, learner: Learner) -> None:
+    """Deletes everything about a learner, including their lines in shared attempts."""
     require(teaches(workspace, learner.id))
     # Work in progress would write its last records after the erasure.
     workspace.jobs.stop([learner.id, *attempts.ids_of(workspace, learner.id)])
     for room in _shared(workspace, learner.id):
-        _leave(workspace, room)
+        _erase_from_shared(workspace, room)
     with workspace.store.exclusive("library"):
         workspace.library.forget(learner.id)
-    _forget_in_orders(workspace, learner.id)
+    _erase_from_orders(workspace, learner.id)
     shutil.rmtree(_cases(workspace, learner.id), ignore_errors=True)
     for kind in PERSONAL:
         workspace.store.delete(kind, learner.id)
@@ -124,19 +125,19 @@ def erase_class(workspace: Workspace, class_id: str) -> None:
 def expire(
     workspace: Workspace, days: int | None = None, sample: bool = False, at: datetime | None = None
 ) -> int:
-    """Applies each learner's period, or `days` to all but the sample class. Counts the conversations."""
+    """Deletes old transcripts and counts the attempts. `days` overrides each learner's own period."""
     require_admin(workspace)
     at, count, failures = at or now(), 0, []
     for learner in learners.everyone(workspace):
         if period := (days if sample or learner.kind != "sample" else None) or keep_days(workspace, learner):
             try:
                 count += _expire_learner(workspace, learner, at - timedelta(period))
-            except RehearseError as error:  # One unreadable file must not keep everyone else's words.
+            except RehearseError as error:  # One unreadable file must not stop the others expiring.
                 failures.append(error)
     if period := days or keep_days(workspace):
         for owner in (NOBODY, TRIALS):
             _expire_texts(workspace, owner, at - timedelta(period))
-        for path in workspace.settings.backups.glob("before-upgrade-*.zip"):  # Nobody asked for these copies.
+        for path in workspace.settings.backups.glob("before-upgrade-*.zip"):  # Automatic backups expire too.
             if path.stat().st_mtime < (at - timedelta(period)).timestamp():
                 path.unlink()
     if failures:
@@ -154,15 +155,15 @@ def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) ->
     for attempt in _old_attempts(workspace, learner.id, cutoff) + shared:
         if store.find(PendingAttempt, attempt.owner, attempt.id):  # An unread line may be a concern.
             readings.read_new_lines(workspace, attempt)
-    held = _held(workspace, learner.id)
+    held = _flagged_attempts(workspace, learner.id)
     rooms = [room for room in shared if room.id not in held]
     old = _old_attempts(workspace, learner.id, cutoff) + rooms
     for attempt in old:
         if replay(attempt).ended:  # Its scores must outlast it, even if nobody opened its report.
             building.report_on(workspace, attempt)
     for room in rooms:
-        _leave(workspace, room)
-        _forget(workspace, learner.id, room.id)
+        _erase_from_shared(workspace, room)
+        _delete_attempt_texts(workspace, learner.id, room.id)
     results = [
         one
         for one in learners.profile(workspace, learner).results
@@ -172,7 +173,7 @@ def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) ->
         with store.exclusive(f"report-{learner.id}"):
             for report in learners.reports(workspace, learner.id, [result.id]):
                 store.put(without_quotations(report))
-        _forget(workspace, learner.id, result.id)
+        _delete_attempt_texts(workspace, learner.id, result.id)
         store.put(result.model_copy(update={"expired": True}))
     _expire_texts(workspace, learner.id, cutoff)
     for concern in store.find(Concern, learner.id):
@@ -183,7 +184,7 @@ def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) ->
 
 def _expire_texts(workspace: Workspace, owner: str, cutoff: datetime) -> None:
     for attempt in _old_attempts(workspace, owner, cutoff):
-        _forget(workspace, owner, attempt.id)
+        _delete_attempt_texts(workspace, owner, attempt.id)
     # An attempt's traces go with it. These are the rest, such as a draft's.
     for group in {*workspace.store.groups(Trace, owner)} - {*workspace.store.groups(Attempt, owner)}:
         if all(trace.at < cutoff for trace in workspace.store.find(Trace, owner, group)):
@@ -191,7 +192,7 @@ def _expire_texts(workspace: Workspace, owner: str, cutoff: datetime) -> None:
 
 
 def _old_attempts(workspace: Workspace, owner: str, cutoff: datetime) -> list[Attempt]:
-    held = _held(workspace, owner)
+    held = _flagged_attempts(workspace, owner)
     return [
         one
         for one in workspace.store.find(Attempt, owner)
@@ -199,7 +200,7 @@ def _old_attempts(workspace: Workspace, owner: str, cutoff: datetime) -> list[At
     ]
 
 
-def _forget(workspace: Workspace, owner: str, attempt_id: str) -> None:
+def _delete_attempt_texts(workspace: Workspace, owner: str, attempt_id: str) -> None:
     for remark in workspace.store.find(Remark, owner, attempt_id):
         if remark.kind == "worry":
             workspace.store.remove(remark)
@@ -218,8 +219,8 @@ def _shared(workspace: Workspace, learner_id: str) -> list[Attempt]:
     return sorted((one for one in found if one.players.get(one.seat) == learner_id), key=lambda one: one.id)
 
 
-def _leave(workspace: Workspace, room: Attempt) -> None:
-    """The room's traces and cases hold everyone's words, so they go with the first learner who does."""
+def _erase_from_shared(workspace: Workspace, room: Attempt) -> None:
+    """Erases a learner from a shared attempt. All its traces and cases go too: they hold everyone's words."""
     workspace.store.delete(Trace, room.owner)
     shutil.rmtree(_cases(workspace, room.owner), ignore_errors=True)
     if not workspace.store.update(
@@ -232,8 +233,8 @@ def _cases(workspace: Workspace, owner: str) -> Path:
     return workspace.settings.home / "cases" / owner
 
 
-def _forget_in_orders(workspace: Workspace, learner_id: str) -> None:
-    """A teacher's order that is still waiting may point at the learner's errors."""
+def _erase_from_orders(workspace: Workspace, learner_id: str) -> None:
+    """Removes the learner from the reasons of any teacher's order that is still waiting."""
     for one in workspace.store.find(PendingDraft, NOBODY):
         if isinstance(one.work, Order):
             kept = tuple(reason for reason in one.work.reasons if reason.learner != learner_id)
@@ -243,6 +244,6 @@ def _forget_in_orders(workspace: Workspace, learner_id: str) -> None:
                 )
 
 
-def _held(workspace: Workspace, owner: str) -> set[str | None]:
+def _flagged_attempts(workspace: Workspace, owner: str) -> set[str | None]:
     """The attempts that do not expire yet, because nobody has looked at a flag in them."""
     return {concern.attempt for concern in workspace.store.find(Concern, owner) if not concern.seen_by}

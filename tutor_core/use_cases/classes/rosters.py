@@ -1,4 +1,4 @@
-"""Use cases for running a class: its learners, assignments and gradebook."""
+"""Use cases for classes: making and renaming them, enrolling learners, and choosing their teachers."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -17,7 +17,7 @@ from tutor_core.use_cases.workspace import Workspace
 
 
 def classes(workspace: Workspace) -> list[SchoolClass]:
-    """The viewer's own."""
+    """The classes that the viewer leads, by name, with the sample class last."""
     found = [one for one in workspace.store.find(SchoolClass) if leads(workspace, one)]
     return sorted(found, key=lambda one: (one.sample, plain(one.name)))
 
@@ -30,6 +30,7 @@ def get(workspace: Workspace, class_id: str) -> SchoolClass:
 
 
 def create(workspace: Workspace, name: str, sample: bool = False) -> SchoolClass:
+    """Makes a class with a new class code, and with the viewer as its teacher."""
     require_staff(workspace)
     with workspace.store.exclusive("classes"):
         taken = {one.code for one in workspace.store.find(SchoolClass)}
@@ -56,7 +57,7 @@ def profiles(workspace: Workspace, class_id: str) -> list[Profile]:
 
 
 def enrol(workspace: Workspace, class_id: str, entries: Sequence[Entry]) -> dict[str, str]:
-    """The new learners' codes, by id. Names that the class has are skipped, so a list can be sent twice."""
+    """Adds learners and returns their codes by id. Names already there are skipped, so a resend is safe."""
     if get(workspace, class_id).sample:
         raise RehearseError("The sample class takes no real learners. Make a class of your own.")
     with workspace.store.exclusive("learners"):

@@ -17,7 +17,7 @@ _SET = {"exam_last_trip": (21, 24.5), "lost_bag": (38, 45)}
 
 
 def load(workspace: Workspace) -> SchoolClass:
-    """Its six weeks end yesterday."""
+    """Adds the sample class, unless the viewer has it already. Its six weeks end yesterday."""
     if loaded := [one for one in rosters.classes(workspace) if one.sample]:
         return loaded[0]
     start, marked = now() - timedelta(sample.DAYS), iter(sample.REPORTS.read_text("utf-8").splitlines())

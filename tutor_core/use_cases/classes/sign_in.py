@@ -39,7 +39,7 @@ def needs_admin(workspace: Workspace) -> bool:
 
 
 def issue_setup_code(workspace: Workspace) -> str | None:
-    """For the terminal. Each server makes its own, and all end with the first account."""
+    """Makes a code for creating the first admin, or None if an account exists. Each server has its own."""
     require(workspace.viewer.role == "owner")
     if not needs_admin(workspace):
         return None
@@ -48,6 +48,7 @@ def issue_setup_code(workspace: Workspace) -> str | None:
 
 
 def create_admin(workspace: Workspace, code: str, name: str, password: str) -> str:
+    """Creates the first account, given the setup code from the terminal, and returns its token."""
     account = _account(name, "admin", password)
     with workspace.store.exclusive("accounts"), throttled(workspace.store, "setup"):
         issued = [one.hash for one in workspace.store.find(SetupCode)]
@@ -59,6 +60,7 @@ def create_admin(workspace: Workspace, code: str, name: str, password: str) -> s
 
 
 def as_staff(workspace: Workspace, name: str, password: str, browser: str) -> str:
+    """Signs in a teacher or an admin, and returns their token."""
     with throttled(workspace.store, f"staff/{plain(name)}", browser):
         account = _with_name(workspace, name)
         if not matches(password[:LONGEST_PASSWORD], account.hash if account else None) or not account:
@@ -67,7 +69,7 @@ def as_staff(workspace: Workspace, name: str, password: str, browser: str) -> st
 
 
 def as_learner(workspace: Workspace, class_code: str, personal_code: str, browser: str) -> str:
-    """Tries are counted for each code's start, so one learner's guesses do not lock out the class."""
+    """Signs in a learner and returns their token. Tries count by code prefix, so no class is locked out."""
     store, class_code, code = workspace.store, as_typed(class_code), as_typed(personal_code)
     with throttled(store, f"learner/{class_code}/{code[:_START]}", browser):
         passes = [
@@ -97,7 +99,10 @@ def sign_out(workspace: Workspace, token: str) -> None:
 
 
 def issue_code(workspace: Workspace, learner: Learner) -> str:
-    """It is shown once. The old code, and anyone signed in with it, stop working."""
+    """Returns a new personal code, which cannot be shown again.
+
+    The old code and its sign-ins stop working.
+    """
     require(teaches(workspace, learner.id))
     if not learner.class_id:
         raise RehearseError("Only a learner in a class has a code.")
@@ -124,6 +129,7 @@ def accounts(workspace: Workspace) -> list[Account]:
 
 
 def add_account(workspace: Workspace, name: str, role: StaffRole, password: str) -> Account:
+    """Adds a teacher or an admin, under a name that no other account has."""
     require_admin(workspace)
     account = _account(name, role, password)
     with workspace.store.exclusive("accounts"):
@@ -141,7 +147,7 @@ def reset_password(workspace: Workspace, name: str, password: str) -> None:
 
 
 def change_password(workspace: Workspace, old: str, new: str) -> str:
-    """Signs out every browser, and gives this one a new token."""
+    """Changes the viewer's password, signs out every browser, and returns a new token for this one."""
     account = workspace.store.get(Account, NOBODY, workspace.viewer.id)
     with throttled(workspace.store, f"staff/{plain(account.name)}"):
         if not matches(old[:LONGEST_PASSWORD], account.hash):
@@ -151,6 +157,7 @@ def change_password(workspace: Workspace, old: str, new: str) -> str:
 
 
 def remove_account(workspace: Workspace, account: Account) -> None:
+    """Removes an account and signs it out everywhere. The last admin cannot be removed."""
     require_admin(workspace)
     with workspace.store.exclusive("accounts"):
         if not any(other.role == "admin" and other.id != account.id for other in accounts(workspace)):
@@ -160,7 +167,7 @@ def remove_account(workspace: Workspace, account: Account) -> None:
 
 
 def workspace_for(workspace: Workspace, token: str) -> Workspace:
-    """The workspace as the token's holder may use it. Each permission check asks again if the token is valid."""
+    """The workspace as the token's holder may use it. Each permission check tests the token again."""
     return workspace.seen_while(viewer_for(workspace, token), partial(_is_valid, workspace, token))
 
 

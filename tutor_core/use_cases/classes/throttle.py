@@ -22,7 +22,7 @@ class Tries(Record):
 
 @contextmanager
 def throttled(store: Store, *targets: str) -> Iterator[None]:
-    """A try is counted before it is made, so that many at once gain nothing, and struck out if it succeeds."""
+    """Refuses after too many wrong tries. Each counts until it succeeds, so many at once gain nothing."""
     ids, at = {str(zlib.crc32(target.encode(errors="replace")) % _BUCKETS) for target in targets}, now()
     with store.exclusive("tries"):
         recent = {one: _recent(store, one) for one in ids}

@@ -28,6 +28,7 @@ def look_up(workspace: Workspace, attempt: Attempt, phrase: str, language: str |
 
 
 def check_before_sending(workspace: Workspace, attempt: Attempt, text: str) -> Attempt:
+    """Checks a line that has not been sent, and adds the corrections to the attempt as help."""
     concerns.screen(workspace, attempt.learner, text[:MAX_LINE], "help", attempt.id)
 
     def check(gateway: Gateway, scene: Scene) -> Help:

@@ -1,4 +1,4 @@
-"""Use cases between conversations: today's plan, the notebook, and a second try at a line."""
+"""Use cases for the notebook: saving, reviewing, discarding and exporting a learner's cards."""
 
 from collections.abc import Callable
 
@@ -14,14 +14,14 @@ from tutor_core.use_cases.workspace import Workspace
 
 
 def cards(workspace: Workspace, learner: Learner) -> list[Card]:
-    """The most overdue first."""
+    """The learner's cards, the most overdue first."""
     require(may_read(workspace, learner.id))
     kept = [card for card in workspace.store.find(Card, learner.id) if not card.discarded]
     return sorted(kept, key=lambda card: card.due)
 
 
 def save_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -> None:
-    """Saved again, it takes the new meaning and keeps its schedule."""
+    """Saves a word as a card. A word that is saved again takes the new meaning and keeps its schedule."""
     require(is_self(workspace, learner.id))
     refuse_long(word + meaning)
     if not (word.strip() and meaning.strip()):
@@ -51,7 +51,7 @@ def add_own_word(workspace: Workspace, learner: Learner, word: str, meaning: str
 
 
 def _change(workspace: Workspace, card: Card, how: Callable[[Card], Card]) -> None:
-    """From the stored card, so that a page left open cannot bring back one that was struck or erased."""
+    """Changes the stored card, so that a page left open cannot bring back one that was struck or erased."""
     require(is_self(workspace, card.owner))
     for stored in workspace.store.find(Card, card.owner):
         if stored.id == card.id:

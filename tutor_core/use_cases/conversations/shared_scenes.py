@@ -31,10 +31,11 @@ def classmates(workspace: Workspace, learner: Learner) -> list[Learner]:
 
 
 def host(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
+    """Starts a shared attempt that classmates can join, with this learner in the main part."""
     scenario = workspace.library.get(scenario_id)
     if not scenario.seats:
         raise RehearseError("This scenario has a part for one learner only.")
-    _admit(workspace, learner)
+    _require_budget(workspace, learner)
     opened = Attempt.open(scenario, ROOM).then(Joined(seat=LEARNER, learner=learner.id))
     room = turns.begin(workspace, opened.model_copy(update={"owner": ROOM + opened.id}))
     workspace.store.put(Seat(id=room.id, owner=learner.id, seat=LEARNER))
@@ -42,6 +43,7 @@ def host(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
 
 
 def invitations(workspace: Workspace, learner: Learner) -> list[Invitation]:
+    """The free parts in shared attempts that the learner's classmates are hosting."""
     store, found = workspace.store, []
     for other in classmates(workspace, learner):
         seats = {*store.groups(Seat, other.id)}
@@ -50,18 +52,19 @@ def invitations(workspace: Workspace, learner: Learner) -> list[Invitation]:
                 if room.players.get(LEARNER) == other.id:
                     found += [
                         Invitation(one, room.scenario.title, other.name, seat)
-                        for seat in _free(room, learner)
+                        for seat in _free_seats(room, learner)
                     ]
     return found
 
 
 def join(workspace: Workspace, learner: Learner, attempt_id: str, seat: str) -> Attempt:
+    """Gives the learner a free part in a classmate's attempt, and returns the attempt from that seat."""
     known = {one.id for one in classmates(workspace, learner)}
-    _admit(workspace, learner)
+    _require_budget(workspace, learner)
 
     def seated(room: Attempt) -> Attempt:
         require(room.players.get(LEARNER) in known)
-        if seat not in _free(room, learner):
+        if seat not in _free_seats(room, learner):
             raise RehearseError("That part is not free now. You can start your own scene.")
         return room.then(Joined(seat=seat, learner=learner.id))
 
@@ -70,12 +73,12 @@ def join(workspace: Workspace, learner: Learner, attempt_id: str, seat: str) -> 
     return room.seen_from(seat)
 
 
-def _admit(workspace: Workspace, learner: Learner) -> None:
-    """A room has a share of calls of its own, so new rooms must not be a way round a learner's."""
+def _require_budget(workspace: Workspace, learner: Learner) -> None:
+    """Raises if the learner is over budget. A shared attempt has its own, which must not add to theirs."""
     workspace.meter.admit(learner.id, workspace.gateway.require("actor"))
 
 
-def _free(room: Attempt, learner: Learner) -> list[str]:
+def _free_seats(room: Attempt, learner: Learner) -> list[str]:
     if replay(room).ended or now() - room.events[-1].at > _OPEN_FOR or learner.id in room.players.values():
         return []
     return [

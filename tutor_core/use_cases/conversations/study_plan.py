@@ -27,7 +27,7 @@ class Plan(NamedTuple):
 
 
 def plan(workspace: Workspace, learner: Learner, today: datetime) -> Plan:
-    """`today` is in the learner's time zone, where the week starts on Monday."""
+    """Gathers what the learner can do next. `today` is in their time zone, and weeks start on Monday."""
     profile, library = learners.profile(workspace, learner), workspace.library.approved()
     owners = (NOBODY, learner.id) if learner.class_id else ()
     given = [one for owner in owners for one in workspace.store.find(Assignment, owner, learner.class_id)]

@@ -30,13 +30,14 @@ _DOUBLE_SEND = timedelta(seconds=2)
 
 
 def start(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
-    """Only the approved library can be reached from here."""
+    """Starts an attempt at an approved scenario. No draft can be reached from here."""
     attempt = start_with(workspace, learner, workspace.library.get(scenario_id))
     warm_up(workspace, attempt)
     return attempt
 
 
 def start_with(workspace: Workspace, learner: Learner, scenario: Scenario) -> Attempt:
+    """Starts an attempt at the given scenario, fitted to the learner's level and weak skills."""
     profile = learners.profile(workspace, learner)
     attempt = Attempt.open(
         scenario,
@@ -50,6 +51,7 @@ def start_with(workspace: Workspace, learner: Learner, scenario: Scenario) -> At
 
 
 def begin(workspace: Workspace, attempt: Attempt) -> Attempt:
+    """Stores a new attempt, after checking that there is an actor model and that its world can run."""
     require(is_self(workspace, attempt.learner))
     workspace.gateway.require("actor")
     if problems := world_problems(attempt.scenario):
@@ -63,7 +65,7 @@ def load(workspace: Workspace, learner: Learner, attempt_id: str) -> Attempt:
 
 
 def unfinished(workspace: Workspace, learner: Learner) -> list[Attempt]:
-    """Newest first. One in which nothing has happened is not worth going back to."""
+    """The attempts to go back to, newest first. Those with no learner line or classmate are left out."""
     going = [
         attempt
         for attempt in attempts.unreported(workspace, learner.id)
@@ -105,7 +107,7 @@ def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) ->
 
 
 def answer_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
-    """Starts answering, then checking, the attempt's new lines. Without `retry`, a job that failed stays so."""
+    """Answers, then checks, new lines as a job. A job that failed is started again only with `retry`."""
     require(is_self(workspace, attempt.learner))
     workspace = workspace.in_background()
 
@@ -157,6 +159,8 @@ def undo(workspace: Workspace, attempt: Attempt) -> Attempt:
 
 
 def end(workspace: Workspace, attempt: Attempt) -> Attempt:
+    """Ends the attempt for this learner, and writes its report."""
+
     def ended(stored: Attempt) -> Attempt:
         return stored if replay(stored).ended else stored.then(Ended(reason="learner", seat=stored.seat))
 
@@ -172,7 +176,7 @@ def can_chat(workspace: Workspace) -> bool:
 
 
 def send(workspace: Workspace, attempt: Attempt, text: str, to: str = "") -> None:
-    """Says a typed line and starts its reply. On a busy server one press of Enter can arrive twice, and counts once."""
+    """Stores a typed line and starts its reply. One press of Enter that arrives twice counts once."""
     for last in replay(attempts.latest(workspace, attempt)).learner_lines[-1:]:
         if text.strip().endswith(last.text) and now() - last.at < _DOUBLE_SEND:
             return

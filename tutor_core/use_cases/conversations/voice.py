@@ -32,7 +32,7 @@ _GLANCE = 0.02
 
 @dataclass
 class Hearing:
-    """One recording on its way to being a line."""
+    """The progress of one recording as it is transcribed and sent."""
 
     confirm: bool
     """Whether the transcript waits for the learner. It can be turned on until the transcript is ready."""
@@ -45,7 +45,7 @@ class Hearing:
 
 @dataclass
 class Playback:
-    """What one listener is being read. A page plays `clips` in order, as they come."""
+    """The audio that is being read aloud to one listener. A page plays `clips` in order, as they come."""
 
     id: str = field(default_factory=new_id)
     begun: float = field(default_factory=time.time)
@@ -68,12 +68,12 @@ class Playback:
 
 
 def status(workspace: Workspace) -> list[Part]:
-    """Speech to text, then text to speech: what serves each, what is missing, and what leaves the machine."""
+    """Describes speech to text, then text to speech: the engine, what is missing, and what is sent out."""
     return engines.describe(workspace.settings)
 
 
 def try_out(workspace: Workspace) -> list[Part]:
-    """As `status`, after asking each endpoint for a word and importing each package. It starts no download."""
+    """As `status`, after trying each endpoint and importing each package. It starts no download."""
     require_admin(workspace)
     return engines.describe(workspace.settings, probe=True)
 
@@ -91,7 +91,7 @@ def hear_in_background(
     to: str = "",
     then: Callable[[], object] | None = None,
 ) -> Hearing:
-    """Unless the learner wants to confirm it, a good transcript is sent at once, and `then` is called."""
+    """Transcribes a recording as a job. Unless it is to be confirmed, sends the line and calls `then`."""
     require(is_self(workspace, attempt.learner))
     hearing, held = Hearing(confirm), [wav]
 
@@ -124,7 +124,7 @@ def send(workspace: Workspace, attempt: Attempt, heard: Heard, text: str, to: st
 
 
 def repeat(workspace: Workspace, model: str, wav: bytes, on_step: OnStep = no_progress) -> Match:
-    """Listen and repeat. Nothing of it is stored or scored."""
+    """Compares a recording with the line that the learner was to repeat. Nothing is stored or scored."""
     heard = transcribe(workspace, wav, on_step)
     if heard.trouble == "silence":
         raise RehearseError(ADVICE["silence"])
@@ -132,7 +132,7 @@ def repeat(workspace: Workspace, model: str, wav: bytes, on_step: OnStep = no_pr
 
 
 def read_text(workspace: Workspace, learner: Learner, playback: Playback, text: str, attempt_id: str) -> None:
-    """A word, a correction or a line to repeat, from that attempt."""
+    """Starts reading aloud a word, a correction or a line to repeat, from that attempt."""
     require(may_read(workspace, learner.id))
     refuse_long(text)
     voice = voices.teacher(learner.accent).at(learner.slow_speech)
@@ -146,6 +146,7 @@ def read_text(workspace: Workspace, learner: Learner, playback: Playback, text: 
 def read_again(
     workspace: Workspace, attempt: Attempt, learner: Learner, playback: Playback, line_id: str
 ) -> None:
+    """Starts reading aloud one line of the attempt that the learner did not say themselves."""
     require(is_self(workspace, attempt.learner))
     line = next((one for one in replay(attempt).lines if one.id == line_id and not one.by_learner), None)
     if line is None:
@@ -156,7 +157,7 @@ def read_again(
 
 
 def read_replies(workspace: Workspace, attempt: Attempt, learner: Learner, playback: Playback) -> None:
-    """Reads the lines that are new, and each sentence of a reply on its way as soon as it has passed the guard."""
+    """Starts reading aloud the new lines, and each sentence of a coming reply once it passes the guard."""
     require(is_self(workspace, attempt.learner))
 
     def work(job: Job) -> None:
@@ -197,7 +198,7 @@ def unread(attempt: Attempt, scene: Scene, playback: Playback) -> list[Line]:
 
 
 def plays_itself(attempt: Attempt, line: Line) -> bool:
-    """Classmates may sit in one room, where a private line read aloud would be overheard."""
+    """Whether a line is read aloud unasked. A private one in a shared scene is not: classmates may hear."""
     return not line.by_learner and not (attempt.is_shared and line.channel == "private")
 
 
@@ -238,7 +239,7 @@ def _start(workspace: Workspace, learner: Learner, playback: Playback, read: Cal
 
 
 def _sentences(workspace: Workspace, text: str, private: Sequence[str]) -> list[str]:
-    """Only an endpoint is kept from what is private."""
+    """Splits text into sentences to speak. Private details are left out if an endpoint will speak them."""
     return aloud(text, private if workspace.settings.voice_model else ())
 
 
@@ -254,6 +255,6 @@ def _voice(attempt: Attempt, learner: Learner, speaker: str) -> Voice:
 
 
 def _private(workspace: Workspace, attempt: Attempt) -> list[str]:
-    """The players' names and the contact details that they gave. A scenario's own phone number may be read."""
+    """Patterns for the players' names and the contact details that they gave, but not the scenario's own."""
     given = [found for line in all_lines(attempt) if line.by_learner for found in CONTACT.findall(line.text)]
     return [*attempts.gateway(workspace, attempt).names, *map(re.escape, given)]

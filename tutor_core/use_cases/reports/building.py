@@ -1,4 +1,4 @@
-"""Use cases for reports. Lines are checked during the attempt, so little is left to do when it ends."""
+"""Builds an attempt's report. Lines are checked during the attempt, so little is left to do when it ends."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -45,7 +45,7 @@ def saved_report(workspace: Workspace, learner: Learner, attempt_id: str) -> Rep
 
 
 def report_on(workspace: Workspace, attempt: Attempt) -> Report:
-    """As the assessor wrote it. It needs no chat model: lines that the coach has not reached are marked."""
+    """The report without rulings, written now if need be. Lines not yet checked are marked as such."""
     require(may_read(workspace, attempt.learner))
     written = workspace.store.find(Report, attempt.learner, attempt.id)
     return written[0] if written else _write(workspace, attempt)
@@ -76,7 +76,7 @@ def finish(workspace: Workspace, attempt: Attempt) -> None:
 
 
 def finish_in_background(workspace: Workspace, attempt: Attempt, retry: bool = False) -> Job:
-    """Starts `finish`. Without `retry`, a job that failed stays so."""
+    """Runs `finish` as a job. A job that failed is started again only with `retry`."""
     require(may_read(workspace, attempt.learner))
     start = workspace.jobs.start if retry else workspace.jobs.ensure
     return start(
@@ -85,13 +85,14 @@ def finish_in_background(workspace: Workspace, attempt: Attempt, retry: bool = F
 
 
 def finish_for_everyone(workspace: Workspace, attempt: Attempt) -> None:
-    """A classmate or a teacher can end the scene of someone who is away, and who must still get a report."""
+    """Starts `finish` for every player, since a scene can be ended while one of them is away."""
     require(may_read(workspace, attempt.learner))
     for seat in attempt.players:
         finish_in_background(workspace.in_background(), attempt.seen_from(seat), retry=True)
 
 
 def add_anchor(workspace: Workspace, report: Report, band: Band) -> None:
+    """Keeps the learner's lines in this report as an example of the band, for the examiner."""
     require(teaches(workspace, report.owner))
     if not report.assessment.estimate:
         raise RehearseError("Only an attempt with a level can be an example.")
@@ -124,7 +125,7 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
     scenario = scene.scenario
     if not scene.ended:
         raise RehearseError("This conversation has not ended yet.")
-    # The page and the background check both write, and the later one must have read the later notes.
+    # The page and the background job both write the report. The lock makes the last use the newest checks.
     with workspace.store.exclusive(f"report-{attempt.learner}"):
         before = [report.assessment for report in workspace.store.find(Report, attempt.learner, attempt.id)]
         met = _objectives_met(scene, before)
@@ -170,7 +171,7 @@ def _evidence(scene: Scene, notes: dict[str, Checked], carried: list[str], met: 
 
 
 def _objectives_met(scene: Scene, earlier_reports: Sequence[Assessment]) -> dict[str, str]:
-    """Each with its line. One may come from a last line that got no reply, and a report never loses a tick."""
+    """Each objective met, with its line. Unanswered lines count, and an earlier report's ticks are kept."""
     read = {
         goal: line.text for line in reversed(scene.learner_lines) for goal in scene.reading(line).objectives
     }

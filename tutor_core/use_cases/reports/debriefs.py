@@ -34,7 +34,7 @@ def reflection(workspace: Workspace, attempt: Attempt) -> Reflection | None:
 
 
 def reflect(workspace: Workspace, attempt: Attempt, answers: Sequence[str], rating: int) -> None:
-    """It is stored before the examiner reads it."""
+    """Saves the learner's reflection, then adds the examiner's comment on it if there is an examiner."""
     _require_ended(workspace, attempt)
     for answer in answers:
         refuse_long(answer)
@@ -62,7 +62,7 @@ def reflect(workspace: Workspace, attempt: Attempt, answers: Sequence[str], rati
 
 
 def leave_note(workspace: Workspace, attempt: Attempt, seat: str, text: str) -> None:
-    """For the classmate in that seat. A second note replaces the first."""
+    """Saves a note for the classmate in that seat. A second note replaces the first."""
     _require_ended(workspace, attempt)
     require(seat != attempt.seat and seat in attempt.players)
     if concerns.screen(workspace, attempt.learner, text, "comment", attempt.id).rude:
@@ -83,7 +83,7 @@ def notes(workspace: Workspace, attempt: Attempt) -> dict[str, str]:
 
 
 def log(workspace: Workspace, attempt: Attempt) -> str:
-    """As JSON. A teacher's copy also has every event, on every channel."""
+    """The attempt's debrief as JSON. A teacher's copy also has every event, on every channel."""
     attempt = attempts.latest(workspace, attempt)
     found = {
         "format": LOG_FORMAT,

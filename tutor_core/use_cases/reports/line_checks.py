@@ -19,7 +19,7 @@ _FEW_AT_ONCE = threading.Semaphore(CHECKS_IN_A_CROWD)
 
 
 class LineCheck(Record):
-    """The coach's notes on one line, whose id it has. They are kept apart so that the actor never sees them."""
+    """The coach's check of one line, under the line's id. It is stored apart, so the actor never sees it."""
 
     collection: ClassVar[str] = "checks"
 
@@ -53,8 +53,6 @@ def check_lines(workspace: Workspace, attempt: Attempt) -> None:
 
 
 def _check(gateway: Gateway, scene: Scene, line: Line) -> Checked:
-    if scene.reading(
-        line
-    ).concern:  # Nobody who says that they are in trouble should have its grammar marked.
+    if scene.reading(line).concern:  # A learner who says that they are in trouble gets no corrections.
         return Checked(corrections=())
     return check_line(gateway, line.text, scene.prompt_for(line), bool(line.speech))

@@ -1,4 +1,4 @@
-"""Use cases in which a person has the last word: disputes, rulings, and the queue that waits for them."""
+"""Disputes about a report, teachers' rulings on it, and the queue of attempts that need a teacher."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -24,7 +24,7 @@ class Waiting(NamedTuple):
 
 
 def queue(workspace: Workspace, profiles: Sequence[Profile]) -> list[Waiting]:
-    """Worrying messages first, then the oldest."""
+    """Lists the attempts that need a teacher: those with a concern first, then the oldest."""
     waiting = []
     for profile in profiles:
         learner, results = profile.learner, {result.id: result for result in profile.results}
@@ -43,7 +43,7 @@ def queue(workspace: Workspace, profiles: Sequence[Profile]) -> list[Waiting]:
 
 
 def dispute(workspace: Workspace, report: Report, correction: str, why: str = "") -> None:
-    """Someone with no teacher has the last word themselves, so their dispute strikes it."""
+    """Asks the teacher to look at a correction. For a learner with no class, it is struck at once."""
     require(is_self(workspace, report.owner))
     if correction in verdicts(learners.remarks(workspace, report.owner, report.id)):
         raise RehearseError("You have already asked about this correction.")
@@ -67,6 +67,7 @@ def override_level(workspace: Workspace, report: Report, band: Band) -> None:
 
 
 def override_score(workspace: Workspace, report: Report, dimension: Name, score: int) -> None:
+    """Replaces one of the report's scores with the teacher's own."""
     if dimension not in NAMES or not 0 <= score <= 100:
         raise RehearseError(f"A score is from 0 to 100, for one of {', '.join(NAMES)}.")
     was = {one.name: one.score for one in _original(workspace, report).assessment.dimensions}[dimension]
@@ -93,7 +94,7 @@ def accept_doubtful_level(workspace: Workspace, learner_id: str, attempt_id: str
 
 
 def dispute_objective(workspace: Workspace, report: Report, place: int, why: str = "") -> None:
-    """Says that an objective's tick, or the lack of one, is wrong. With no teacher to ask, it changes at once."""
+    """Disputes an objective's tick, or the lack of one. With no teacher to ask, it changes at once."""
     require(is_self(workspace, report.owner))
     key, remarks = objective_key(place), learners.remarks(workspace, report.owner, report.id)
     met = _is_met(ruled(_original(workspace, report), remarks), place)

@@ -19,7 +19,10 @@ class Retry(NamedTuple):
 
 
 def retry(workspace: Workspace, report: Report, line: MarkedLine, text: str) -> Retry:
-    """Practice only: the report stays as it is."""
+    """Checks whether a rewritten line fixes its mistakes.
+
+    This is only practice: the report stays as it is.
+    """
     require(is_self(workspace, report.owner))
     refuse_long(text)
     typed, right = _spaced(words(text)), _spaced(words(corrected(line.text, line.corrections)))

@@ -17,7 +17,7 @@ def turn(speaker: str, text: str) -> Turn:
 
 
 def check(gateway: Gateway, text: str) -> Checked:
-    """With no chat model, by the rules alone."""
+    """Finds the corrections for one line. With no chat model, only the rules are used."""
     refuse_long(text)
     return (
         check_line(gateway, text)
@@ -29,7 +29,10 @@ def check(gateway: Gateway, text: str) -> Checked:
 def assess_transcript(
     gateway: Gateway, turns: Sequence[Turn], objectives: Sequence[str]
 ) -> tuple[Assessment, ModelOutage | None]:
-    """An outage leaves the remaining lines marked as unchecked, and comes back beside the assessment."""
+    """Assesses a transcript.
+
+    If the model goes down, the rest is left unchecked and the outage is returned.
+    """
     for said in turns:
         refuse_long(said.text if said.by_learner else "")
     checks: dict[int, Checked] = {}
