@@ -149,7 +149,9 @@ def test_the_cases_and_the_held_out_scenes_are_not_trained_on():
     training, held_out = examples.from_folder(examples.TRAINING), examples.from_folder(examples.HELD_OUT)
     cases = {*ORDINARY, *CONCERNS, *(case[2] for case in GOALS + ACTIONS)}
     assert cases.isdisjoint(one.line for one in training)
-    assert {one.scene for one in training if one.claims}.isdisjoint(one.scene for one in held_out)
+    assert {one.scene for one in training if one.claims and one.scene}.isdisjoint(
+        one.scene for one in held_out
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ from tests.readings import by_line, meaning
 from tests.stage import Stage, built_in
 from tutor_core.practice import engine
 from tutor_core.practice.debrief import reference_of
+from tutor_core.practice.events import Changed
+from tutor_core.practice.scene import replay
 from tutor_core.practice.wording import SAID_IN_PRIVATE
 
 MISREAD = "Before I can accept, I need to know the timetable."
@@ -19,6 +21,7 @@ MEANINGS = {
     "Take 29.": meaning(actions=[("make_offer", 29)]),
     "Help.": meaning(says="yes", concern=True),
     "Off to the post office.": meaning(actions=["go_post"]),
+    "Bye.": meaning("leaving"),
     "This is so hard.": meaning(mood="frustrated"),
 }
 
@@ -85,3 +88,27 @@ def test_a_frustrated_learner_gets_an_easier_question(play):
     choice = scenario.guide(scenario.objectives[0]).choice
     assert choice in easier.scene.lines[-1].text
     assert choice not in usual.scene.lines[-1].text
+
+
+def test_a_yes_that_was_sent_before_the_question_confirms_nothing(play):
+    stage = play("funding_round", "Pitch.")
+    attempt = engine.with_line(engine.with_line(stage.attempt, MISREAD), "Yes.")
+    while engine.waiting(attempt):
+        attempt = engine.with_answer(attempt, engine.answer(stage.gateway, attempt))
+    assert not replay(attempt).ended
+
+
+def test_a_yes_confirms_nothing_once_the_terms_have_changed(play):
+    stage = play("funding_round", "Pitch.", MISREAD)
+    stage.attempt = stage.attempt.then(Changed(variable="ask", value=35, teacher="Tess"))
+    stage.say("Yes, a deal.")
+    assert not stage.scene.ended
+    assert "35%" in stage.scene.lines[-1].text
+
+
+@pytest.mark.parametrize(("reply", "ends"), [("Yes.", True), ("No.", False), ("Let me think.", False)])
+def test_a_goodbye_ends_a_conversation_only_once_the_partner_has_asked(play, reply, ends):
+    stage = play("cafe_order", "Bye.", "Bye.")
+    assert (stage.scene.ended, stage.scene.lines[-1].text) == (None, "Do you want to finish now?")
+    stage.say(reply)
+    assert bool(stage.scene.ended) == ends

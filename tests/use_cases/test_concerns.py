@@ -99,7 +99,8 @@ def test_the_learner_is_told_whom_to_talk_to_and_no_other_model_reads_the_line(s
     scene = replay(attempt := say(school.amira, attempt, WORRY))
     assert "Ms Sample in room 4" in scene.lines[-1].text
     assert scene.turns_left == scene.scenario.max_turns
-    building.finish(school.amira, say(school.amira, attempt, "I lost my coat."))
+    building.finish(school.amira, turns.end(school.amira, say(school.amira, attempt, "I lost my coat.")))
+    assert "zebra" not in building.report_on(school.amira, attempt).model_dump_json()
     assert talkative.asked("actor") and talkative.asked("coach")
     assert "zebra" not in json.dumps(talkative.asked("actor") + talkative.asked("coach"))
     assert (waiting(school.tess), waiting(school.omar)) == ([WORRY], [])

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from tutor_core.assessment.corrections import Checked, Correction, check_by_rules
 from tutor_core.language.cefr import Band
 from tutor_core.language.reader.judging import objectives_met
-from tutor_core.language.transcript import NARRATOR, Speech, Turn
+from tutor_core.language.transcript import LEARNER, NARRATOR, Speech, Turn
 from tutor_core.language.words import is_english, words
 from tutor_core.records import Frozen
 from tutor_core.scenario.schema import Scenario
@@ -76,8 +76,10 @@ class Evidence(Frozen):
 
 
 def partner_line(turns: Sequence[Turn], index: int) -> str:
-    """The last thing that someone other than the learner said before this turn."""
-    return next((turn.text for turn in reversed(turns[:index]) if not turn.by_learner), "")
+    """The last thing that a character said before this turn."""
+    return next(
+        (turn.text for turn in reversed(turns[:index]) if turn.speaker not in (LEARNER, NARRATOR)), ""
+    )
 
 
 def brief_of(scenario: Scenario) -> list[str]:
@@ -87,12 +89,14 @@ def brief_of(scenario: Scenario) -> list[str]:
 
 def tick(objectives: Sequence[str], turns: Sequence[Turn]) -> tuple[ObjectiveResult, ...]:
     """Has the built-in reader find the first learner line that meets each objective of a transcript."""
-    met, prompt = dict[str, str](), ""
-    for turn in turns:
-        if not turn.by_learner:
-            prompt = prompt if turn.speaker == NARRATOR else turn.text
-        elif turn.text.strip() and (still_open := [one for one in objectives if one not in met]):
-            met |= dict.fromkeys(objectives_met(prompt, turn.text, still_open), turn.text)
+    met: dict[str, str] = {}
+    for index, turn in enumerate(turns):
+        if (
+            turn.by_learner
+            and turn.text.strip()
+            and (still_open := [one for one in objectives if one not in met])
+        ):
+            met |= dict.fromkeys(objectives_met(partner_line(turns, index), turn.text, still_open), turn.text)
     return tuple(ObjectiveResult(text=one, met=one in met, line=met.get(one)) for one in objectives)
 
 

@@ -1,5 +1,7 @@
 """Regression cases: conversations that once went wrong, kept in `cases/` to be played again."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 
 from tutor_core.errors import RehearseError, explained
@@ -43,7 +45,8 @@ def kept(workspace: Workspace) -> dict[str, Case]:
     """Loads the saved regression cases, by name."""
     cases = {}
     for path in sorted((workspace.settings.home / "cases").rglob("*.json")):
+        with suppress(ValueError):  # Validation, below, says what is wrong with a file that is not JSON.
+            refuse_newer(json.loads(path.read_bytes()), str(path), CASE_FORMAT)
         with explained(f"{path}: "):
             cases[path.stem] = Case.model_validate_json(path.read_bytes())
-        refuse_newer(dict(cases[path.stem]), str(path), CASE_FORMAT)
     return cases

@@ -51,6 +51,7 @@ _AIM_NOTES: dict[Aim, str] = {
     "challenge": "Then bring in this problem: {subject}. For example: {cue}",
     "draw_out": "Then ask something that fits the scene and makes them {need}.",
     "wrap_up": "Then ask what comes next. For example: {cue}",
+    "leave": "Then ask whether they want to finish now, as a yes-or-no question.",
     "listen": "Stop there, with no question.",
     "close": "Then end the conversation warmly, with no question.",
 }
@@ -178,7 +179,8 @@ def _whole_note(direction: Direction) -> str:
         facts=" ".join(direction.facts) or direction.lead, max_words=direction.max_words
     )
     need = catalogue()[subject].situation if beat.aim == "draw_out" else ""
-    return f"{response} {_AIM_NOTES[beat.aim].format(subject=subject, cue=direction.cue, need=need)}"
+    easier = " Use very easy words." if direction.reading.mood != "fine" else ""
+    return f"{response}{easier} {_AIM_NOTES[beat.aim].format(subject=subject, cue=direction.cue, need=need)}"
 
 
 def _small_note(direction: Direction) -> str:

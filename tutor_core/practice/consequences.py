@@ -42,8 +42,7 @@ def move_the_world(turn: world_rules.Turn, line: Line, deeds: Sequence[Deed]) ->
 
 def deeds_of(scene: Scene, line: Line, confirmed: Line | None) -> list[Deed]:
     """The actions that the line takes now. Amounts come first, since other rules may depend on them."""
-    reading, before, available = scene.reading(line), scene.previous(line), scene.available_actions
-    in_question = scene.to_confirm.get(before.id, ()) if before else ()
+    reading, in_question, available = scene.reading(line), scene.in_question(line), scene.available_actions
     refused = in_question if reading.says == "no" else ()
     meant = in_question if confirmed else [deed for deed in reading.actions if deed not in refused]
     possible = [

@@ -98,10 +98,12 @@ def _clarification(scene: Scene, line: Line) -> tuple[Beat, str, str] | None:
 
 def _aim(scene: Scene, line: Line, answering: bool, challenges: bool) -> tuple[Aim, str | None]:
     last = scene.beats[-1].aim if scene.beats else None
-    reading, before = scene.reading(line), scene.previous(line)
+    reading = scene.reading(line)
     more_to_answer = len(scene.unanswered) > 1
     if scene.turns_left <= 0 and not more_to_answer:
         return "close", None
+    if not (more_to_answer or scene.scenario.world.endings) and (aim := _way_out(scene, line)):
+        return aim, None
     in_the_scene = reading.kind == "answer" or (reading.kind == "question" and line in scene.met.values())
     flowing = in_the_scene and _response(scene, line) == "react"
     if (
@@ -111,16 +113,10 @@ def _aim(scene: Scene, line: Line, answering: bool, challenges: bool) -> tuple[A
         and (challenge := _due_challenge(scene, line, answering))
     ):
         return "challenge", challenge
-    leaving = reading.kind == "leaving" and not more_to_answer
-    if leaving and before and scene.reading(before).kind == "leaving" and not scene.scenario.world.endings:
-        return "close", None
     if scene.open_objectives:
         return "objective", _next_objective(scene, reading.kind)
     if scene.scenario.world.endings:  # The world says when it is over.
         return "wrap_up", None
-    finished = last == "wrap_up" and not (reading.asks or reading.kind == "repeat" or wants_more(scene, line))
-    if leaving or (finished and not more_to_answer):
-        return "close", None
     # One question of small talk: for a weak point, or else to hear enough for a level.
     quiet = sum(len(words(own.text)) for own in scene.learner_lines) < _ENOUGH_SAID
     skills = [skill for skill in scene.revisit if skill not in scene.scenario.targets]
@@ -181,3 +177,17 @@ def _response(scene: Scene, line: Line) -> Response:
     achieved = reading.objectives or reading.actions
     said_little = reading.kind == "answer" and len(line.text.split()) <= 1 and not achieved
     return _RESPONSES.get(reading.kind, "choice" if said_little or reading.mood != "fine" else "react")
+
+
+def _way_out(scene: Scene, line: Line) -> Aim | None:
+    """Whether to close the scene, or to ask first. It closes only in answer to the character's own question."""
+    reading, last = scene.reading(line), scene.beats[-1].aim if scene.beats else None
+    leaving = reading.kind == "leaving"
+    if last == "leave" and (reading.says == "yes" or (leaving and reading.says != "no")):
+        return "close"
+    if last == "wrap_up" and not scene.open_objectives:
+        wants_to_go_on = reading.asks or reading.kind == "repeat" or wants_more(scene, line)
+        return "close" if leaving or not wants_to_go_on else None
+    # With objectives open, the first goodbye gets "One thing before you go".
+    said_before = any(scene.reading(one).kind == "leaving" for one in scene.before(line) if one.by_learner)
+    return "leave" if leaving and (said_before or not scene.open_objectives) else None

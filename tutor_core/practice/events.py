@@ -16,7 +16,7 @@ from tutor_core.scenario.world import Channel, Move
 Response = Literal[
     "react", "answer", "define", "choice", "simplify", "offer_phrase", "return", "care", "join", "confirm"
 ]
-Aim = Literal["objective", "challenge", "draw_out", "wrap_up", "close", "listen"]
+Aim = Literal["objective", "challenge", "draw_out", "wrap_up", "leave", "close", "listen"]
 Tool = Literal["idea", "starter", "model_line", "simpler", "word", "check", "teacher"]
 ROOM = "room-"
 """An attempt that classmates share is owned by none of them, but by this and its id."""

@@ -47,6 +47,8 @@ class Scene(Frozen):
     readings: dict[str, Reading]
     to_confirm: dict[str, tuple[Deed, ...]]
     """For each line that the character asked the learner to confirm, by its id, the actions in question."""
+    follows: dict[str, Line]
+    """For each line that answers such a question, by its id, the line that was asked about."""
     uncounted: frozenset[str]
     """The ids of the lines that used up no turn."""
     met: dict[str, Line]
@@ -136,21 +138,20 @@ class Scene(Frozen):
         given = {action.sets: deed.amount} if action.sets and deed.amount is not None else {}
         return filled(action.line, self.state | given)
 
-    def previous(self, line: Line) -> Line | None:
-        """The learner's line before this one, leaving out concerns, which are no part of the scene."""
-        own = [one for one in self.before(line) if one.by_learner and not self.reading(one).concern]
-        return own[-1] if own else None
+    def in_question(self, line: Line) -> tuple[Deed, ...]:
+        """The actions that a character had just asked the learner to confirm when this line came."""
+        asked = self.follows.get(line.id)
+        return self.to_confirm[asked.id] if asked else ()
 
     def confirms(self, line: Line) -> Line | None:
         """The earlier line that this one confirms, if the character asked and this one says yes."""
-        asked, reading = self.previous(line), self.reading(line)
-        if not (asked and asked.id in self.to_confirm and reading.says == "yes") or reading.is_withheld:
-            return None
+        reading = self.reading(line)
         # "Yes, but make it 15" is a new offer.
         changed = any(
-            deed.amount is not None and deed not in self.to_confirm[asked.id] for deed in reading.actions
+            deed.amount is not None and deed not in self.in_question(line) for deed in reading.actions
         )
-        return None if changed else asked
+        agrees = reading.says == "yes" and not (changed or reading.is_withheld)
+        return self.follows.get(line.id) if agrees else None
 
     def stance(self, character: Character) -> Stance | None:
         return next((stance for stance in character.stances if holds(stance.when, self.state)), None)
@@ -196,6 +197,8 @@ class Scene(Frozen):
             hints += tuple(text for help in self.help.get(line.id, ()) for text in help.offered)
             hints += (line.text,) if line.pressed else ()
             said = line.model_dump(include={"speaker", "text", "speech"})
+            if self.reading(line).concern:  # It keeps its place, but is not English to be marked or quoted.
+                said = {"speaker": NARRATOR, "text": ""}
             turns.append(Turn(**said, spoken=bool(line.speech), hints=hints))
         return turns
 
@@ -234,6 +237,7 @@ def replay(attempt: Attempt) -> Scene:
         actions={event.line: event.actions for event in answered},
         readings=readings,
         to_confirm={event.line: event.to_confirm for event in answered if event.to_confirm},
+        follows=_answers_to_confirm(events, own),
         uncounted=frozenset(event.line for event in answered if not event.counts),
         met=met,
         help=help,
@@ -319,3 +323,18 @@ def _is_about(line: Line, hidden: set[str]) -> bool:
     return line.id in hidden or (
         line.reply_to in hidden and bool(line.beat and line.beat.response == "return")
     )
+
+
+def _answers_to_confirm(events: Sequence[Event], own: dict[str, Line]) -> dict[str, Line]:
+    """A line answers a question only if it was written after it, and the world has not changed since."""
+    found: dict[str, Line] = {}
+    last, asked = None, None
+    for event in events:
+        if event.id in own:
+            found |= {event.id: asked} if asked else {}
+            last, asked = event.id, None
+        elif isinstance(event, Answered) and event.to_confirm and event.line == last:
+            asked = own[event.line]
+        elif isinstance(event, Changed):
+            asked = None
+    return found

@@ -36,7 +36,7 @@ SAID_IN_PRIVATE = "You said that in private, so nothing happened. To do it, say 
 def lead_for(scene: Scene, line: Line, beat: Beat) -> str:
     """The authored words that respond to the line, before the cue."""
     reading = scene.reading(line)
-    if reading.mood != "fine" and beat.response == "choice":
+    if reading.mood != "fine" and beat.response in ("choice", "react") and not reading.asks:
         return _least_used(scene, _REASSURING)
     if beat.response not in ("react", "join"):
         return _least_used(scene, _LEADS[beat.response])
@@ -69,6 +69,8 @@ def cues_for(scene: Scene, line: Line, beat: Beat) -> list[str]:
         if scene.open_objectives:
             return [_OUT_OF_TIME if scene.turns_left <= 0 else "All right. Goodbye!"]
         return [scenario.closing or _CLOSING, "Goodbye!"]
+    if beat.aim == "leave":
+        return ["Do you want to finish now?"]
     if beat.aim == "challenge":
         guide = scenario.challenge_guides.get(subject)
         return [guide.line] if guide else ["What would you like to do?"]

@@ -1,6 +1,7 @@
 """Gets a worrying line to a person: flagging it, listing it for teachers, and clearing it once it is seen."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -85,6 +86,20 @@ def mark_seen(workspace: Workspace, shown: Iterable[Concern]) -> None:
     for concern in shown:
         require(teaches(workspace, concern.owner))
         workspace.store.update(Concern, concern.owner, concern.id, lambda one: one.model_copy(update=seen))
+
+
+@contextmanager
+def screened(
+    workspace: Workspace, learner_id: str, text: str, place: Place, attempt_id: str | None = None
+) -> Iterator[None]:
+    """As `screen`, for text that is also to be saved: the flag is stored, the block runs, and only then it raises."""
+    try:
+        screen(workspace, learner_id, text, place, attempt_id)
+    except NeedsCare:
+        with suppress(RehearseError):
+            yield
+        raise
+    yield
 
 
 def _unseen(workspace: Workspace, learner_id: str | None) -> list[Concern]:

@@ -57,7 +57,8 @@ class PendingDraft(Record):
 def making_work(workspace: Workspace, attempt: Attempt) -> Iterator[None]:
     """Marks the attempt as pending, before a change that will need a reply, a check or a report."""
     with locked(workspace, attempt.id):
-        if not workspace.store.find(PendingAttempt, attempt.owner, attempt.id):
+        # A mark that has been tried is made afresh, so that new work does not inherit its long wait.
+        if all(mark.tries for mark in workspace.store.find(PendingAttempt, attempt.owner, attempt.id)):
             workspace.store.put(PendingAttempt(id=attempt.id, owner=attempt.owner))
         yield
 

@@ -20,7 +20,7 @@ def read_new_lines(workspace: Workspace, attempt: Attempt) -> Attempt:
             if reading.is_for_staff and line.who in attempt.players:
                 # The flag goes first. If it cannot be stored, the line stays unread and is read again.
                 concerns.flag(workspace, _concern(attempt, line, urgent=reading.concern))
-            read = Read(line=line.id, reading=reading)
+            read = Read(line=line.id, reading=reading, at=line.at)  # Reading an old line is no new activity.
             workspace.store.update(Attempt, attempt.owner, attempt.id, partial(_with, read))
     return attempt
 

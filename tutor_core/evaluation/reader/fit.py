@@ -102,6 +102,15 @@ def _varied(example: Example, chance: random.Random) -> Example:
     return example._replace(line=line, claims=kept)
 
 
+def _again(example: Example, chance: random.Random) -> Example:
+    """The line once more, for its traits alone. It may lose its prompt, as if it were typed into a form."""
+    if example.task == "traits" and chance.random() < 0.7:
+        return example
+    return example._replace(
+        prompt="", claims={}, traits={flag: example.traits[flag] for flag in ("concern", "rude")}
+    )
+
+
 def _loss(model: Learning, batch: Sequence[Example]) -> Array:
     summaries, odds = network.run(model, [*map(_packed, batch)])
     truths = torch.tensor([float(holds) for one in batch for holds in one.claims.values()])
@@ -119,12 +128,3 @@ def _loss(model: Learning, batch: Sequence[Example]) -> Array:
 
 if __name__ == "__main__":
     main()
-
-
-def _again(example: Example, chance: random.Random) -> Example:
-    """The line once more, for its traits alone. It may lose its prompt, as if it were typed into a form."""
-    if example.task == "traits" and chance.random() < 0.7:
-        return example
-    return example._replace(
-        prompt="", claims={}, traits={flag: example.traits[flag] for flag in ("concern", "rude")}
-    )

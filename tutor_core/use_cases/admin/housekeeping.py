@@ -19,6 +19,8 @@ from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
 
 HOUR, _LOOK_EVERY, _ALERT_EVERY = 3600, 20, 60
+_MOST_ATTEMPT_TRIES = 32
+"""Just over a day, so that a new day's budget is reached. Then it waits for a restart, or for its page."""
 _MOST_DRAFT_TRIES = 5
 """Each try may cost money. After these, a draft waits for a teacher to try it again."""
 
@@ -47,7 +49,7 @@ def finish_pending(workspace: Workspace, at_once: bool = False) -> None:
     """Starts the stored work whose next try is due or, with `at_once`, all of it."""
     require_admin(workspace)
     for mark in workspace.store.find(PendingAttempt):
-        if at_once or mark.not_before <= now():
+        if at_once or (mark.tries < _MOST_ATTEMPT_TRIES and mark.not_before <= now()):
             with _logging_failures():
                 _finish_attempt(workspace, mark)
     for draft in workspace.store.find(PendingDraft):

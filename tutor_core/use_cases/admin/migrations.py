@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from datetime import timedelta
 from pathlib import Path
 
 from tutor_core.assessment.report import Report
@@ -10,12 +11,16 @@ from tutor_core.language.sentence_form import asks
 from tutor_core.learner.concern import Concern
 from tutor_core.learner.remarks import Remark
 from tutor_core.practice.events import Answered, Attempt, Deed, Event, Line, ObjectiveMet, Read, Reading
+from tutor_core.practice.scene import replay
 from tutor_core.records import DATA_FORMAT, DataFormat, NewerFormat, now
 from tutor_core.settings import Settings
 from tutor_core.storage.store import Damaged, parse
+from tutor_core.use_cases import attempts
 from tutor_core.use_cases.admin import backup
 from tutor_core.use_cases.pending import PendingAttempt
 from tutor_core.use_cases.workspace import Workspace
+
+_STILL_WANTED = timedelta(days=1)
 
 
 def open_workspace(settings: Settings) -> Workspace:
@@ -67,10 +72,14 @@ def _to_format_2(workspace: Workspace) -> None:
         for attempt_id in store.groups(Attempt, owner):
             with suppress(NewerFormat, Damaged):  # One such record must not keep the whole school closed.
                 attempt = store.update(Attempt, owner, attempt_id, _with_readings)
-                for learner_id in attempt.players.values():
-                    _copy_flags(workspace, attempt, learner_id)
-                    if not store.find(Report, learner_id, attempt.id):
-                        store.put(PendingAttempt(id=attempt.id, owner=owner, not_before=now()))
+                reported = all(store.find(Report, player, attempt.id) for player in attempt.players.values())
+                # Answering a line that was abandoned weeks ago would bring its attempt back to life.
+                if not reported and (replay(attempt).ended or now() - attempt.events[-1].at < _STILL_WANTED):
+                    store.put(PendingAttempt(id=attempt.id, owner=owner, not_before=now()))
+    for learner_id in store.owners(Remark):
+        for attempt_id in store.groups(Remark, learner_id):
+            with suppress(NewerFormat):
+                _copy_flags(workspace, learner_id, attempt_id)
 
 
 def _with_readings(attempt: Attempt) -> Attempt:
@@ -95,24 +104,36 @@ def _with_readings(attempt: Attempt) -> Attempt:
     return attempt.model_copy(update={"events": tuple(upgraded)})
 
 
-def _copy_flags(workspace: Workspace, attempt: Attempt, learner_id: str) -> None:
+def _copy_flags(workspace: Workspace, learner_id: str, attempt_id: str) -> None:
     """In format 1 a flag was a remark, and a later remark of the kind `seen` cleared it."""
-    remarks = workspace.store.find(Remark, learner_id, attempt.id)
-    copied = workspace.store.groups(Concern, learner_id)
-    texts = {one.id: one.text for one in attempt.events if isinstance(one, Line)}
-    for flag in [one for one in remarks if one.kind == "worry" and one.subject in texts.keys() - copied]:
-        seen_by = next(
-            (one.by or "a teacher" for one in remarks if one.kind == "seen" and one.at > flag.at), None
+    remarks = workspace.store.find(Remark, learner_id, attempt_id)
+    for flag in remarks:
+        if flag.kind != "worry" or workspace.store.find(Concern, learner_id, flag.subject):
+            continue
+        found = attempts.found(workspace, learner_id, [attempt_id])
+        texts = [
+            one.text
+            for attempt in found
+            for one in attempt.events
+            if isinstance(one, Line) and one.id == flag.subject
+        ]
+        # Rude lines were flagged in the same way, but were not answered as a concern.
+        only_rude = any(
+            not attempt.readings.get(flag.subject, Reading(concern=True)).concern for attempt in found
         )
         workspace.store.put(
             Concern(
                 id=flag.subject,
                 owner=learner_id,
                 at=flag.at,
-                text=texts[flag.subject],
+                text=next(iter(texts), "(The conversation could not be read.)"),
                 place="conversation",
-                attempt=attempt.id,
-                seen_by=seen_by,
+                attempt=attempt_id,
+                urgent=not only_rude,
+                seen_by=next(
+                    (one.by or "a teacher" for one in remarks if one.kind == "seen" and one.at > flag.at),
+                    None,
+                ),
             )
         )
 

@@ -83,7 +83,9 @@ def request(workspace: Workspace, learner: Learner, situation: str) -> Order:
         raise RehearseError(
             f"You have {_MOST_REQUESTS} requests waiting. Your teacher will look at those first."
         )
-    return Order(brief=brief(level, notes=situation), source="request", asked_by=learner.id)
+    return Order(
+        brief=brief(level, notes=_without_people(workspace, situation)), source="request", asked_by=learner.id
+    )
 
 
 def at_level(workspace: Workspace, scenario_id: str, level: Band) -> Order:
@@ -129,7 +131,8 @@ def draft(workspace: Workspace, order: Order, by: str, on_step: OnStep = no_prog
         by="" if order.asked_by else by,
         asked_by=order.asked_by,
         brief=told,
-        reasons=order.reasons,
+        # A learner may have been erased while the draft was being written.
+        reasons=tuple(one for one in order.reasons if workspace.store.find(Learner, one.learner)),
         based_on=order.based_on,
         model=workspace.gateway.require("drafter").name,
         traces=traces,

@@ -46,8 +46,8 @@ def export_for_anki(workspace: Workspace, learner: Learner) -> bytes:
 
 def add_own_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -> None:
     """Saves a word and a meaning that the learner typed."""
-    save_word(workspace, learner, word, meaning)
-    concerns.screen(workspace, learner.id, f"{word}: {meaning}", "notebook")
+    with concerns.screened(workspace, learner.id, f"{word}: {meaning}", "notebook"):
+        save_word(workspace, learner, word, meaning)
 
 
 def _change(workspace: Workspace, card: Card, how: Callable[[Card], Card]) -> None:

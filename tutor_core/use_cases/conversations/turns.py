@@ -122,8 +122,11 @@ def answer_in_background(workspace: Workspace, attempt: Attempt, retry: bool = F
         if attempt.owner != TRIALS:
             building.finish_for_everyone(workspace, answered)
 
-    start = workspace.jobs.start if retry else workspace.jobs.ensure
-    return start(f"reply/{attempt.learner}/{attempt.id}", work)
+    key = f"{attempt.learner}/{attempt.id}"
+    if retry and (earlier := workspace.jobs.get(f"reply/{key}")) and earlier.running:
+        # The new line may be a concern, so its reading does not wait for that reply.
+        workspace.jobs.start(f"reading/{key}", lambda job: readings.read_new_lines(workspace, attempt))
+    return (workspace.jobs.start if retry else workspace.jobs.ensure)(f"reply/{key}", work)
 
 
 def warm_up(workspace: Workspace, attempt: Attempt) -> Job | None:
@@ -178,7 +181,11 @@ def can_chat(workspace: Workspace) -> bool:
 def send(workspace: Workspace, attempt: Attempt, text: str, to: str = "") -> None:
     """Stores a typed line and starts its reply. One press of Enter that arrives twice counts once."""
     for last in replay(attempts.latest(workspace, attempt)).learner_lines[-1:]:
-        if text.strip().endswith(last.text) and now() - last.at < _DOUBLE_SEND:
+        # A typed @name is not part of the stored line.
+        same = text.strip() == last.text or (
+            text.lstrip()[:1] in "@＠" and text.strip().endswith(f" {last.text}")
+        )
+        if same and now() - last.at < _DOUBLE_SEND:
             return
     answer_in_background(workspace, say(workspace, attempt, text, to=to), retry=True)
 

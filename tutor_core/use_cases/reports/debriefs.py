@@ -36,18 +36,18 @@ def reflection(workspace: Workspace, attempt: Attempt) -> Reflection | None:
 def reflect(workspace: Workspace, attempt: Attempt, answers: Sequence[str], rating: int) -> None:
     """Saves the learner's reflection, then adds the examiner's comment on it if there is an examiner."""
     _require_ended(workspace, attempt)
-    for answer in answers:
-        refuse_long(answer)
-    given = {
-        question: text.strip() for question, text in zip(QUESTIONS, answers, strict=True) if text.strip()
-    }
-    if not given:
-        raise RehearseError("Answer at least one question.")
-    with explained():
-        workspace.store.put(
-            written := Reflection(id=attempt.id, owner=attempt.learner, answers=given, rating=rating)
-        )
-    concerns.screen(workspace, attempt.learner, "\n".join(given.values()), "reflection", attempt.id)
+    with concerns.screened(workspace, attempt.learner, "\n".join(answers).strip(), "reflection", attempt.id):
+        for answer in answers:
+            refuse_long(answer)
+        given = {
+            question: text.strip() for question, text in zip(QUESTIONS, answers, strict=True) if text.strip()
+        }
+        if not given:
+            raise RehearseError("Answer at least one question.")
+        with explained():
+            workspace.store.put(
+                written := Reflection(id=attempt.id, owner=attempt.learner, answers=given, rating=rating)
+            )
     if workspace.gateway.routes["assessor"].has_stage("examiner"):
         talk = [line.model_dump(include={"speaker", "text"}) for line in replay(attempt).own_part().lines]
         prompt = Prompt(system=_EXAMINER, ask=quoted({"role-play": talk, "reflection": given}))

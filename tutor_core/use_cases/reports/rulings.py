@@ -45,13 +45,18 @@ def queue(workspace: Workspace, profiles: Sequence[Profile]) -> list[Waiting]:
 def dispute(workspace: Workspace, report: Report, correction: str, why: str = "") -> None:
     """Asks the teacher to look at a correction. For a learner with no class, it is struck at once."""
     require(is_self(workspace, report.owner))
-    if correction in verdicts(learners.remarks(workspace, report.owner, report.id)):
-        raise RehearseError("You have already asked about this correction.")
-    kind: Kind = "dispute" if learners.get(workspace, report.owner).class_id else "strike"
-    _add(
-        workspace, report, kind=kind, subject=correction, was=_skill(workspace, report, correction), text=why
-    )
-    concerns.screen(workspace, report.owner, why, "report", report.id)
+    with concerns.screened(workspace, report.owner, why, "report", report.id):
+        if correction in verdicts(learners.remarks(workspace, report.owner, report.id)):
+            raise RehearseError("You have already asked about this correction.")
+        kind: Kind = "dispute" if learners.get(workspace, report.owner).class_id else "strike"
+        _add(
+            workspace,
+            report,
+            kind=kind,
+            subject=correction,
+            was=_skill(workspace, report, correction),
+            text=why,
+        )
 
 
 def rule_on(workspace: Workspace, report: Report, correction: str, strike: bool) -> None:
@@ -96,15 +101,15 @@ def accept_doubtful_level(workspace: Workspace, learner_id: str, attempt_id: str
 def dispute_objective(workspace: Workspace, report: Report, place: int, why: str = "") -> None:
     """Disputes an objective's tick, or the lack of one. With no teacher to ask, it changes at once."""
     require(is_self(workspace, report.owner))
-    key, remarks = objective_key(place), learners.remarks(workspace, report.owner, report.id)
-    met = _is_met(ruled(_original(workspace, report), remarks), place)
-    if not learners.get(workspace, report.owner).class_id:
-        _add(workspace, report, kind="untick" if met else "tick", subject=key, text=why)
-    elif key in verdicts(remarks):
-        raise RehearseError("You have already asked about this goal.")
-    else:
-        _add(workspace, report, kind="dispute", subject=key, text=why)
-    concerns.screen(workspace, report.owner, why, "report", report.id)
+    with concerns.screened(workspace, report.owner, why, "report", report.id):
+        key, remarks = objective_key(place), learners.remarks(workspace, report.owner, report.id)
+        met = _is_met(ruled(_original(workspace, report), remarks), place)
+        if not learners.get(workspace, report.owner).class_id:
+            _add(workspace, report, kind="untick" if met else "tick", subject=key, text=why)
+        elif key in verdicts(remarks):
+            raise RehearseError("You have already asked about this goal.")
+        else:
+            _add(workspace, report, kind="dispute", subject=key, text=why)
 
 
 def set_objective(workspace: Workspace, report: Report, place: int, met: bool) -> None:

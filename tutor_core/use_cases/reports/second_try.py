@@ -6,7 +6,7 @@ from tutor_core.assessment.corrections import Correction, check_line, corrected
 from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError
-from tutor_core.language.transcript import refuse_long
+from tutor_core.language.transcript import MAX_LINE, refuse_long
 from tutor_core.language.words import is_english, words
 from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.permissions import is_self, require
@@ -24,11 +24,11 @@ def retry(workspace: Workspace, report: Report, line: MarkedLine, text: str) -> 
     This is only practice: the report stays as it is.
     """
     require(is_self(workspace, report.owner))
+    concerns.screen(workspace, report.owner, text[:MAX_LINE], "report", report.id)
     refuse_long(text)
     typed, right = _spaced(words(text)), _spaced(words(corrected(line.text, line.corrections)))
     if typed == right:
         return Retry((), True)
-    concerns.screen(workspace, report.owner, text, "report", report.id)
     if not is_english(text) or 2 * len({*words(text)} & {*words(line.text)}) < len({*words(line.text)}) / 2:
         raise RehearseError("Write the same line again in English, with the mistake fixed.")
     mistakes = [_around(line.text, correction) for correction in line.corrections]
