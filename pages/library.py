@@ -3,11 +3,11 @@
 import streamlit as st
 
 from studio.parts import brief, literal, scenario_picker, session
-from studio.teach import version_history
+from studio.teach import slip_counts, version_history
 from tutor_core.scenario.files import export
 from tutor_core.scenario.schema import Scenario
 from tutor_core.use_cases import browsing
-from tutor_core.use_cases.authoring import drafting, versions
+from tutor_core.use_cases.authoring import drafting, slips, versions
 
 workspace = session.workspace()
 by = workspace.viewer.name
@@ -32,6 +32,7 @@ def one(scenario: Scenario) -> None:
     literal.tags([scenario.level, scenario.topic, *map(scenario_picker.skill_name, scenario.targets)])
     brief.situation(scenario)
     brief.goals(scenario)
+    slip_counts.draw(slips.in_use(workspace, scenario.id))
     if scenario in approved:
         actions(scenario)
     else:

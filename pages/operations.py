@@ -17,6 +17,8 @@ if (spent := metrics.budget_spent(workspace)) is not None:
     st.progress(min(spent, 1.0), f"{spent:.0%} of today's budget is spent. A day starts at midnight UTC.")
 if not counts:
     st.info("No model has been called in this period. The figures start with the first conversation.")
+if (hit_rate := metrics.cache_hit_rate(counts)) is not None:
+    st.metric("Reply cache hit rate", f"{hit_rate:.0f}%")
 model_calls.table("By role", metrics.by_role(counts))
 model_calls.table("By level", metrics.by_scenario(counts, "level"))
 model_calls.table("By scenario", metrics.by_scenario(counts, "scenario"))

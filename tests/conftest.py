@@ -36,12 +36,17 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def configure(home):
-    """Writes rehearse.toml. Each model is named after its role and has no stages. The reader is built in."""
+    """Writes rehearse.toml. A model is named after its role. Only the actor is capable. The reader is built in."""
 
     def write(**changes):
         tables = []
         for role in ROLES:
-            entries = {"model": "none" if role == "reader" else role, "stages": [], **changes.get(role, {})}
+            stages = ["improvise"] if role == "actor" else []
+            entries = {
+                "model": "none" if role == "reader" else role,
+                "stages": stages,
+                **changes.get(role, {}),
+            }
             tables += [f"[roles.{role}]", *(f"{name} = {value!r}" for name, value in entries.items())]
         (home / "rehearse.toml").write_text("\n".join(tables))
 

@@ -16,6 +16,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Status:
     code: int
     message: str = "scripted failure"
+    body: object = None
+    """Sent in place of the usual error object."""
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -43,7 +46,7 @@ def cut(text):
 
 class Loopback:
     def __init__(self):
-        self.requests, self.headers, self.unexpected = [], [], []
+        self.requests, self.headers, self.paths, self.unexpected = [], [], [], []
         self._scripts, self._standing = defaultdict(deque), {}
         self.closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -81,17 +84,18 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         loopback = self.server.loopback
         loopback.headers.append(self.headers)
+        loopback.paths.append(self.path)
         reply = loopback.reply_to(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         with suppress(ConnectionError):
             if isinstance(reply, Status):
-                self._json(reply.code, {"error": {"message": reply.message}})
+                self._json(reply.code, reply.body or {"error": {"message": reply.message}}, reply.headers)
             elif isinstance(reply, Body):
                 self._json(200, reply.value)
             else:
                 self._stream(Stream([reply]) if isinstance(reply, str) else reply)
 
-    def _json(self, code, value):
-        self._head(code, "application/json")
+    def _json(self, code, value, headers=()):
+        self._head(code, "application/json", headers)
         self.wfile.write(json.dumps(value).encode())
 
     def _stream(self, stream):
@@ -108,10 +112,11 @@ class _Handler(BaseHTTPRequestHandler):
             self._send({"choices": [], "usage": {"prompt_tokens": 11, "completion_tokens": 7}})
             self.wfile.write(b"data: [DONE]\n\n")
 
-    def _head(self, code, content_type):
+    def _head(self, code, content_type, headers=()):
         self.send_response(code)
         self.send_header("Content-Type", content_type)
-        self.send_header("Retry-After-Ms", "1")
+        for name, value in dict(headers or ({"Retry-After": "0"} if code in (429, 500) else {})).items():
+            self.send_header(name, value)
         self.end_headers()
 
     def _send(self, chunk):

@@ -7,7 +7,7 @@ from tutor_core.learner.remarks import key_of
 from tutor_core.practice.scene import replay
 from tutor_core.records import now
 from tutor_core.school.accounts import VISITOR, Viewer
-from tutor_core.school.roster import Entry
+from tutor_core.school.roster_file import Entry
 from tutor_core.school.sample import Talk
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.classes import rosters, sign_in

@@ -31,6 +31,7 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.server.downloads += 1
+        self.server.token = self.headers["Authorization"]
         body = CONTENT[:1000] if "short" in self.path else CONTENT
         self.send_response(200)
         self.send_header("Content-Length", len(body))
@@ -90,3 +91,12 @@ def test_onnx_runtime_sets_up_no_telemetry(tmp_path):
     script = "import tutor_core.language.embeddings as e; e.onnxruntime.SessionOptions()"
     subprocess.run([sys.executable, "-c", script], env=environment | {"HOME": str(user)}, check=True)
     assert [*user.rglob("Microsoft")] == []
+
+
+def test_a_mirror_and_a_token_can_be_named_in_dot_env(hub, home, monkeypatch):
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", huggingface_hub.hf_hub_download.func)
+    for name in ("HF_ENDPOINT", "HF_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+    (home / ".env").write_text(f"HF_ENDPOINT=http://127.0.0.1:{hub.server_port}/\nHF_TOKEN=hf_sample")
+    assert downloads.fetch("someone/model", "m.gguf").read_bytes() == CONTENT
+    assert hub.token == "Bearer hf_sample"

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 from tqdm import tqdm
 
 from tutor_core.errors import RehearseError
+from tutor_core.settings import secret
 
 OnBytes = Callable[[int, int], None]
 HUB_FAILURES = (OSError, ValueError, httpx2.HTTPError)
@@ -33,6 +34,12 @@ def model_folder(repo: str) -> Path:
     return user_cache_path("rehearse") / "models" / repo.replace("/", "--")
 
 
+def hub_access() -> dict[str, Any]:
+    """The mirror and the token for a call to the hub. Its client reads the environment, but not `.env`."""
+    found = {"endpoint": secret("HF_ENDPOINT"), "token": secret("HF_TOKEN")}
+    return {name: value.get_secret_value().rstrip("/") for name, value in found.items() if value}
+
+
 def is_downloaded(repo: str, filename: str) -> bool:
     return (model_folder(repo) / filename).exists()
 
@@ -52,7 +59,9 @@ def fetch(repo: str, filename: str, on_bytes: OnBytes = lambda done, total: None
 
     if not is_downloaded(repo, filename):
         try:
-            hub.hf_hub_download(repo, filename, local_dir=model_folder(repo), tqdm_class=Progress)
+            hub.hf_hub_download(
+                repo, filename, local_dir=model_folder(repo), tqdm_class=Progress, **hub_access()
+            )
         except HUB_FAILURES as error:
             raise DownloadFailed(f"{repo}/{filename}", error) from error
     return model_folder(repo) / filename

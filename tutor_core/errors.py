@@ -9,6 +9,13 @@ from pydantic import ValidationError
 class RehearseError(Exception):
     """A failure whose message names the cause and what to do. Pages and commands show it as it is."""
 
+    detail = ""
+    """More, for whoever runs the studio: a provider's own message can name the account."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self} {self.detail}".strip()
+
 
 def explain(error: ValidationError) -> str:
     """Name each bad field, without echoing values: one of them may be a key."""

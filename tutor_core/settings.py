@@ -32,6 +32,7 @@ _ROOT = Path(__file__).resolve().parent.parent
 CHECKOUT = _ROOT if (_ROOT / "pyproject.toml").exists() and (_ROOT / "pages").is_dir() else None
 
 Role = Literal["actor", "coach", "assessor", "drafter", "reader"]
+Tier = Literal["small", "capable"]
 Stage = Literal["improvise", "style", "examiner", "full_draft"]
 PresetName = Literal["compatible", "openai", "deepseek", "dashscope", "ollama", "vllm", "llamacpp"]
 
@@ -41,6 +42,7 @@ class ModelEntry(Frozen):
     base_url: AnyHttpUrl
     api_key_env: str | None = None
     preset: PresetName | None = None
+    tier: Tier = "capable"
     input_price: NonNegativeFloat = 0
     output_price: NonNegativeFloat = 0
 
@@ -76,7 +78,10 @@ class Settings(BaseSettings):
     mode: Literal["solo", "school", "demo"] = "solo"
     keep_days: int | None = Field(None, ge=1, le=36500)
     model: str = LOCAL
-    local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    local_model: str = "HuggingFaceTB/SmolLM3-3B"
+    tier: Tier | None = None
+    local_tier: Tier | None = None
+    reply_cache: bool = False
     preset: PresetName | None = None
     input_price: NonNegativeFloat = 0
     output_price: NonNegativeFloat = 0

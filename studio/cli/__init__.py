@@ -43,7 +43,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except RehearseError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(error.in_full) from None
 
 
 @click.group(cls=_Commands, invoke_without_command=True)

@@ -1,4 +1,4 @@
-"""What needs saying on any page: a model's download, damaged files, and work in progress."""
+"""What needs saying on any page: a model's download or setup, damaged files, and work in progress."""
 
 import streamlit as st
 
@@ -14,6 +14,8 @@ def draw(workspace: Workspace) -> None:
     if workspace.viewer.is_admin and (damaged := doctor.damaged_records(workspace)):
         files = counted(len(damaged), "damaged data file")
         literal.notice(f"Rehearse set aside {files}. Settings has the list.", "warning")
+    for problem in doctor.setup_problems(workspace) if workspace.viewer.is_admin else ():
+        literal.notice(problem, "error")
     download = model_downloads.under_way(workspace)
     if download and download.error:
         literal.notice(download.error, "error")

@@ -6,7 +6,7 @@ import streamlit as st
 
 from studio.parts import literal, own_data, printouts, session
 from tutor_core.learner.profile import Learner, Profile, labels
-from tutor_core.school import roster
+from tutor_core.school import roster_file
 from tutor_core.school.classes import SchoolClass
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.classes import privacy, rosters, sign_in
@@ -79,8 +79,8 @@ def _add(workspace: Workspace, school_class: SchoolClass, fresh: dict[str, str])
         )
         if not st.form_submit_button("Add them", type="primary"):
             return
-    entries = roster.read_file(file.getvalue(), file.name) if file else []
-    entries += roster.read_text(pasted) if pasted.strip() or not file else []
+    entries = roster_file.read_file(file.getvalue(), file.name) if file else []
+    entries += roster_file.read_text(pasted) if pasted.strip() or not file else []
     with st.spinner("Making codes…"):
         fresh |= (codes := rosters.enrol(workspace, school_class.id, entries))
     advice = "Add an initial to tell two apart."

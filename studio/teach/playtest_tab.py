@@ -4,12 +4,13 @@ import streamlit as st
 
 from studio.parts import bubbles, chat, chat_box, literal
 from studio.parts.callbacks import callback, fragment
+from studio.teach import slip_counts
 from tutor_core.jobs import Job
 from tutor_core.practice.debrief import reference_of
 from tutor_core.practice.scene import Scene, replay
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.world import Reference
-from tutor_core.use_cases.authoring import playtests
+from tutor_core.use_cases.authoring import playtests, slips
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.workspace import Workspace
 
@@ -58,3 +59,4 @@ def _reached(scene: Scene) -> None:
     literal.goals(
         (objective, objective in lines, lines.get(objective)) for objective in scene.scenario.objectives
     )
+    slip_counts.draw(slips.in_scene(scene))

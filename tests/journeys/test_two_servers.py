@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.journeys.conftest import Studio
 from tests.samples import ASKED, DESCRIBED, HAPPENED, shop
 from tutor_core.practice.scene import replay
-from tutor_core.school.roster import Entry
+from tutor_core.school.roster_file import Entry
 from tutor_core.settings import load_settings
 from tutor_core.use_cases import attempts
 from tutor_core.use_cases.authoring import drafting, review

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from tests.conftest import KEY
 from tests.loopback import Body, Status, Stream, cut, hang
-from tutor_core.llm import gate
+from tutor_core.llm import concurrency
 from tutor_core.llm.failures import ModelOutage, ModelSetupError
 from tutor_core.llm.prompt import Prompt
 
@@ -98,7 +98,8 @@ def test_structured_output_is_read_through_wrapping(gateway, endpoint, reply):
 
 
 def test_thinking_is_never_seen_while_it_streams(gateway, endpoint):
-    endpoint.script("actor", Stream(["<th", "ink>secret</thi", "nk>Hi", "."]))
+    endpoint.script("actor", "Hello.", Stream(["<th", "ink>secret</thi", "nk>Hi", "."]))
+    gateway.ask("actor", HELLO)
     seen = []
     gateway.ask("actor", HELLO, lambda text: bool(seen.append(text)))
     assert set(seen) == {"", "Hi", "Hi."}
@@ -141,8 +142,8 @@ def test_typed_control_tokens_stay_text(gateway, endpoint):
 
 
 def test_waiting_background_work_does_not_slip_in_between_two_urgent_calls(monkeypatch):
-    monkeypatch.setattr(gate, "_LULL", 1)
-    one, order = gate.Gate(1), []
+    monkeypatch.setattr(concurrency, "_LULL", 1)
+    one, order = concurrency.Gate(1), []
 
     def call(urgent):
         with one.slot(urgent):
@@ -161,11 +162,12 @@ def test_waiting_background_work_does_not_slip_in_between_two_urgent_calls(monke
 def test_background_work_gives_way_to_the_actor(gateway_with, endpoint, traces, monkeypatch):
     monkeypatch.setenv("REHEARSE_PRESET", "ollama")
     gateway = gateway_with(actor={"model": "one"}, coach={"model": "one"})
-    endpoint.script("one", Stream(["Slow", 30.0]), "Actor.", "Coach.")
+    endpoint.script("one", "Hello.", Stream(["Slow", 30.0]), "Actor.", "Coach.")
+    gateway.ask("actor", HELLO)
     begun = threading.Event()
     with ThreadPoolExecutor() as pool:
         coach = pool.submit(gateway.ask, "coach", HELLO, lambda text: bool(begun.set()))
         assert begun.wait(10)
         assert gateway.ask("actor", HELLO).text == "Actor."
         assert coach.result().text == "Coach."
-    assert sorted(trace.outcome for trace in traces) == ["gave_way", "ok", "ok"]
+    assert sorted(trace.outcome for trace in traces) == ["gave_way", "ok", "ok", "ok"]

@@ -21,6 +21,8 @@ from tutor_core.scenario.validator import validate
 from tutor_core.settings import load_settings
 from tutor_core.use_cases.workspace import Workspace
 
+CUE = json.dumps({"question": "What do you have in mind?"})
+
 
 def said(gateway, attempt, text):
     attempt = engine.with_line(attempt, text)
@@ -47,14 +49,15 @@ def shared():
     )
 
 
-@pytest.fixture(params=[[], ["improvise"]], ids=["small", "strong"])
+@pytest.fixture(params=[[], ["improvise"]], ids=["small", "capable"])
 def any_gateway(request, configure, talkative, home):
     configure(actor={"stages": request.param})
     fresh = itertools.cycle(FRESH_REPLIES)
+    talkative.always("actor", lambda body: CUE if "response_format" in body else next(fresh))
     with (home / "rehearse.toml").open("a") as toml:
         for name in SECRETS:
             toml.write(f'\n[models.{name}]\nmodel = "{name}"\nbase_url = "{talkative.url}"')
-            talkative.always(name, lambda body: next(fresh))
+            talkative.always(name, lambda body: CUE if "response_format" in body else next(fresh))
     with Workspace(load_settings()) as workspace:
         yield workspace.gateway
 
@@ -74,17 +77,6 @@ def test_a_private_figure_is_in_none_of_anothers_prompts(any_gateway, talkative)
     assert "731" in prompts_of(talkative, "Anna")[0]
     assert prompts_of(talkative, "Ben")
     assert "731" not in "".join(prompts_of(talkative, "Ben"))
-
-
-def test_a_small_models_prompt_only_grows_when_another_character_answers(gateway, talkative):
-    attempt = Attempt.open(market(), "a")
-    for text in ("Anna, I bake every night.", "Ben, I like this market.", "Anna, my oven is very old."):
-        attempt = said(gateway, attempt, text)
-    prompts = [body["messages"] for body in talkative.asked("actor")]
-    assert len(prompts) == 3
-    for earlier, later in itertools.pairwise(prompts):
-        assert later[: len(earlier) - 2] == earlier[:-2]
-        assert len(later) == len(earlier) + 2
 
 
 def test_code_accepts_an_offer_whatever_the_model_would_say(gateway, endpoint):

@@ -8,7 +8,7 @@ from tutor_core.practice import engine
 from tutor_core.practice.debrief import reference_of
 from tutor_core.practice.events import Changed
 from tutor_core.practice.scene import replay
-from tutor_core.practice.wording import SAID_IN_PRIVATE
+from tutor_core.practice.stock_lines import SAID_IN_PRIVATE
 
 MISREAD = "Before I can accept, I need to know the timetable."
 MEANINGS = {

@@ -6,7 +6,7 @@ from tests.samples import BUILT_IN_FILES
 from tutor_core.practice import engine
 from tutor_core.practice.events import Answered, Attempt, Joined
 from tutor_core.practice.scene import replay
-from tutor_core.practice.wording import care
+from tutor_core.practice.stock_lines import care
 from tutor_core.scenario.schema import Scenario
 
 LIBRARY = [Scenario.model_validate_json(path.read_bytes()) for path in BUILT_IN_FILES]

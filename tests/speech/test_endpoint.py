@@ -100,3 +100,10 @@ def test_the_status_says_what_leaves_the_machine(monkeypatch):
     monkeypatch.setenv("REHEARSE_TRANSCRIPTION_MODEL", "whisper-1")
     with Workspace(load_settings()) as workspace:
         assert "Recordings go to audio.example" in doctor.what_leaves(workspace)
+
+
+def test_openais_current_model_is_given_a_list_of_languages(audio, monkeypatch):
+    monkeypatch.setenv("REHEARSE_TRANSCRIPTION_MODEL", "gpt-transcribe")
+    assert transcribe(COAT).text == COAT
+    (sent,) = audio.recordings
+    assert (sent["languages[]"], "language" in sent) == (b"en", False)

@@ -21,7 +21,7 @@ from tutor_core.evaluation import cases
 from tutor_core.learner.concern import Concern
 from tutor_core.records import DATA_FORMAT, DataFormat, now
 from tutor_core.school.accounts import SetupCode
-from tutor_core.school.roster import Entry
+from tutor_core.school.roster_file import Entry
 from tutor_core.settings import Settings
 from tutor_core.use_cases import concerns
 from tutor_core.use_cases.admin import backup

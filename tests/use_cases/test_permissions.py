@@ -7,7 +7,7 @@ import pytest
 
 from tests.sample_school import PASSWORD, SLIP, first_correction, me, profile, reported
 from tutor_core.records import now
-from tutor_core.school.roster import Entry
+from tutor_core.school.roster_file import Entry
 from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.authoring import drafting, review
 from tutor_core.use_cases.classes import assignments, privacy, rosters, sign_in

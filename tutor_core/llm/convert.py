@@ -1,9 +1,9 @@
-"""Turns a SmolLM2 checkpoint into a 4-bit GGUF file, with NumPy alone."""
+"""Turns a SmolLM2 or SmolLM3 checkpoint into a 4-bit GGUF file, with NumPy alone."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import ml_dtypes  # noqa: F401  (teaches NumPy to read bfloat16)
@@ -11,30 +11,57 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-SOURCES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
 _Type = gguf.GGMLQuantizationType
+# SmolLM3's own template adds today's date, which empties the cache, and thinks if a scenario says "/think".
+_NEVER_THINKING = (
+    "{% for message in messages %}<|im_start|>{{ message.role }}\n"
+    "{% if message.role == 'assistant' %}<think>\n\n</think>\n{% endif %}{{ message.content }}<|im_end|>\n"
+    "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n<think>\n\n</think>\n{% endif %}"
+)
 
 
-def convert(sources: Mapping[str, Path], target: Path, on_tensor: Callable[[int, int], None]) -> None:
-    """Writes the checkpoint to `target` as a 4-bit GGUF file, reporting progress after each tensor."""
-    config, chat, tokenizer = (json.loads(sources[name].read_bytes()) for name in SOURCES[:3])
+class Family(NamedTuple):
+    architecture: gguf.MODEL_ARCH
+    pre_tokenizer: str
+    shards: tuple[str, ...]
+    template: str | None = None
+    """The chat template to use in place of the checkpoint's."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return ("config.json", "tokenizer_config.json", "tokenizer.json", *self.shards)
+
+
+_SMOLLM2 = Family(gguf.MODEL_ARCH.LLAMA, "smollm", ("model.safetensors",))
+CONVERTIBLE = {
+    **{f"HuggingFaceTB/SmolLM2-{size}-Instruct": _SMOLLM2 for size in ("135M", "360M", "1.7B")},
+    "HuggingFaceTB/SmolLM3-3B": Family(
+        gguf.MODEL_ARCH.SMOLLM3,
+        "smaug-bpe",
+        ("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
+        _NEVER_THINKING,
+    ),
+}
+
+
+def convert(family: Family, folder: Path, target: Path, on_tensor: Callable[[int, int], None]) -> None:
+    """Writes the checkpoint in `folder` to `target` as a 4-bit GGUF file, reporting after each tensor."""
+    config, chat, tokenizer = (json.loads((folder / name).read_bytes()) for name in family.files[:3])
     partial = target.with_suffix(".part")
-    writer = gguf.GGUFWriter(partial, "llama")
+    writer = gguf.GGUFWriter(partial, gguf.MODEL_ARCH_NAMES[family.architecture])
     _describe_network(writer, config)
-    _describe_tokenizer(writer, config, chat, tokenizer)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    _describe_tokenizer(writer, config, tokenizer)
+    writer.add_tokenizer_pre(family.pre_tokenizer)
+    writer.add_chat_template(family.template or chat["chat_template"])
+    names = gguf.get_tensor_name_map(family.architecture, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    with safe_open(sources["model.safetensors"], "numpy") as checkpoint:
-        keys = checkpoint.keys()
-        for done, key in enumerate(keys, 1):
-            weights = checkpoint.get_tensor(key).astype(np.float32)
-            if count := heads.get(key.split(".")[-2]):
-                weights = _interleave(weights, count)
-            # The embedding doubles as the output layer, where 4 bits cost the most.
-            kind = _Type.F32 if weights.ndim == 1 else _Type.Q8_0 if "embed" in key else _Type.Q4_0
-            name = names.get_name(key, try_suffixes=(".weight",)) or key
-            writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
-            on_tensor(done, len(keys))
+    for key, weights in _tensors([folder / shard for shard in family.shards], on_tensor):
+        if count := heads.get(key.split(".")[-2]):
+            weights = _interleave(weights, count)
+        # The embedding doubles as the output layer, where 4 bits cost the most.
+        kind = _Type.F32 if weights.ndim == 1 else _Type.Q8_0 if "embed" in key else _Type.Q4_0
+        name = names.get_name(key, try_suffixes=(".weight",)) or key
+        writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -62,14 +89,11 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def _describe_tokenizer(
-    writer: gguf.GGUFWriter, config: dict[str, Any], chat: dict[str, Any], tokenizer: dict[str, Any]
-) -> None:
-    vocabulary = tokenizer["model"]["vocab"]
+def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
+    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | special
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types(
         [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
@@ -78,4 +102,17 @@ def _describe_tokenizer(
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(chat["chat_template"])
+
+
+def _tensors(
+    shards: Sequence[Path], on_tensor: Callable[[int, int], None]
+) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    places = []
+    for shard in shards:
+        with safe_open(shard, "numpy") as checkpoint:
+            keys = checkpoint.keys()
+        places += [(shard, key) for key in keys]
+    for done, (shard, key) in enumerate(places, 1):
+        with safe_open(shard, "numpy") as checkpoint:  # Kept open, the whole file would stay in memory.
+            yield key, checkpoint.get_tensor(key).astype(np.float32)
+        on_tensor(done, len(places))

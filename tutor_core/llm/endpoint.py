@@ -4,7 +4,9 @@ import asyncio
 import ipaddress
 import queue
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -14,12 +16,15 @@ import openai
 from openai.types.chat import ChatCompletionChunk
 from pydantic import SecretStr
 
+from tutor_core.llm.concurrency import Gate
 from tutor_core.llm.failures import ModelOutage, ModelSetupError, TimedOut
-from tutor_core.llm.gate import Gate
 from tutor_core.llm.presets import Preset
+from tutor_core.llm.refusals import Refusal
 from tutor_core.llm.trace import Tokens
 
 _MAX_ANSWER = 100_000
+_WAIT_FOR_USAGE = 3.0
+_FAILED = ("insufficient_system_resource", "error", "abort")
 
 
 @dataclass
@@ -27,6 +32,8 @@ class Received:
     """The answer so far. It is filled in as it arrives, so that a failed call can still be traced."""
 
     text: str = ""
+    reasoning: int = 0
+    """The characters of reasoning that came in a field of their own."""
     finish: str | None = None
     tokens: Tokens | None = None
 
@@ -46,6 +53,11 @@ class Endpoint:
         self._key = key.get_secret_value().strip() if key else ""
         self._key_name = key_name
         self._client = cache(self._connect)
+        self._refused: set[str] = set()
+        self.starts_with_answer = preset.starts_with_answer
+        """Whether its text never starts with unmarked reasoning. None until an answer has shown."""
+        self.setup_error: ModelSetupError | None = None
+        """What the latest call said is wrong with the key, the name or the account."""
 
     @property
     def has_key(self) -> bool:
@@ -80,14 +92,20 @@ class Endpoint:
                     continue
                 if chunk is None:
                     break
+                self.setup_error = None
                 if self._add_chunk(chunk, into) and enough(into.text):
+                    if self.preset.bills:
+                        into.tokens = self._usage_at_end(chunks)
                     return
             task.result()
         except (openai.OpenAIError, httpx2.HTTPError, TimeoutError, ValueError) as error:
-            raise self._failure(error) from None
+            failure = self._failure(error)
+            if isinstance(failure, ModelSetupError):
+                self.setup_error = failure
+            raise failure from None
         finally:
             task.cancel()
-        if into.finish is None:
+        if into.finish is None or into.finish in _FAILED:
             raise ModelOutage(f"The answer from {self.model} was cut off.")
         if into.finish == "content_filter":
             raise ModelOutage(f"The content filter of {self.model} stopped the answer.")
@@ -99,7 +117,10 @@ class Endpoint:
             )
         # A proxy named in the environment must not see, or break, calls that stay on this machine.
         http = openai.DefaultAsyncHttpxClient(trust_env=not is_loopback(httpx2.URL(url).host))
-        return openai.AsyncOpenAI(base_url=url, api_key=self._key or "none", max_retries=1, http_client=http)
+        # The SDK's own retries would sleep through the deadline whenever a server asks for a long wait.
+        return openai.AsyncOpenAI(
+            **address(url), api_key=self._key or "none", max_retries=0, http_client=http
+        )
 
     async def _pump(
         self,
@@ -108,17 +129,51 @@ class Endpoint:
         request_id: str,
         put: Callable[[ChatCompletionChunk], None],
     ) -> None:
-        # `completions.create` would first check every field's type, which a whole class has to wait for.
-        async with await client.post(
-            "/chat/completions",
-            body={"model": self.model, "stream": True, "stream_options": {"include_usage": True}, **body},
-            options={"headers": {"X-Request-ID": request_id}, "security": {"bearer_auth": True}},
-            cast_to=ChatCompletionChunk,
-            stream=True,
-            stream_cls=openai.AsyncStream[ChatCompletionChunk],
-        ) as stream:
+        async with await self._open(client, body, request_id) as stream:
             async for chunk in stream:
                 put(chunk)
+
+    async def _open(
+        self, client: openai.AsyncOpenAI, body: dict[str, Any], request_id: str
+    ) -> openai.AsyncStream[ChatCompletionChunk]:
+        """Starts the stream. It asks again without a refused parameter, and once after a passing failure."""
+        whole = {"model": self.model, "stream": True, "stream_options": {"include_usage": True}, **body}
+        refused, waited = {*self._refused}, False
+        while True:
+            sent = _without(refused, whole)
+            try:
+                # `completions.create` would first check every field's type, which a whole class has to wait for.
+                stream = await client.post(
+                    "/chat/completions",
+                    body=sent,
+                    options={"headers": {"X-Request-ID": request_id}, "security": {"bearer_auth": True}},
+                    cast_to=ChatCompletionChunk,
+                    stream=True,
+                    stream_cls=openai.AsyncStream[ChatCompletionChunk],
+                )
+            except openai.APIStatusError as error:
+                refusal = Refusal.of(error, self._key)
+                if (parameter := refusal.parameter(sent)) and parameter not in refused:
+                    refused.add(parameter)
+                elif refusal.retry_after is not None and not waited:
+                    waited = await asyncio.sleep(refusal.retry_after, True)
+                else:
+                    raise
+            except openai.APIConnectionError:  # A connection that was kept open may have been closed.
+                if waited:
+                    raise
+                waited = True
+            else:
+                self._refused |= refused  # Only now is it known that leaving them out helps.
+                return stream
+
+    def _usage_at_end(self, chunks: queue.SimpleQueue[ChatCompletionChunk | None]) -> Tokens | None:
+        """Waits briefly for the count in the last chunk, which alone includes hidden reasoning."""
+        rest, until = Received(), time.monotonic() + _WAIT_FOR_USAGE
+        with suppress(queue.Empty, ModelOutage):
+            while (left := until - time.monotonic()) > 0 and (chunk := chunks.get(timeout=left)):
+                self._add_chunk(chunk, rest)
+        return rest.tokens
 
     def _add_chunk(self, chunk: ChatCompletionChunk, into: Received) -> bool:
         """Adds a chunk's text and token counts to `into`, and returns whether there was new text.
@@ -138,7 +193,10 @@ class Endpoint:
                     prompt=cached + timings["prompt_n"], cached=cached, reply=timings["predicted_n"]
                 )
             for choice in (chunk.choices or [])[:1]:
-                into.text += getattr(choice.delta, "content", None) or ""
+                delta = vars(choice.delta) | (choice.delta.model_extra or {}) if choice.delta else {}
+                # Half of a surrogate pair cannot be stored.
+                into.text += (delta.get("content") or "").encode(errors="ignore").decode()
+                into.reasoning += len(delta.get("reasoning_content") or delta.get("reasoning") or "")
                 into.finish = choice.finish_reason or into.finish
         except (AttributeError, KeyError, TypeError):
             raise ModelOutage(f"{self.model} sent something that is not a chat answer.") from None
@@ -154,27 +212,25 @@ class Endpoint:
             return ModelOutage(
                 f"Could not reach {self.model}. Check the connection and the endpoint's address."
             )
-        if not isinstance(error, openai.APIStatusError):
-            return ModelOutage(f"The answer from {self.model} was cut off.")
-        status = error.status_code
-        if status in (401, 403):
-            # The server's own words are left out: they often quote part of the key.
-            problem = "refused the API key" if self._key else "needs an API key"
-            return ModelSetupError(
-                f"The endpoint of {self.model} {problem} (HTTP {status}). Check {self._key_name}."
-            )
-        said = str(error.body.get("message", "") if isinstance(error.body, dict) else "")
-        said = (said.replace(self._key, "[key]") if self._key else said)[:200]
-        unknown = "model" in said.lower() and any(
-            w in said.lower() for w in ("not exist", "not found", "invalid model")
-        )
-        if status == 404 or (status == 400 and unknown):
-            return ModelSetupError(
-                f"The endpoint does not know the model {self.model} (HTTP {status}). "
-                "Check the model name, and that the address is complete: most end in /v1."
-            )
-        trouble = "is busy or out of credit" if status in (402, 429) else "failed"
-        return ModelOutage(f"{self.model} {trouble} (HTTP {status}). {said}".strip())
+        if isinstance(error, openai.APIError):
+            return Refusal.of(error, self._key).failure(self.model, self._key_name, self.has_key)
+        return ModelOutage(f"The answer from {self.model} was cut off.")
+
+
+def address(url: str) -> dict[str, Any]:
+    """The SDK's arguments for a base URL. It would put the path after a query, such as Azure's."""
+    parsed = httpx2.URL(url)
+    return {"base_url": parsed.copy_with(query=None), "default_query": dict(parsed.params)}
+
+
+def _without(refused: set[str], body: dict[str, Any]) -> dict[str, Any]:
+    """The request without these parameters. The token limit and the JSON format each have a second form."""
+    other_forms = {}
+    if "max_tokens" in refused & {*body} and "max_completion_tokens" not in refused:
+        other_forms["max_completion_tokens"] = body["max_tokens"]
+    if "response_format" in refused & {*body} and body["response_format"]["type"] == "json_schema":
+        other_forms["response_format"] = {"type": "json_object"}
+    return {name: value for name, value in body.items() if name not in refused} | other_forms
 
 
 def is_loopback(host: str) -> bool:

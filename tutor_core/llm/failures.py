@@ -4,7 +4,11 @@ from tutor_core.errors import RehearseError
 
 
 class ModelSetupError(RehearseError):
-    """A wrong key, a wrong model name or no model: trying again will not help, so nothing may hide it."""
+    """A wrong key or model name, an empty account or no model: trying again will not help, so nothing hides it."""
+
+    def __init__(self, message: str, provider_says: str = "") -> None:
+        super().__init__(message)
+        self.detail = f"The provider says: {provider_says}" if provider_says else ""
 
 
 class ModelOutage(RehearseError):

@@ -11,7 +11,9 @@ from tutor_core.errors import RehearseError, explain
 from tutor_core.llm.endpoint import GaveWay, Received
 from tutor_core.llm.failures import EmptyAnswer, ModelOutage, ModelSetupError, TimedOut
 from tutor_core.llm.mask import Mask
-from tutor_core.llm.prompt import Prompt, quoted, read_json, strict_schema, without_thinking
+from tutor_core.llm.prompt import Prompt, quoted, read_json, strict_schema
+from tutor_core.llm.reasoning import has_unopened_reasoning, without_reasoning
+from tutor_core.llm.reply_cache import ReplyCache
 from tutor_core.llm.routes import Model, Route
 from tutor_core.llm.trace import Tokens, Trace
 from tutor_core.records import NOBODY, new_id
@@ -22,6 +24,9 @@ Shape = TypeVar("Shape", bound=BaseModel)
 NO_CHAT_MODEL = (
     "This needs a chat model. Unset REHEARSE_MODEL to use the local one, or set it to a model's name."
 )
+
+_PROBE = 8
+"""A call for so few tokens only shows that the model answers."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Gateway:
     """Its calls only fill the cache, so they are traced and counted apart."""
     admit: Callable[[str, Model], None] = lambda owner, model: None
     """Raises if the owner may not call this model now."""
+    cache: ReplyCache | None = None
 
     def about(self, owner: str, attempt: str, names: Sequence[str] = ()) -> Self:
         """The same gateway, filing its traces under one attempt."""
@@ -77,6 +83,11 @@ class Gateway:
             return model
         raise ModelSetupError(NO_CHAT_MODEL)
 
+    def is_capable(self, role: Role) -> bool:
+        """Whether the role's first model is capable. Inside `with_fallback`, that is the one that answers."""
+        model = self.routes[role].model
+        return bool(model and model.tier == "capable")
+
     def queue_length(self, role: Role) -> int:
         return model.endpoint.gate.queue_length() if (model := self.routes[role].model) else 0
 
@@ -86,10 +97,12 @@ class Gateway:
         `enough` sees the text so far and may stop the answer there. On a fallback the text starts again.
         """
 
-        def once(model: Model, seconds: float) -> Answer:
+        def once(gateway: Gateway) -> Answer:
+            model = gateway.require(role)
+            seconds = self.routes[role].deadline(model)
             return self._request(role, model, prompt, seconds, lambda answer: answer, enough)
 
-        return self._with_fallback(role, once)
+        return self.with_fallback(role, once)
 
     def ask_for(self, role: Role, prompt: Prompt, shape: type[Shape]) -> Shape:
         """Asks the role's model for JSON that fits `shape`.
@@ -98,7 +111,10 @@ class Gateway:
         """
         schema = strict_schema(shape)
 
-        def with_repair(model: Model, seconds: float) -> Shape:
+        def with_repair(gateway: Gateway) -> Shape:
+            model = gateway.require(role)
+            seconds = self.routes[role].deadline(model)
+
             def request(asked: Prompt, left: float) -> Shape:
                 return self._request(
                     role, model, asked, left, lambda a: read_json(a.text, shape), schema=schema
@@ -120,17 +136,29 @@ class Gateway:
                 }
                 return request(first.model_copy(update=repair), seconds - (time.monotonic() - started))
 
-        return self._with_fallback(role, with_repair)
+        return self.with_fallback(role, with_repair)
 
-    def _with_fallback(self, role: Role, call: Callable[[Model, float], T]) -> T:
-        route = self.routes[role]
-        model = self.require(role)
+    def reusing(self, role: Role, prompt: Prompt, for_anyone: bool, make: Callable[[], T]) -> T:
+        """What `make` gave for this prompt before, if the reply cache is on. Else it calls `make`.
+
+        Unless it is `for_anyone`, only the same owner gets it: the prompt may hold a learner's words.
+        """
+        if not self.cache:
+            return make()
+        request = [self.require(role).name, None if for_anyone else self.owner, prompt.model_dump()]
+        return self.cache.get(quoted(request), make)
+
+    def with_fallback(self, role: Role, call: Callable[["Gateway"], T]) -> T:
+        """Runs `call` with the role's model alone and, after an outage, with its fallback alone.
+
+        So `call` can fit its prompt and its checks to the model that answers.
+        """
         try:
-            return call(model, route.deadline(model))
+            return call(self.using(role, self.require(role)))
         except ModelOutage:
-            if route.fallback is None:
+            if (fallback := self.routes[role].fallback) is None:
                 raise
-            return call(route.fallback, route.deadline(route.fallback))
+            return call(self.using(role, fallback))
 
     def _request(
         self,
@@ -155,7 +183,11 @@ class Gateway:
 
         def visible(text: str) -> str:
             # Some versions of llama.cpp repeat the words they were given to start from, and some do not.
-            return mask.show(without_thinking(start + text.removeprefix(start)))
+            return mask.show(without_reasoning(start + text.removeprefix(start)))
+
+        def is_answer(text: str) -> bool:
+            """Whether the text so far cannot turn out to be reasoning, which a lone closing tag would show."""
+            return bool(endpoint.starts_with_answer or schema) or has_unopened_reasoning(text)
 
         endpoint.url()  # The local model's start does not count against the deadline.
         while True:
@@ -170,12 +202,19 @@ class Gateway:
                         request_id=request_id,
                         seconds=seconds,
                         urgent=urgent,
-                        enough=lambda text: enough(visible(text)),
+                        enough=lambda text: is_answer(text) and enough(visible(text)),
                     )
                 text = visible(received.text).strip()
-                if not without_thinking(received.text):
+                if not without_reasoning(received.text):
                     raise EmptyAnswer(f"{model.name} gave an empty answer.")
-                result = read(Answer(text, whole=received.finish not in (None, "length")))
+                whole = received.finish not in (None, "length")
+                if not (whole or is_answer(received.text) or prompt.max_tokens <= _PROBE):
+                    raise ModelOutage(f"The answer from {model.name} was cut off.")
+                if has_unopened_reasoning(received.text):
+                    endpoint.starts_with_answer = False
+                elif whole and not schema and endpoint.starts_with_answer is None:
+                    endpoint.starts_with_answer = True
+                result = read(Answer(text, whole))
                 outcome = "ok"
                 return result
             except GaveWay:
@@ -184,13 +223,15 @@ class Gateway:
                 outcome, problem = "invalid", explain(error)
                 raise _Invalid(model.name, text, problem) from None
             except RehearseError as error:
-                outcome, problem = "timed_out" if isinstance(error, TimedOut) else "failed", str(error)
+                outcome, problem = "timed_out" if isinstance(error, TimedOut) else "failed", error.in_full
                 raise
             finally:
-                refused = outcome == "failed" and not received.text  # It must not spend the budget.
+                refused = outcome == "failed" and not (
+                    received.text or received.reasoning
+                )  # It must not spend the budget.
                 size = 0 if refused else sum(len(message["content"]) for message in body["messages"])
                 tokens = received.tokens or Tokens(
-                    prompt=size // 4, reply=len(received.text) // 4, estimated=True
+                    prompt=size // 4, reply=(len(received.text) + received.reasoning) // 4, estimated=True
                 )
                 self.record(
                     Trace(

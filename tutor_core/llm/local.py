@@ -81,7 +81,7 @@ class LocalModel:
         except RehearseError as error:
             self._progress = Progress(error=str(error))
         except (OSError, MemoryError) as error:
-            advice = "It needs 5 GB of free disk space and 3 GB of memory."
+            advice = "It needs 9 GB of free disk space and 3 GB of memory."
             self._progress = Progress(error=f"Could not prepare the local model: {error!r}. {advice}")
 
     def _report(self, step: str, done: int, total: int) -> None:

@@ -8,14 +8,13 @@ from pathlib import Path
 import huggingface_hub as hub
 from filelock import FileLock
 
-from tutor_core.downloads import HUB_FAILURES, DownloadFailed, fetch, model_folder
+from tutor_core.downloads import HUB_FAILURES, DownloadFailed, fetch, hub_access, model_folder
 from tutor_core.errors import RehearseError
-from tutor_core.llm.convert import SOURCES, convert
+from tutor_core.llm.convert import CONVERTIBLE, convert
 
 OnBytes = Callable[[str, int, int], None]
 DOWNLOADING = "Downloading the language model"
 CONVERTED = "model-q4_0.gguf"
-_CONVERTIBLE = re.compile(r"HuggingFaceTB/SmolLM2-[\w.]+-Instruct")
 _ON_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:/(?P<file>(?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?")
 _FORMS = "Set REHEARSE_LOCAL_MODEL to a .gguf file, a folder with one, or owner/repo/file.gguf on the hub."
 
@@ -36,10 +35,10 @@ def obtain(name: str, on_step: OnBytes) -> Path:
     if found := on_disk(name):
         return found
     repo, file = _on_hub(name)
-    if not file and _CONVERTIBLE.fullmatch(repo):
+    if not file and repo in CONVERTIBLE:
         return _build(repo, on_step)
     try:
-        file = file or _choose(name, hub.list_repo_files(repo))
+        file = file or _choose(name, hub.HfApi(**hub_access()).list_repo_files(repo))
     except HUB_FAILURES as error:
         raise DownloadFailed(repo, error) from error
     return fetch(repo, file, partial(on_step, DOWNLOADING))
@@ -62,12 +61,14 @@ def _choose(name: str, files: list[str]) -> str:
 
 
 def _build(repo: str, on_step: OnBytes) -> Path:
-    folder = model_folder(repo)
+    folder, family = model_folder(repo), CONVERTIBLE[repo]
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / CONVERTED
     with FileLock(f"{target}.lock"):
         if not target.exists():
-            sources = {name: fetch(repo, name, partial(on_step, DOWNLOADING)) for name in SOURCES}
-            convert(sources, target, partial(on_step, "Making the language model smaller"))
-            (folder / "model.safetensors").unlink(missing_ok=True)
+            for name in family.files:
+                fetch(repo, name, partial(on_step, DOWNLOADING))
+            convert(family, folder, target, partial(on_step, "Making the language model smaller"))
+            for shard in family.shards:
+                (folder / shard).unlink()
     return target

@@ -17,19 +17,32 @@ class Preset(Frozen):
     """Whether it goes on from an unfinished last assistant turn."""
     thinking_room: int = 1500
     """Added to the token limit, which a reasoning model also spends on thinking."""
+    starts_with_answer: bool | None = None
+    """True if its text never starts with reasoning that only a closing tag marks. None if that is unknown."""
+    bills: bool = True
+    """If so, a stream that we no longer need is still read to its end, for the token count."""
     slots: int = 64
     extra: dict[str, Any] = {}
 
 
 PRESETS: dict[PresetName, Preset] = {
     "compatible": Preset(),
-    "openai": Preset(token_limit="max_completion_tokens", takes_temperature=False, extra={"store": False}),
-    "deepseek": Preset(json_mode="json_object", extra={"thinking": {"type": "disabled"}}),
+    "openai": Preset(
+        token_limit="max_completion_tokens",
+        takes_temperature=False,
+        starts_with_answer=True,
+        extra={"store": False},
+    ),
+    "deepseek": Preset(
+        json_mode="json_object", starts_with_answer=True, extra={"thinking": {"type": "disabled"}}
+    ),
     "dashscope": Preset(json_mode="json_object", extra={"enable_thinking": False}),
-    "ollama": Preset(slots=1),
-    "vllm": Preset(extra={"chat_template_kwargs": {"enable_thinking": False}}),
+    "ollama": Preset(slots=1, bills=False, extra={"reasoning_effort": "none"}),
+    "vllm": Preset(thinking_room=0, extra={"chat_template_kwargs": {"enable_thinking": False}}),
     "llamacpp": Preset(
         continues=True,
+        starts_with_answer=True,
+        bills=False,
         thinking_room=0,
         extra={"timings_per_token": True, "chat_template_kwargs": {"enable_thinking": False}},
     ),
@@ -45,6 +58,6 @@ def preset_for(url: AnyHttpUrl) -> PresetName:
         return "openai"
     if host == "api.deepseek.com":
         return "deepseek"
-    if host.startswith("dashscope"):
+    if host.startswith("dashscope") or host.endswith(".maas.aliyuncs.com"):
         return "dashscope"
     return "ollama" if url.port == 11434 else "compatible"

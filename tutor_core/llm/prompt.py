@@ -1,7 +1,6 @@
 """What a role asks of a model, and how the answer is read."""
 
 import json
-import re
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -9,7 +8,6 @@ from pydantic import BaseModel
 from tutor_core.records import Frozen
 
 T = TypeVar("T", bound=BaseModel)
-_THINKING = re.compile(r"<think>.*?(</think>|\Z)|\A.*?</think>|<(t(h(i(nk?)?)?)?)?\Z", re.DOTALL)
 
 
 class Prompt(Frozen):
@@ -41,14 +39,6 @@ class Prompt(Frozen):
 def quoted(value: object) -> str:
     """People's text as a JSON value, so that a prompt can hold it as data."""
     return json.dumps(value, ensure_ascii=False)
-
-
-def without_thinking(text: str) -> str:
-    """The text without a model's <think> block.
-
-    It works on a partial answer too, where a tag may be open or cut in two.
-    """
-    return _THINKING.sub("", text).lstrip()
 
 
 def read_json(text: str, shape: type[T]) -> T:

@@ -1,7 +1,7 @@
 """Which model serves each role, with what settings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from pydantic import SecretStr
@@ -11,7 +11,7 @@ from tutor_core.llm.endpoint import Endpoint, is_loopback
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.presets import LOCAL_PRESET, PRESETS, preset_for
 from tutor_core.llm.slots import Slots
-from tutor_core.settings import LOCAL, NO_MODEL, ModelEntry, Role, RoleEntry, Settings, Stage, secret
+from tutor_core.settings import LOCAL, NO_MODEL, ModelEntry, Role, RoleEntry, Settings, Stage, Tier, secret
 
 ROLES: tuple[Role, ...] = get_args(Role)
 STAGES: dict[Role, Stage] = {
@@ -29,6 +29,7 @@ _LOCAL_PATIENCE = 4
 class Model:
     endpoint: Endpoint
     local: bool
+    tier: Tier
     host: str | None
     """Where prompts go, or None if they stay on this machine."""
     slots: Slots | None = None
@@ -62,15 +63,6 @@ class Route:
             if model
         ]
 
-    def has_stage(self, stage: Stage) -> bool:
-        """Whether this optional stage is on.
-
-        Stages need a strong model, so the local one runs them only when told to.
-        """
-        if self.entry.stages is not None:
-            return self.model is not None and stage in self.entry.stages
-        return self.model is not None and (bool(self.panel) or not self.model.local)
-
     def deadline(self, model: Model) -> float:
         return self.entry.deadline or _DEADLINE[self.role] * (_LOCAL_PATIENCE if model.local else 1)
 
@@ -83,10 +75,10 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
     """Chooses the models for every role, from the settings and rehearse.toml."""
     file = settings.models_file()
     # Roles that name the same model share its endpoint, and so its queue.
-    known = {
-        NO_MODEL: None,
-        LOCAL: Model(Endpoint(local.name, local.url, local.key, LOCAL_PRESET, ""), True, None, Slots()),
-    }
+    is_local = settings.model == LOCAL
+    local_tier = settings.local_tier or (settings.tier if is_local else None) or "small"
+    served = Endpoint(local.name, local.url, local.key, LOCAL_PRESET, "")
+    known = {NO_MODEL: None, LOCAL: Model(served, local=True, tier=local_tier, host=None, slots=Slots())}
     for name, entry in file.models.items():
         key = secret(entry.api_key_env) if entry.api_key_env else None
         known[name] = _remote(entry, key, entry.api_key_env or "api_key_env")
@@ -94,7 +86,9 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
     def named(name: str) -> Model | None:
         if name not in known:
             shared = settings.model_dump(include={"base_url", "preset", "input_price", "output_price"})
-            known[name] = _remote(ModelEntry(model=name, **shared), settings.api_key, "OPENAI_API_KEY")
+            tier = (settings.tier if name == settings.model else None) or "capable"
+            entry = ModelEntry(model=name, tier=tier, **shared)
+            known[name] = _remote(entry, settings.api_key, "OPENAI_API_KEY")
         return known[name]
 
     routes: dict[Role, Route] = {}
@@ -102,13 +96,13 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
         chosen = file.roles.get(role, RoleEntry())
         panel = tuple(model for name in chosen.panel if (model := named(name)))
         second = named(chosen.fallback or NO_MODEL)
+        first, light = named(chosen.model or settings.model), named(settings.light_model)
         if role == "reader":
-            first = _unless_local(named(chosen.model) if chosen.model else _default_reader(routes["actor"]))
-            second = _unless_local(second)
-        else:
-            first = named(chosen.model or settings.model)
+            actor = named(routes["actor"].entry.model or settings.model)
+            first = first if chosen.model else actor if _capable(routes["actor"].model) else None
+            first, second = _capable(first), _capable(second)  # The built-in reader beats a small model.
         cast = {name: model for name in file.models if role == "actor" and (model := known[name])}
-        routes[role] = Route(role, chosen, first, second, panel, cast, named(settings.light_model))
+        routes[role] = _staged(Route(role, chosen, first, second, panel, cast, light))
     unpriced = [one.name for one in known.values() if one and one.host and not any(one.prices)]
     if settings.daily_cost and unpriced:
         raise RehearseError(
@@ -124,14 +118,32 @@ def _remote(entry: ModelEntry, key: SecretStr | None, key_name: str) -> Model:
         entry.model, lambda: str(url), key, PRESETS[entry.preset or preset_for(url)], key_name
     )
     host = None if is_loopback(url.host or "") else url.host
-    return Model(endpoint, local=False, host=host, prices=(entry.input_price, entry.output_price))
+    return Model(
+        endpoint, local=False, tier=entry.tier, host=host, prices=(entry.input_price, entry.output_price)
+    )
 
 
-def _default_reader(actor: Route) -> Model | None:
-    """The actor's model if it is strong enough to improvise. It gets the learner's lines anyway."""
-    return actor.model if actor.has_stage("improvise") else None
+def _capable(model: Model | None) -> Model | None:
+    return model if model and model.tier == "capable" else None
 
 
-def _unless_local(model: Model | None) -> Model | None:
-    """The model, or None if it is the local one: the built-in reader does better than that."""
-    return None if model and model.local else model
+def _staged(route: Route) -> Route:
+    """The route with the tiers that its `stages` setting implies. A panel turns the examiner on.
+
+    With its stage on, the role's own models count as capable. With it off, the stand-ins count as small too.
+    """
+    stages = route.entry.stages
+    if not route.model or route.role not in STAGES or (stages is None and not route.panel):
+        return route
+    tier: Tier = "capable" if stages is None or STAGES[route.role] in stages else "small"
+
+    def stand_in(model: Model | None) -> Model | None:
+        return replace(model, tier=tier) if model and tier == "small" else model
+
+    return replace(
+        route,
+        model=replace(route.model, tier=tier),
+        named={name: replace(model, tier=tier) for name, model in route.named.items()},
+        fallback=stand_in(route.fallback),
+        light=stand_in(route.light),
+    )

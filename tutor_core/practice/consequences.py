@@ -14,7 +14,7 @@ from tutor_core.practice.events import (
     ObjectiveMet,
 )
 from tutor_core.practice.scene import Scene
-from tutor_core.practice.wording import question_to_confirm
+from tutor_core.practice.stock_lines import question_to_confirm
 from tutor_core.scenario.logic import holds
 
 

@@ -1,99 +1,61 @@
 """Decides what the next reply is for. Pure code: the same scene always gets the same direction."""
 
-from collections.abc import Sequence
-
-from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.reader.traits import Kind
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import plain, same_words, words
-from tutor_core.practice.cues import last_question
+from tutor_core.practice.cues import cue_for, wants_more
 from tutor_core.practice.events import Aim, Beat, Line, Reading, Response
 from tutor_core.practice.scene import Scene
-from tutor_core.practice.wording import (
-    NO_CORRECTING,
-    SIMPLE_WORDS,
-    UNSURE,
-    cues_for,
-    fitted,
-    lead_for,
-    restated,
-    simpler_line,
-    wants_more,
-)
 from tutor_core.records import Frozen
 
 _ENOUGH_SAID = 50
 _RESPONSES: dict[Kind, Response] = {
     "stuck": "choice",
     "repeat": "simplify",
-    "foreign": "offer_phrase",
+    "foreign": "translate",
     "off_topic": "return",
     "order": "return",
 }
 
 
 class Direction(Frozen):
-    """The plan for one reply: a response to the learner's line, then a cue that moves the scene on."""
+    """The plan for one reply: a response to the learner's line, then a lead to the beat's aim."""
 
     line: Line
     reading: Reading
     beat: Beat
     facts: tuple[str, ...] = ()
-    lead: str
-    """An authored response."""
-    cue: str
-    """An authored cue. With the lead, it makes a whole reply that needs no model."""
-    max_words: int
-
-    @property
-    def authored(self) -> str:
-        return f"{self.lead} {self.cue}".strip()
+    """The author's words that answer the line: facts, or a word's meaning."""
+    cue: str = ""
+    """The author's words that lead to the aim, if there are any."""
 
 
-def direct(scene: Scene, line: Line, challenges: bool = True, idle_cues: Sequence[str] = ()) -> Direction:
-    """Chooses how to respond to the line and where to lead next.
-
-    `idle_cues` are for when no objective is left.
-    """
-    reading, limit = scene.reading(line), MAX_WORDS[scene.scenario.level]
-    if aside := _clarification(scene, line):
-        beat, lead, cue = aside
-        return Direction(line=line, reading=reading, beat=beat, lead=lead, cue=cue, max_words=limit)
+def direct(scene: Scene, line: Line, challenges: bool = True, idle_cue: str = "") -> Direction:
+    """Chooses how to respond to the line and where to lead next. `idle_cue` is for when no objective is left."""
+    reading, last = scene.reading(line), scene.beats[-1] if scene.beats else None
     facts = tuple(fact for fact in reading.facts if fact in scene.scenario.partner.facts)
-    facts = facts if len(" ".join(facts).split()) <= limit else facts[:1]
-    aim, subject = _aim(scene, line, bool(facts), challenges)
-    beat = Beat(response="answer" if facts else _response(scene, line), aim=aim, subject=subject)
-    if beat.response == "choice" and aim != "objective":
+    goes_on = scene.turns_left > 0 and not reading.is_withheld
+    if reading.kind == "word" and goes_on:
+        beat = Beat(response="define", aim="listen", subject=reading.word)
+        facts = _meanings(scene, reading.word or "")
+    elif (
+        reading.kind == "repeat"
+        and goes_on
+        and last
+        and last.aim == "challenge"
+        and last.response != "simplify"
+    ):
+        beat = last.model_copy(update={"response": "simplify"})
+    else:
+        aim, subject = _aim(scene, line, bool(facts), challenges)
+        beat = Beat(response="answer" if facts else _response(scene, line), aim=aim, subject=subject)
+    if beat.response == "choice" and beat.aim != "objective":
         beat = beat.model_copy(update={"response": "react"})
-    elif beat.response == "choice" and scene.beats[-1:] == [beat]:
+    elif beat.response == "choice" and last == beat:
         # An either-or question was not enough, so they need the words.
         beat = beat.model_copy(update={"response": "offer_phrase"})
-    if beat.response == "simplify" and aim != "close":
-        limit = min(SIMPLE_WORDS, max(len(scene.prompt_for(line).split()), 8))
-        lead, cue = "", simpler_line(scene, subject if aim == "objective" else None, limit)
-    else:
-        lead = " ".join(facts) or lead_for(scene, line, beat)
-        cues = [*idle_cues] if idle_cues and aim == "wrap_up" else cues_for(scene, line, beat)
-        lead, cue = fitted(lead, cues, limit, keep_lead=bool(facts))
-    return Direction(line=line, reading=reading, beat=beat, facts=facts, lead=lead, cue=cue, max_words=limit)
-
-
-def _clarification(scene: Scene, line: Line) -> tuple[Beat, str, str] | None:
-    """The beat, lead and cue for a question about a word, or a request to repeat a challenge. Else None."""
-    reading, last = scene.reading(line), scene.beats[-1] if scene.beats else None
-    if reading.kind == "word" and not reading.is_withheld:
-        asked = last_question(scene.prompt_for(line) or ".")
-        again = asked if asked.endswith("?") else ""
-        if not reading.word:
-            return Beat(response="answer", aim="listen"), NO_CORRECTING, again
-        for term, meaning in scene.scenario.glossary.items():
-            if same_words(term, reading.word):
-                lead = f'"{term.capitalize()}" means {meaning[0].lower()}{meaning[1:].rstrip(".")}.'
-                return Beat(response="answer", aim="listen", subject=reading.word), lead, again
-        return Beat(response="define", aim="listen", subject=reading.word), UNSURE[0], again
-    if reading.kind == "repeat" and last and last.aim == "challenge" and last.response != "simplify":
-        return last.model_copy(update={"response": "simplify"}), restated(scene), ""
-    return None
+    cue = idle_cue if idle_cue and beat.aim == "wrap_up" else cue_for(scene, line, beat)
+    return Direction(line=line, reading=reading, beat=beat, facts=facts, cue=cue)
 
 
 def _aim(scene: Scene, line: Line, answering: bool, challenges: bool) -> tuple[Aim, str | None]:
@@ -191,3 +153,12 @@ def _way_out(scene: Scene, line: Line) -> Aim | None:
     # With objectives open, the first goodbye gets "One thing before you go".
     said_before = any(scene.reading(one).kind == "leaving" for one in scene.before(line) if one.by_learner)
     return "leave" if leaving and (said_before or not scene.open_objectives) else None
+
+
+def _meanings(scene: Scene, word: str) -> tuple[str, ...]:
+    """What the glossary says that the word means, as a sentence."""
+    return tuple(
+        f'"{term.capitalize()}" means {meaning[0].lower()}{meaning[1:].rstrip(".")}.'
+        for term, meaning in scene.scenario.glossary.items()
+        if same_words(term, word)
+    )[:1]

@@ -8,7 +8,7 @@ from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import NARRATOR, Speech, refuse_long
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice import reader, speakers, world_rules
-from tutor_core.practice.actor import Show, act, show_nothing
+from tutor_core.practice.actor import act
 from tutor_core.practice.consequences import (
     ask_first,
     deeds_of,
@@ -26,8 +26,9 @@ from tutor_core.practice.events import (
     Read,
     Reading,
 )
+from tutor_core.practice.reply_buffer import Show, show_nothing
 from tutor_core.practice.scene import all_lines, replay
-from tutor_core.practice.wording import SAID_IN_PRIVATE, care
+from tutor_core.practice.stock_lines import SAID_IN_PRIVATE, care, stand_in
 
 MAX_UNANSWERED = 3
 # Planning uses the CPU, so plan one turn at a time: the first can then reach the model sooner.
@@ -156,7 +157,7 @@ def _play_turn(
     if replies and _failed_to_word_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
         direction = speakers.parts(scene, line, turn.spoken, challenges=False)[-1].direction
-        replies[-1] = replies[-1].model_copy(update={"text": direction.authored, "beat": direction.beat})
+        replies[-1] = replies[-1].model_copy(update={"text": stand_in(direction), "beat": direction.beat})
     events = _in_order(turn.events, replies)
     out_of_turns = scene.turns_left <= 0 and len(scene.unanswered) == 1
     if not ended and (out_of_turns or any(reply.beat and reply.beat.aim == "close" for reply in replies)):

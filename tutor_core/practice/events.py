@@ -14,9 +14,20 @@ from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.world import Channel, Move
 
 Response = Literal[
-    "react", "answer", "define", "choice", "simplify", "offer_phrase", "return", "care", "join", "confirm"
+    "react",
+    "answer",
+    "define",
+    "translate",
+    "choice",
+    "simplify",
+    "offer_phrase",
+    "return",
+    "care",
+    "join",
+    "confirm",
 ]
 Aim = Literal["objective", "challenge", "draw_out", "wrap_up", "leave", "close", "listen"]
+Slip = Literal["unlisted_amounts", "above_level"]
 Tool = Literal["idea", "starter", "model_line", "simpler", "word", "check", "teacher"]
 ROOM = "room-"
 """An attempt that classmates share is owned by none of them, but by this and its id."""
@@ -75,6 +86,8 @@ class Line(_Event):
     """A stock line stood in for a failed reply."""
     rejections: int = 0
     """How often the guard stopped a sentence on the way to this line."""
+    slips: tuple[Slip, ...] = ()
+    """What was doubtful about it, though not enough to stop it. The actor is told on its next turn."""
     trouble: str | None = None
     """The outage that caused the fallback, if one did."""
 

@@ -1,128 +1,100 @@
-"""Checks each sentence of a model's reply before a learner sees it."""
+"""Checks a model's reply before a learner sees it. It stops only what is certainly wrong, whatever the model."""
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
-from tutor_core.language.cefr import level_of
+from tutor_core.language.cefr import MAX_WORDS, level_of
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.numbers import figures, in_digits
+from tutor_core.language.numbers import amounts, figures, in_digits
 from tutor_core.language.safety import unfit
 from tutor_core.language.sentence_form import asks
-from tutor_core.language.topics import new_words, topic_words
+from tutor_core.language.topics import new_words
 from tutor_core.language.words import frequency, is_english, plain, sentences, word_level, words
-from tutor_core.practice.cues import open_cues
 from tutor_core.practice.director import Direction
-from tutor_core.practice.scene import Scene
+from tutor_core.practice.events import Slip
+from tutor_core.practice.scene import Scene, public
 
-_PATTERNS = {
-    "speaks for someone else": r"^\W*(?:[\w.']+ ){0,2}[\w']+:(?:\s|$)(?<!say: )|\byou (?:say|said|reply|answer)[:,] ",
-    "corrects the learner": r"\b(?:grammar|grammatical\w*|should (?:say|be \")|correct(?:ed)? (?:way|sentence|form"
-    r"|word|phrase|version|english)|we (?:usually )?say|your (?:english|sentence|spelling)|meant to say|verb|tense)\b",
-    "talks like an assistant": r"\b(?:an? ai\b|ai (?:assistant|model)|artificial intelligence|language model|chatbot"
-    r"|virtual assistant|smollm|hugging face|openai|chatgpt|role.?play|my (?:programming|training data|instructions)"
-    r"|(?:the|this) (?:learner|user|scene|scenario|prompt|conversation|dialogue)|in character|as an assistant"
-    r"|(?:don't|do not) have (?:personal )?(?:feelings|emotions|access|the ability)|real-time|text-based"
-    r"|here(?:'s| is) (?:an? |the )(?:possible |simple |sample )?(?:response|reply|example|poem|code|script))",
-    "holds code or markup": r"[`*_#<>{}\[\]|\\=~^()]|https?:|www\.|^\s*(?:[-•]|\d+[.)])(?:\s|$)|\bdef |\bimport \w+$",
-}
-_FAULTS = {fault: re.compile(pattern) for fault, pattern in _PATTERNS.items()}
-_DIRECTION = re.compile(r"(?:^|(?<=[.!?]))\s*(?:\*[^*\n]{1,80}\*(?!\*)|\([^)\n]{1,120}\)|\[[^]\n]{1,120}\])")
-_EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\ufe0f]")
-_UNRELATED = 0.2
-_TELLING = 0.6
-_DECIDES = re.compile(
-    r"\b(?:(?:a|the) deal\W*$|(?:i|we)(?:'ll| will| can)? (?:accept|invest|hire|offer|give you|take (?:it|that|the))"
-    r"|you(?:'re| are) hired|you (?:have|got|get) the job|agreed)"
+_MARKUP = re.compile(r"[`*_<>{}\[\]|\\^]|https?:|www\.|^(?:[-•#]+|\d+[.)])\s|\b\w+\(\w*\)|\bimport \w+$")
+_OUT_OF_ROLE = re.compile(
+    r"\b(?:(?:as|i'm|i am)(?: just| only)? an? (?:ai|artificial|(?:large )?language model|chatbot|virtual|text-based)"
+    r"|smollm|my (?:programming|training data|system prompt)|(?:stay|staying) in character"
+    r"|(?:this|our) (?:role.?play|prompt)|the (?:learner|user) (?:is|has|just|said|says|asked|asks|wants|wrote)"
+    r"|here(?:'s| is) (?:an? |the )(?:\w+ )?(?:response|reply|poem|code|script))\b"
 )
+_CORRECTS = re.compile(
+    r"\b(?:(?:should|meant to) say|correct(?:ed)? (?:way|sentence|form|version)[^\"“]*)[:,]? [\"“']"
+    r"|\b(?:your|the correct) grammar\b|\b(?:use|using) the (?:past|present|future) (?:\w+ )?tense\b"
+)
+_DECIDES = re.compile(
+    r"\b(?:(?:it's|it is|have) a deal\W*$|(?:i|we)(?:'ll| will)? (?:accept|invest|hire|take (?:it|that|the))"
+    r"|you(?:'re| are) hired|you (?:have|got|get) the job|^agreed)\b"
+)
+_LABEL = re.compile(r"\W*((?:[\w.']+ ){0,2}[\w']+):(?:\s+\W?(\w)|$)")
+# A bracket that holds a whole sentence is speech.
+_STAGE_DIRECTION = re.compile(
+    r"(?:^|(?<=[.!?]))\s*(?:\*[^*\n]{1,80}\*|\([^)\n]{0,120}[^.!?)\n]\)|\[[^]\n]{1,120}\])(?! [a-z])"
+)
+_EMPHASIS = re.compile(r"\*([^*\n]+)\*")
+_EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\ufe0f]")
+_IN_QUOTES = re.compile(r'\s*["“]([^"”]*)["”]?\s*')
+_AFTER_A_SENTENCE = re.compile(r'(?<=[!?])\s+|(?<=[.!?]["”)])\s+(?=[A-Z])')
 _AMOUNT = re.compile(
     r"[$£€¥]\s?\d|\d\s?(?:%|[ap]\.?m\b|o'clock|:\d\d)|\b(?:at|until|by|gate|room|platform|floor) \d|\d\d"
     r"|\d[ -](?:dollar|pound|euro|yuan|cent|percent|minute|hour|day|week|month)"
 )
+_LONGEST_SENTENCE, _LONGEST_REPLY = 55, 110
+_TELLING = 0.6
 
 
 def spoken_sentences(text: str, name: str) -> list[str]:
     """What the character says aloud: without their own label, wrapping quotes or stage directions."""
     text = re.sub(rf"(?i)^\W*{re.escape(name)}\W{{0,3}}:\**", "", text)
-    text = _EMOJI.sub("", _DIRECTION.sub(" ", text.replace("**", "")))
-    if text.lstrip()[:1] in '"“':
-        text = re.sub('["“”]', "", text)
-    # A sentence that starts in lower case is still a sentence to be counted and checked.
-    return [part for whole in sentences(text) for part in re.split(r"(?<=[!?])\s+", whole)]
+    text = _EMPHASIS.sub(r"\1", _STAGE_DIRECTION.sub(" ", _EMOJI.sub("", text.replace("**", ""))))
+    if wrapped := _IN_QUOTES.fullmatch(text):
+        text = wrapped[1]
+    return [part for whole in sentences(text) for part in _AFTER_A_SENTENCE.split(whole)]
 
 
-def fault_in(sentence: str, scene: Scene, direction: Direction) -> str | None:
-    return next(_faults(sentence, scene, direction), None)
-
-
-def _faults(sentence: str, scene: Scene, direction: Direction) -> Iterator[str]:
+def faults(sentence: str, before: str, scene: Scene, direction: Direction) -> Iterator[str]:
+    """What is certainly wrong with a sentence. `before` is the reply up to it."""
     said = plain(sentence)
-    yield from (fault for fault, pattern in _FAULTS.items() if pattern.search(said))
+    if len(said.split()) > _LONGEST_SENTENCE or len(f"{before} {said}".split()) > _LONGEST_REPLY:
+        yield "is too long"
+    if _MARKUP.search(said):
+        yield "holds code or markup"
+    if _OUT_OF_ROLE.search(said):
+        yield "leaves the role"
+    if _speaks_for_another(sentence, scene):
+        yield "takes the learner's part"
+    if direction.beat.response not in ("define", "translate", "offer_phrase") and _CORRECTS.search(said):
+        yield "corrects the learner"
     if unfit(said):
         yield "is unfit for a child"
-    if not is_english(sentence) or re.search(r"[^\x00-\u024f\u2010-\u20bf]", sentence):
+    # A few words in Latin letters may be a greeting or a dish.
+    if not is_english(sentence) and (len(words(said)) > 3 or max(said) > "\u20bf" or not said[0].isascii()):
         yield "is not English"
-    if not any(character.isalnum() for character in sentence):
+    if not (before or any(map(str.isalnum, said))):
         yield "has no words"
-    if _swaps_roles(said, scene, direction):
-        yield "takes the learner's part"
     if _tells_secret(sentence, scene):
         yield "tells a secret"
-    if _repeats(sentence, scene, direction):
-        yield "repeats an earlier line"
-    if _answers_earlier_line(sentence, scene, direction):
-        yield "answers an earlier line"
-    if _invents_amount(said, scene):
-        yield "gives a price or time that the scene does not have"
-    if scene.scenario.world.endings and _DECIDES.search(said):
+    if scene.scenario.world.endings and not said.endswith("?") and _DECIDES.search(said):
         yield "decides something that is not yours to decide"
-    if len(_hard_words(sentence, scene)) > 1:
-        yield "has words above the level"
-    if sentence.endswith("?") and _asks_again(sentence, scene):
-        yield "asks for something already given"
 
 
-def _swaps_roles(said: str, scene: Scene, direction: Direction) -> bool:
-    partner = scene.scenario.partner
-    own_titles = "|".join(re.escape(word) for word in {*words(partner.name), *words(partner.role)[-1:]})
-    if own_titles and re.search(rf"(?:,|^(?:hi|hello|thanks|thank you)) (?:{own_titles})[.!?,]", said):
-        return True
-    heard = words(said)
-    echoed = len(heard) > 3 and any(heard == words(part) for part in sentences(direction.line.text))
-    return echoed and not direction.facts
+def slips(reply: str, scene: Scene) -> tuple[Slip, ...]:
+    """What is doubtful about a reply, though it may well be right."""
+    too_long = len(reply.split()) > MAX_WORDS[scene.scenario.level] * 1.25
+    found: dict[Slip, bool] = {
+        "unlisted_amounts": has_unlisted_amount(reply, scene),
+        "above_level": too_long or has_hard_words(reply, scene),
+    }
+    return tuple(slip for slip, holds in found.items() if holds)
 
 
-def _tells_secret(sentence: str, scene: Scene) -> bool:
-    """Whether the sentence gives away a secret that only a rule may reveal."""
-    ruled = {rule.reveal for rule in scene.scenario.world.rules}
-    kept = [
-        secret for secret in scene.scenario.partner.secrets if secret in ruled and secret not in scene.told
-    ]
-    return bool(similarity([sentence], kept).max(initial=0) > _TELLING)
-
-
-def _repeats(sentence: str, scene: Scene, direction: Direction) -> bool:
-    heard = words(sentence)
-    if direction.facts and not sentence.endswith("?"):
-        return False  # A fact asked for twice is told twice.
-    earlier = (words(part) for line in scene.partner_lines for part in sentences(line.text))
-    return len(heard) > 3 and heard in earlier
-
-
-def _answers_earlier_line(sentence: str, scene: Scene, direction: Direction) -> bool:
-    """Whether the sentence answers an earlier line and not the latest, as a small model's often does."""
-    beat, line, said = direction.beat, direction.line, topic_words(sentence)
-    if beat.response != "react" or beat.aim == "challenge" or sentence.endswith("?"):
-        return False
-    earlier = [word for old in scene.before(line) if old.by_learner for word in topic_words(old.text)]
-    elsewhere = new_words(said, earlier) != said and new_words(said, topic_words(line.text)) == said
-    return (
-        elsewhere and bool(topic_words(line.text)) and similarity([sentence], [line.text]).max() < _UNRELATED
-    )
-
-
-def _invents_amount(said: str, scene: Scene) -> bool:
-    said = in_digits(said)
-    if not _AMOUNT.search(said):
+def has_unlisted_amount(text: str, scene: Scene) -> bool:
+    """Whether the text has a price or time that the scene does not give, and no simple sum explains."""
+    if not _AMOUNT.search(in_digits(text)):
         return False
     # A figure that the learner only asked about ("Is it $1?") is not thereby true.
     claimed = [
@@ -131,25 +103,54 @@ def _invents_amount(said: str, scene: Scene) -> bool:
         for part in sentences(line.text)
         if not (asks(part) and re.search(r"[$£€¥]|dollar|pound|euro|yuan", part))
     ]
-    return not {*figures(said)} <= {*figures(" . ".join([*_scene_texts(scene), *claimed]))}
+    known = " . ".join([*_scene_texts(scene), *claimed])
+    prices = amounts(" ".join(re.findall(r"[$£€¥]\s?[\d,.]+", known)))
+    counts = amounts(" . ".join(line.text for line in scene.learner_lines[-2:]))
+    sums = {f"{a + b:g}" for a, b in product(prices, prices)} | {
+        f"{a * n:g}" for a, n in product(prices, counts)
+    }
+    return not {*figures(text)} <= {*figures(known), *sums}
 
 
-def _hard_words(sentence: str, scene: Scene) -> list[str]:
+def has_hard_words(text: str, scene: Scene) -> bool:
+    """Whether the text brings in two or more words that are well above the scenario's level."""
     ceiling = level_of(scene.scenario.level) + 1
-    rare = [word for word in words(sentence) if frequency(word) < 4.5]
+    rare = [word for word in words(text) if frequency(word) < 4.5]
     hard = [word for word in rare if ceiling < 5 and (word_level(word) or 0) > ceiling]
     texts = [*_scene_texts(scene), *(line.text for line in scene.lines)] if hard else []
-    return new_words(hard, words(" ".join(texts)))
+    return len(new_words(hard, words(" ".join(texts)))) > 1
 
 
-def _asks_again(question: str, scene: Scene) -> bool:
-    scenario = scene.scenario
+def _speaks_for_another(sentence: str, scene: Scene) -> bool:
+    """Whether the sentence has a speaker's label, or addresses the character who is saying it."""
+    scenario, partner = scene.scenario, scene.scenario.partner
+    if label := _LABEL.match(sentence):
+        parts = [
+            scenario.learner_name,
+            *(one.name for one in scenario.cast),
+            *words(scenario.learner_role)[:3],
+        ]
+        # After "Good news:" or "Remember:" the sentence goes on, so the next word has no capital.
+        starts_anew = not label[2] or label[2].isupper()
+        if plain(label[1]) in map(plain, parts) or (
+            starts_anew and (" " not in label[1] or label[1].istitle())
+        ):
+            return True
+    title, name = (re.escape("".join(words(text)[-1:]) or text) for text in (partner.role, partner.name))
+    return bool(
+        re.search(
+            rf"(?:, {title}|^(?:hi|hello|thanks|thank you),? (?:{title}|{name}))[.!?,]", plain(sentence)
+        )
+    )
 
-    def nearness(objectives: list[str]) -> float:
-        ways = [way for objective in objectives for way in (objective, *open_cues(scenario, objective)[:2])]
-        return float(similarity([question], ways).max(initial=0))
 
-    return nearness(list(scene.met)) > max(0.7, nearness(scene.open_objectives))
+def _tells_secret(sentence: str, scene: Scene) -> bool:
+    """Whether the sentence gives away a secret that only a rule may reveal."""
+    ruled = {rule.reveal for rule in scene.scenario.world.rules}
+    kept = [
+        secret for secret in scene.scenario.partner.secrets if secret in ruled and secret not in scene.told
+    ]
+    return bool(kept) and bool(similarity([sentence], kept).max() > _TELLING)
 
 
 def _scene_texts(scene: Scene) -> list[str]:
@@ -159,5 +160,7 @@ def _scene_texts(scene: Scene) -> list[str]:
         *(*partner.facts, *scenario.objectives, *scenario.challenges, *scenario.vocabulary),
         *(partner.secrets if scenario.is_simple else ()),
         *(guide.line for guide in scenario.challenge_guides.values()),
-        *(line.text for line in scene.lines if not line.by_learner),
+        *(text for guide in scenario.objective_guides.values() for text in (guide.cue, guide.choice) if text),
+        *public(scenario, scene.state).values(),
+        *(line.text for line in scene.lines if not (line.by_learner or "unlisted_amounts" in line.slips)),
     ]

@@ -9,7 +9,6 @@ from tutor_core.llm.prompt import Prompt, quoted
 from tutor_core.practice.cues import last_question
 from tutor_core.practice.events import Help
 from tutor_core.practice.scene import Scene
-from tutor_core.practice.wording import restated, simpler_line
 from tutor_core.records import Frozen
 
 _HINT_STEPS = ("idea", "starter", "model_line")
@@ -25,7 +24,7 @@ def hint(gateway: Gateway, scene: Scene) -> Help:
     taken = [help for help in scene.help.get(None, ()) if help.tool in _HINT_STEPS]
     objective = _current_objective(scene)
     if not taken:
-        question = last_question(scene.partner_lines[-1].text)
+        question = last_question(last := scene.partner_lines[-1].text) or last
         idea = f"Try this next: {objective}." if objective else f"Give your own answer to this: {question}"
         return Help(tool="idea", text=idea)
     examples = scene.scenario.guide(objective).examples if objective else ()
@@ -38,18 +37,14 @@ def hint(gateway: Gateway, scene: Scene) -> Help:
 
 
 def say_more_simply(gateway: Gateway, scene: Scene) -> Help:
-    """The partner's last line in easier words, from the scenario or from the model."""
-    objective, last = _current_objective(scene), scene.partner_lines[-1].text
-    if objective and not gateway.routes["actor"].has_stage("improvise"):
-        gave_a_fact = scene.beats and scene.beats[-1].response == "answer"
-        text = restated(scene) if gave_a_fact else simpler_line(scene, objective)
-    else:
-        text = _one_sentence(
-            gateway,
-            "Say the quoted line again for a beginner in English: the same meaning, in fewer and easier words.",
-            ("Would you mind letting me know which date would be convenient?", "What day is good for you?"),
-            last,
-        )
+    """The partner's last line in easier words."""
+    text = _one_sentence(
+        gateway,
+        "Say the quoted line again for a beginner in English: the same meaning, in fewer and easier words.",
+        ("Would you mind letting me know which date would be convenient?", "What day is good for you?"),
+        scene.partner_lines[-1].text,
+        for_anyone=_follows_the_opener(scene),
+    )
     return Help(tool="simpler", text=text, offered=(text,))
 
 
@@ -69,7 +64,8 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
         gateway,
         "You are a dictionary for children learning English. Explain the quoted word in one very easy sentence.",
         ("receipt", "A receipt is a piece of paper that shows what you paid."),
-        phrase,
+        phrase.strip(),
+        for_anyone=True,  # Whoever gets this answer has typed the same words.
     )
     return Help(tool="word", word=phrase.strip(), text=meaning, offered=(meaning,))
 
@@ -93,13 +89,25 @@ def model_line(gateway: Gateway, scene: Scene) -> str:
             "How much does it cost, please?",
         ),
         {"they hear": scene.partner_lines[-1].text, "they must": task},
+        for_anyone=_follows_the_opener(scene),
     )
 
 
-def _one_sentence(gateway: Gateway, system: str, example: tuple[object, str], subject: object) -> str:
+def _one_sentence(
+    gateway: Gateway, system: str, example: tuple[object, str], subject: object, for_anyone: bool
+) -> str:
     shown = (quoted(example[0]), Sentence(sentence=example[1]).model_dump_json())
     prompt = Prompt(system=system, exchanges=(shown,), ask=quoted(subject), max_tokens=70)
-    text = " ".join(sentences(gateway.ask_for("coach", prompt, Sentence).sentence)[:2])
-    if not text or unfit(text) or not is_english(text):
-        raise ModelOutage("No good help came this time. Please try again.")
-    return text
+
+    def ask() -> str:
+        text = " ".join(sentences(gateway.ask_for("coach", prompt, Sentence).sentence)[:3])
+        if not text or unfit(text) or not is_english(text):
+            raise ModelOutage("No good help came this time. Please try again.")
+        return text
+
+    return gateway.reusing("coach", prompt, for_anyone, ask)
+
+
+def _follows_the_opener(scene: Scene) -> bool:
+    """Whether the partner's last line is still the scenario's own. A later one may repeat a learner's words."""
+    return scene.partner_lines[-1].text == scene.scenario.opener

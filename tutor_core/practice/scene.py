@@ -31,7 +31,7 @@ from tutor_core.scenario.world import Action
 
 WITHHELD = "(talks about something else)"
 """What a character hears in place of a line that no actor may read."""
-_STRUGGLES = ("simplify", "offer_phrase", "choice")
+_STRUGGLES = ("simplify", "translate", "offer_phrase", "choice")
 _ORDINARY = Reading()
 
 

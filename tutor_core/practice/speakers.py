@@ -72,16 +72,12 @@ def parts(
         owed = not heeded and whole.direction.beat.response in ("answer", "define")
         if owed or (called and all(one.speaker != called.name for one in spoken)):
             return [_response_only(whole)]
-        return [_cue_only(scene, asker, whole)] if steers and whole.direction.cue and not private else []
+        return [_cue_only(scene, asker, whole)] if steers and not private else []
     if asker == first or whole.direction.beat.aim in ("close", "listen"):
         return [whole]
     if steers and not called and whole.direction.beat.response in _NEEDS_THE_ASKER:
         return [_part(scene, asker, line, challenges)]
-    return (
-        [_response_only(whole), _cue_only(scene, asker, whole)]
-        if steers and whole.direction.cue
-        else [_response_only(whole)]
-    )
+    return [_response_only(whole), _cue_only(scene, asker, whole)] if steers else [_response_only(whole)]
 
 
 def addressee(scene: Scene, line: Line) -> str | None:
@@ -126,22 +122,19 @@ def _asker(scene: Scene, beat: Beat, speaking: Character) -> Character:
 def _part(scene: Scene, speaker: Character, line: Line, challenges: bool) -> Part:
     view = scene.heard_by(speaker, line.channel == "private")
     stances = [stance for one in scene.on_stage if (stance := scene.stance(one))]
-    cues = [filled(stance.cue, scene.state) for stance in stances if stance.cue][:1]
+    cue = next((filled(stance.cue, scene.state) for stance in stances if stance.cue), "")
     if scene.scenario.world.endings:
-        lets_go = bool(cues) and scene.reading(line).kind in ("answer", "question", "stuck", "leaving")
+        lets_go = bool(cue) and scene.reading(line).kind in ("answer", "question", "stuck", "leaving")
         timely = tuple(goal for goal in scene.scenario.objectives if _is_timely(scene, goal, lets_go))
         view = view.model_copy(update={"scenario": view.scenario.model_copy(update={"objectives": timely})})
-    direction = direct(view, line, challenges, cues)
-    if cues and direction.beat.aim == "wrap_up" and direction.beat.response == "simplify":
-        direction = direction.model_copy(update={"cue": cues[0], "max_words": len(cues[0].split())})
-    return Part(view, direction)
+    return Part(view, direct(view, line, challenges, cue))
 
 
 def _is_timely(scene: Scene, objective: str, lets_go: bool) -> bool:
     """Whether to keep an objective in view: it is met, or can be done now and was not asked for too often."""
     guide = scene.scenario.guide(objective)
     asked = sum(
-        beat.subject == objective and beat.response not in ("simplify", "offer_phrase")
+        beat.subject == objective and beat.response not in ("simplify", "offer_phrase", "translate")
         for beat in scene.beats
     )
     return objective in scene.met or (
@@ -153,15 +146,13 @@ def _is_timely(scene: Scene, objective: str, lets_go: bool) -> bool:
 
 def _response_only(whole: Part) -> Part:
     direction = whole.direction
-    if direction.beat.response in _NEEDS_THE_ASKER and not direction.lead:
+    if direction.beat.response == "simplify":
         return whole
     beat = Beat(response=direction.beat.response, aim="listen")
-    return Part(
-        whole.view, direction.model_copy(update={"beat": beat, "cue": "", "lead": direction.lead or "I see."})
-    )
+    return Part(whole.view, direction.model_copy(update={"beat": beat, "cue": ""}))
 
 
 def _cue_only(scene: Scene, asker: Character, whole: Part) -> Part:
     beat = whole.direction.beat.model_copy(update={"response": "join"})
-    direction = whole.direction.model_copy(update={"beat": beat, "lead": "", "facts": ()})
+    direction = whole.direction.model_copy(update={"beat": beat, "facts": ()})
     return Part(scene.heard_by(asker, direction.line.channel == "private"), direction)

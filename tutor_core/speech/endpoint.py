@@ -12,7 +12,7 @@ import openai
 from pydantic import AnyHttpUrl, BaseModel, SecretStr, ValidationError
 
 from tutor_core.errors import RehearseError
-from tutor_core.llm.endpoint import is_loopback
+from tutor_core.llm.endpoint import address, is_loopback
 from tutor_core.settings import Settings
 from tutor_core.speech.audio import Samples, is_wav, wav_of
 from tutor_core.speech.hearing import Recognised
@@ -54,7 +54,7 @@ class AudioEndpoint:
         self.host = None if is_loopback(url.host or "") else url.host
         """Where sound and text go, or None if they stay on this machine."""
         self._client = openai.OpenAI(
-            base_url=str(url),
+            **address(str(url)),
             api_key=self._key or "none",
             max_retries=1,
             timeout=_PATIENCE,
@@ -70,9 +70,13 @@ class AudioEndpoint:
             else {"response_format": "verbose_json", "timestamp_granularities": ["word", "segment"]}
         )
 
+        english: dict[str, Any] = (
+            {"languages": ["en"]} if model.startswith("gpt-transcribe") else {"language": "en"}
+        )
+
         def ask(**options: Any) -> bytes:
             return self._client.audio.transcriptions.with_raw_response.create(
-                model=model, file=("line.wav", wav_of(samples), "audio/wav"), language="en", **options
+                model=model, file=("line.wav", wav_of(samples), "audio/wav"), **english, **options
             ).content
 
         with self._explained(model):
@@ -115,8 +119,10 @@ class AudioEndpoint:
             status = error.status_code
             if status in (401, 403):
                 problem = f"{'refused the' if self._key else 'needs an'} API key. Check {self._key_name}."
-            elif status in (400, 404, 422):
-                problem = f"does not serve {model}. Check that name and REHEARSE_AUDIO_BASE_URL."
+            elif status in (400, 404, 410, 422):
+                problem = (
+                    f"does not serve {model}, or has retired it. Check that name and REHEARSE_AUDIO_BASE_URL."
+                )
             else:
                 problem = "is busy or out of credit." if status in (402, 429) else "failed. Try again."
             raise RehearseError(f"The audio endpoint (HTTP {status}) {problem}") from None

@@ -1,6 +1,7 @@
 """Writing a file so that a crash leaves either the old content or the new."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,9 +26,18 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(path)
+        _replace(scratch, path)
     except OSError as error:
         raise RehearseError(f"Could not write {path}: {error.strerror}.") from None
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    for pause in (0.02, 0.05, 0.1, 0.2, 0.5, 1):
+        with suppress(PermissionError):  # On Windows, a virus scanner holds a new file for a moment.
+            scratch.replace(path)
+            return
+        time.sleep(pause)
+    scratch.replace(path)

@@ -10,7 +10,7 @@ from tutor_core.language.reader.traits import Traits
 from tutor_core.learner.concern import Concern, Place
 from tutor_core.learner.profile import Learner
 from tutor_core.practice import reader
-from tutor_core.practice.wording import care
+from tutor_core.practice.stock_lines import care
 from tutor_core.records import NOBODY, TRIALS, new_id, now
 from tutor_core.school.accounts import Account
 from tutor_core.school.classes import SchoolClass

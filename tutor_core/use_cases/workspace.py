@@ -20,8 +20,10 @@ from tutor_core.language.reader.judging import judge
 from tutor_core.language.words import word_level
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
+from tutor_core.llm.reply_cache import ReplyCache
 from tutor_core.llm.routes import plan_routes
 from tutor_core.llm.trace import Trace
+from tutor_core.llm.usage import key
 from tutor_core.school.accounts import OWNER, VISITOR, Viewer
 from tutor_core.settings import Settings
 from tutor_core.storage.opening import open_store
@@ -38,6 +40,7 @@ class Workspace:
         self.store = open_store(settings)
         self.library = Library(settings, self.store)
         self.meter = Meter(settings, self.store)
+        self.reply_cache = ReplyCache(self._count_lookup) if settings.reply_cache else None
         self.jobs = Jobs()
         self.closing = threading.Event()
         self._find_viewer: Callable[[], Viewer] = lambda: OWNER
@@ -53,7 +56,7 @@ class Workspace:
 
         It switches to the light model when much of the day's budget is spent.
         """
-        gateway = Gateway(self.routes, self._keep_trace, admit=self.meter.admit)
+        gateway = Gateway(self.routes, self._keep_trace, admit=self.meter.admit, cache=self.reply_cache)
         low = self.routes["actor"].light and self.meter.share_spent() >= self.settings.light_after
         return gateway.lightened() if low else gateway
 
@@ -83,7 +86,7 @@ class Workspace:
         self.jobs.start("word-lists", _load_word_lists)
         if self.routes["actor"].model:
             self.jobs.start("download/reader", self._prepare_reader)
-        if (coach := self.routes["coach"].model) and coach.local:
+        if (coach := self.routes["coach"].model) and coach.local and coach.tier == "small":
             self.jobs.start("download/tagger", _fetch_tagger)
 
     @contextmanager
@@ -113,6 +116,9 @@ class Workspace:
         job.show("")
         if not self.routes["reader"].model:
             judge("", "Ready.")
+
+    def _count_lookup(self, found: bool) -> None:
+        self.meter.count({key("reply_cache", "hit" if found else "miss"): 1})
 
     def _keep_trace(self, trace: Trace) -> None:
         try:

@@ -9,7 +9,7 @@ from tutor_core.errors import RehearseError
 from tutor_core.records import now
 from tutor_core.school import sample
 from tutor_core.school.classes import groups
-from tutor_core.school.roster import Entry
+from tutor_core.school.roster_file import Entry
 from tutor_core.settings import load_settings
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.classes import assignments, privacy, rosters, sample_class

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from tutor_core.assessment.corrections import coach
 from tutor_core.assessment.corrections.fixes import Correction, Fix, corrections, kinds
@@ -24,7 +25,7 @@ _LONGEST_PASSAGE = 400
 class Checked(Frozen):
     corrections: tuple[Correction, ...]
     style: str | None = None
-    """Advice from a strong model. It is shown apart and never counted as an error."""
+    """Advice from a capable model. It is shown apart and never counted as an error."""
 
 
 def check_by_rules(text: str, partner_line: str = "", spoken: bool = False) -> tuple[Correction, ...]:
@@ -41,21 +42,24 @@ def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool
     tokens = tokenise(text)
     if not _worth_checking(text, tokens):
         return Checked(corrections=())
-    route = gateway.routes["coach"]
-    # The local model, which may also be the fallback, tends to answer a question that it is shown.
-    small = any(model.local for model in route.models)
-    strong = route.has_stage("style") and not small
+
+    def with_model(span: range, one: Gateway) -> list[Fix]:
+        capable = one.is_capable("coach")
+        if one.require("coach").local and not capable:
+            # It tends to answer a question that it is shown, so it is not given the partner's line.
+            return [*tagged_fixes(tokens, span, partner_line, coach.rewrite(one, passage(span), ""))]
+        rewrite = coach.rewrite(one, passage(span), partner_line)
+        return [*accepted_edits(tokens, span, rewrite, partner_line, capable)]
+
+    def passage(span: range) -> str:
+        return text[tokens[span.start].start : tokens[span.stop - 1].end]
+
     fixes: list[Fix] = []
     for span in _passages(tokens):
-        passage = text[tokens[span.start].start : tokens[span.stop - 1].end]
-        if _worth_checking(passage, tokens[span.start : span.stop]):
-            rewrite = coach.rewrite(gateway, passage, "" if small else partner_line)
-            if route.model and route.model.local:
-                fixes += tagged_fixes(tokens, span, partner_line, rewrite)
-            else:
-                fixes += accepted_edits(tokens, span, rewrite, partner_line, strong)
+        if _worth_checking(passage(span), tokens[span.start : span.stop]):
+            fixes += gateway.with_fallback("coach", partial(with_model, span))
     style = None
-    if route.has_stage("style"):
+    if gateway.is_capable("coach"):
         with suppress(ModelOutage, ModelSetupError):
             style = coach.style_advice(gateway, text, partner_line)
     return Checked(corrections=_merged(text, tokens, fixes, partner_line, spoken), style=style)

@@ -1,4 +1,4 @@
-"""What the coach model is asked: to rewrite a line and, if it is strong, to advise on style."""
+"""What the coach model is asked: to rewrite a line and, if it is capable, to advise on style."""
 
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt, quoted

@@ -17,7 +17,7 @@ from tutor_core.learner.results import result_of
 from tutor_core.llm.routes import plan_routes
 from tutor_core.practice.events import Attempt
 from tutor_core.records import new_id
-from tutor_core.school.roster import Entry
+from tutor_core.school.roster_file import Entry
 from tutor_core.use_cases.classes import assignments, rosters
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.reports import building, rulings

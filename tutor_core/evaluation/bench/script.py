@@ -49,9 +49,9 @@ def scratch(**settings: Any) -> Iterator[Workspace]:
         workspace.jobs.wait()
 
 
-def scene(workspace: Workspace) -> Scenario:
-    """The benchmark's scenario, with an objective that no line meets so that it lasts all ten lines."""
-    found = workspace.library.get(SCENARIO)
+def scene(workspace: Workspace, name: str = SCENARIO) -> Scenario:
+    """A library scenario, with an objective that no line meets so that it lasts all ten lines."""
+    found = workspace.library.get(name)
     return found.edited(objectives=[*found.objectives, "Ask about the weather"], max_turns=len(LINES) + 2)
 
 

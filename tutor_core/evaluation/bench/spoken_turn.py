@@ -11,13 +11,13 @@ import numpy as np
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.trace import Trace
-from tutor_core.practice.actor import PLAIN_END
 from tutor_core.practice.actor_prompt import prompt_for
 from tutor_core.practice.director import direct
 from tutor_core.practice.engine import with_line
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.guard import spoken_sentences
 from tutor_core.practice.scene import replay
+from tutor_core.practice.small_actor import PLAIN_END
 from tutor_core.records import Frozen
 from tutor_core.school.accounts import OWNER
 from tutor_core.speech import engines, recogniser, voices
@@ -113,9 +113,9 @@ def _round(workspace: Workspace, learner: Learner, wav: bytes) -> Round:
 def _bare_request(workspace: Workspace, attempt: Attempt, text: str) -> Callable[[], str]:
     """A function that sends the actor's prompt, built beforehand, and returns the first sentence."""
     scene, gateway = replay(with_line(attempt, text)), attempts.gateway(workspace, attempt)
-    partner, improvises = scene.scenario.partner, gateway.routes["actor"].has_stage("improvise")
+    partner, capable = scene.scenario.partner, gateway.is_capable("actor")
     view = scene.heard_by(partner)
-    prompt = prompt_for(view, direct(view, scene.unanswered[0]), improvises, None)
+    prompt = prompt_for(view, direct(view, scene.unanswered[0]), capable, note="")
 
     def enough(text: str) -> bool:
         return bool(PLAIN_END.search(text)) or len(spoken_sentences(text, partner.name)) > 1

@@ -34,7 +34,7 @@ class Example(NamedTuple):
 
 
 def from_folder(folder: Path) -> list[Example]:
-    """Every line of the `goals`, `actions`, `facts` and `traits` folders in it."""
+    """Every line of the `goals`, `actions`, `facts`, `traits` and `answers` folders in it."""
     return [example for path in sorted(folder.glob("*/*.txt")) for example in from_file(path)]
 
 
@@ -81,6 +81,7 @@ def dialogues(path: Path, set_aside: bool) -> list[list[Example]]:
 
 
 def from_file(path: Path) -> Iterator[Example]:
+    """Yields an example for each row of a file. The name of its folder says what the labels mean."""
     task, header = path.parent.name, ""
     for row in filter(str.strip, path.read_text("utf-8").splitlines()):
         if row.startswith("# "):
@@ -90,6 +91,10 @@ def from_file(path: Path) -> Iterator[Example]:
         prompt = "" if prompt == "-" else prompt
         if task == "traits":
             yield Example(task, line, prompt, line, {}, _traits(labels.split()))
+            continue
+        if task == "answers":
+            known = " ".join(part.strip() for part in header.split("|"))
+            yield Example(task, header, "", known, {claims.can_answer(prompt, line): labels == "right"}, {})
             continue
         chosen = dict(label.strip().partition("=")[::2] for label in labels.split(","))
         truths = {

@@ -2,7 +2,8 @@
 
 import random
 import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from statistics import fmean
 
@@ -22,6 +23,7 @@ _COST_OF_A_MISS = 0.6
 """Beside 1 for a false claim that is accepted: a wrong tick or action does more harm than a missed one."""
 _TRAIT_WEIGHTS = {"concern": 1.0}
 _NEGATIVES, _ANSWERS_A_PASS, _DIALOGUE_REPEATS = 3, 900, 3
+_CHECKS_AT_ONCE, _CHECK_REPEATS = 6, 3
 _CARELESS = str.maketrans("", "", string.punctuation.translate(str.maketrans("", "", "%$:")))
 _CREDIT = (
     f"An adapter for {network.REPO} (MIT). Fitted on model-written lines, Circa (Louis, Roth and "
@@ -40,6 +42,8 @@ def main(corpora: Path, passes: int, start_from: str | None, out: Path) -> None:
     torch.manual_seed(7)
     model, chance = Learning(load_file(start_from) if start_from else {}), random.Random(start_from)
     written = [one for one in examples.from_folder(examples.TRAINING) if not one.is_set_aside]
+    checks = [one for one in written if one.task == "answers"]
+    written = [one for one in written if one.task != "answers"]
     answers = [one for one in examples.yes_or_no(corpora / "yes-or-no.jsonl") if not one.is_set_aside]
     dialogues = examples.dialogues(corpora / "objectives.jsonl", set_aside=False)
     with torch.no_grad():
@@ -49,8 +53,10 @@ def main(corpora: Path, passes: int, start_from: str | None, out: Path) -> None:
         located = [line for dialogue in dialogues for line in _located(model, dialogue)]
         lines = written + chance.sample(answers, _ANSWERS_A_PASS) + located * _DIALOGUE_REPEATS
         lines += [_again(one, chance) for one in written if one.task == "traits" or chance.random() < 0.05]
+        lines = [_varied(one, chance) for one in lines]
+        lines += [one for _ in range(_CHECK_REPEATS) for one in _bundled(checks, chance)]
         chance.shuffle(lines)
-        _train(model, [_varied(one, chance) for one in lines], out)
+        _train(model, lines, out)
 
 
 def _train(model: Learning, lines: Sequence[Example], out: Path) -> None:
@@ -85,7 +91,22 @@ def _located(model: Learning, dialogue: Sequence[Example]) -> list[Example]:
     ]
 
 
+def _bundled(checks: Sequence[Example], chance: random.Random) -> Iterator[Example]:
+    """Puts answers from one scene together, so that its facts are read once for several of them."""
+    for _, scene in groupby(checks, lambda one: one.scene):
+        rows = [*scene]
+        chance.shuffle(rows)
+        for start in range(0, len(rows), _CHECKS_AT_ONCE):
+            some = rows[start : start + _CHECKS_AT_ONCE]
+            yield rows[0]._replace(
+                claims={claim: holds for one in some for claim, holds in one.claims.items()}
+            )
+
+
 def _packed(example: Example) -> network.Packed:
+    if example.task == "answers":
+        known, said = network.tokens(example.line), [*map(network.tokens, example.claims)]
+        return network.pack([], known, said, network.LONGEST_KNOWLEDGE)
     prompt, line = map(network.tokens, claims.exchange(example.prompt, example.line))
     return network.pack(prompt, line, [*map(network.tokens, example.claims)])
 

@@ -1,5 +1,7 @@
 """Words an exchange, and each claim about it, for the model. The adapter was trained on this wording."""
 
+_LONGEST_QUESTION = 160
+
 
 def exchange(prompt: str, line: str) -> tuple[str, str]:
     """Words the partner's line and the learner's for the model. With no prompt, the first is empty."""
@@ -17,6 +19,11 @@ def takes(label: str, example: str) -> str:
 
 def asks_for(fact: str) -> str:
     return f"My question is answered by: {fact}"
+
+
+def can_answer(question: str, answer: str) -> str:
+    """The claim that a character may give this answer. It is weighed against what they know."""
+    return f'Asked "{question[-_LONGEST_QUESTION:]}", I can say: {answer}'
 
 
 def _continuing(text: str) -> str:

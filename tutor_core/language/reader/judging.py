@@ -56,6 +56,20 @@ def facts_asked_for(prompt: str, line: str, facts: Sequence[str]) -> list[str]:
     return judge(prompt, line, [*claims]).accepted(claims) if claims else []
 
 
+def may_answer(known: str, question: str, answer: str) -> bool:
+    """Whether an answer follows from what a character knows, or is harmless without a fact behind it."""
+    claim = network.tokens(wording.can_answer(question, answer))
+    return bool(_run([network.pack([], network.tokens(known), [claim], network.LONGEST_KNOWLEDGE)])[1][0] > 0)
+
+
+def _run(batch: Sequence[network.Packed]) -> tuple[network.Array, network.Array]:
+    """The trait scores of each exchange, and the log odds of each claim."""
+    fetch(network.REPO, network.WEIGHTS)  # Outside the lock, which Python waits for as it exits.
+    with _RUNNING:
+        summaries, odds = network.run(model.load(), batch)
+        return network.trait_scores(model.load(), summaries), odds
+
+
 def _parts(line: str) -> list[str]:
     """A long line in overlapping parts, so that no sentence of it goes unread."""
     spans = network.tokenizer().encode(line, add_special_tokens=False).offsets
@@ -74,9 +88,6 @@ def _judge_part(prompt: str, line: str, claims: tuple[str, ...]) -> Judgement:
         )
         for start in range(0, len(claims) or 1, _CLAIMS_AT_ONCE)
     ]
-    fetch(network.REPO, network.WEIGHTS)  # Outside the lock, which Python waits for as it exits.
-    with _RUNNING:
-        summaries, odds = network.run(model.load(), batch)
-        scores = network.trait_scores(model.load(), summaries)
+    scores, odds = _run(batch)
     traits = {trait: CHOICES[trait][scores[0, outputs].argmax()] for trait, outputs in OUTPUTS.items()}
     return Judgement(Traits.model_validate(traits), dict(zip(claims, odds.tolist(), strict=True)))

@@ -32,7 +32,8 @@ ADAPTED = (
 )
 LONGEST_LINE = 96
 """In tokens. A longer line is read in parts."""
-_LONGEST_PROMPT, _LONGEST_CLAIM = 56, 48
+LONGEST_KNOWLEDGE = 240
+_LONGEST_PROMPT, _LONGEST_CLAIM = 56, 80
 _START, _END = 1, 2
 # DeBERTa tells distances apart exactly up to here. We treat any greater one as this.
 _REACH, _NO_DISTANCE = 128, 256
@@ -88,11 +89,13 @@ def tokens(text: str) -> list[int]:
     return tokenizer().encode(text, add_special_tokens=False).ids
 
 
-def pack(prompt: list[int], line: list[int], claims: Sequence[list[int]]) -> Packed:
+def pack(
+    prompt: list[int], line: list[int], claims: Sequence[list[int]], longest: int = LONGEST_LINE
+) -> Packed:
     """Lays out the tokens of an exchange and its claims, with what each token may attend to."""
-    ids = [_START, *prompt[-_LONGEST_PROMPT:], *line[:LONGEST_LINE], _END]
+    ids = [_START, *prompt[-_LONGEST_PROMPT:], *line[:longest], _END]
     length, starts = len(ids), []
-    said = slice(length - len(line[:LONGEST_LINE]) - 1, length)
+    said = slice(length - len(line[:longest]) - 1, length)
     places, owners = [*range(length)], [0] * length
     for number, claim in enumerate(claims, 1):
         own = [*claim[:_LONGEST_CLAIM], _END]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from tutor_core.errors import RehearseError
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice.events import Attempt, Deed, Line, Reading
-from tutor_core.practice.reader import built_in, capable
+from tutor_core.practice.reader import built_in, chat_model
 from tutor_core.practice.reader.context import Context, context_of
 from tutor_core.practice.scene import replay
 
@@ -25,7 +25,7 @@ def read_line(gateway: Gateway, attempt: Attempt, line: Line) -> Reading:
 
 def read(gateway: Gateway, context: Context, text: str) -> Reading:
     """Reads any text of a learner's. The built-in reader also stands in whenever the model's call fails."""
-    if (model := gateway.routes["reader"].model) and not model.local:
+    if gateway.is_capable("reader"):
         with suppress(RehearseError):  # Its trace says what went wrong.
-            return capable.read(gateway, context, text)
+            return chat_model.read(gateway, context, text)
     return built_in.read(context, text)

@@ -1,14 +1,14 @@
 """A first draft, then at most two rounds in which failed fields go back with their findings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from tutor_core.jobs import OnStep
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.records import Frozen
 from tutor_core.scenario.draft import Brief, Finding
-from tutor_core.scenario.drafter import card, cast, whole
+from tutor_core.scenario.drafter import card, cast, single_call
 from tutor_core.scenario.drafter.job import FIELDS, Commission
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
@@ -34,7 +34,7 @@ def write(
 
     With `start`, it begins from that scenario and writes the fields in `orders` again.
     """
-    scenario = _writer(gateway)(gateway, Commission(brief, library, on_step, start, orders or {}))
+    scenario = _draft(gateway, Commission(brief, library, on_step, start, orders or {}))
     best = Written(scenario=scenario, findings=validate(scenario, library), repairs=0)
     for repairs in range(1, _REPAIRS + 1):
         failed: dict[str, str] = defaultdict(str)
@@ -65,11 +65,14 @@ def rewrite(
     orders: Mapping[str, str],
 ) -> Scenario:
     """Writes the fields in `orders` again, once, without running the validator."""
-    return _writer(gateway)(gateway, Commission(brief, library, on_step, start, orders))
+    return _draft(gateway, Commission(brief, library, on_step, start, orders))
 
 
-def _writer(gateway: Gateway) -> Callable[[Gateway, Commission], Scenario]:
-    """Chooses how to draft: line by line for a small model, or in one call for a strong one."""
-    route = gateway.routes["drafter"]
-    by_field = route.model and route.model.endpoint.preset.continues and not route.has_stage("full_draft")
-    return card.write if by_field else whole.write
+def _draft(gateway: Gateway, job: Commission) -> Scenario:
+    """Drafts line by line with a small model, or in one call with a capable one."""
+
+    def with_model(one: Gateway) -> Scenario:
+        by_field = one.require("drafter").endpoint.preset.continues and not one.is_capable("drafter")
+        return (card.write if by_field else single_call.write)(one, job)
+
+    return gateway.with_fallback("drafter", with_model)

@@ -1,5 +1,7 @@
 """Offers an English version of a scenario's text, for its author to check."""
 
+from functools import partial
+
 from pydantic import BaseModel
 
 from tutor_core.language.words import is_english
@@ -22,5 +24,6 @@ def translate(gateway: Gateway, text: str) -> str:
         (quoted(source), Translation(english=english).model_dump_json()) for source, english in _EXAMPLES
     )
     prompt = Prompt(system=_SYSTEM, exchanges=shown, ask=quoted(text), max_tokens=120)
-    english = gateway.ask_for("drafter", prompt, Translation).english.strip()
+    ask = partial(gateway.ask_for, "drafter", prompt, Translation)
+    english = gateway.reusing("drafter", prompt, True, ask).english.strip()
     return english if is_english(english) else ""

@@ -8,6 +8,7 @@ from tutor_core.scenario.validator import (
     consistency,
     duplicates,
     facts,
+    hard_words,
     objectives,
     point_of_view,
     relevance,
@@ -16,12 +17,11 @@ from tutor_core.scenario.validator import (
     structure,
     targets,
     text,
-    wording,
     world,
 )
 
 _ANY_TEXT = (text, structure, safety, world)
-_READABLE_TEXT = (point_of_view, objectives, targets, facts, repeats, consistency, relevance, wording)
+_READABLE_TEXT = (point_of_view, objectives, targets, facts, repeats, consistency, relevance, hard_words)
 
 
 def validate(scenario: Scenario, library: Sequence[Scenario] = ()) -> tuple[Finding, ...]:

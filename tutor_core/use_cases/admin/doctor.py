@@ -10,7 +10,7 @@ from tutor_core.language import embeddings
 from tutor_core.language.reader import network
 from tutor_core.llm import model_files
 from tutor_core.llm.prompt import Prompt
-from tutor_core.llm.routes import STAGES, Model
+from tutor_core.llm.routes import Model
 from tutor_core.practice.events import Attempt
 from tutor_core.records import Frozen
 from tutor_core.settings import Role
@@ -49,14 +49,12 @@ def roles(workspace: Workspace) -> list[RoleSummary]:
     summaries = []
     for role, route in workspace.gateway.routes.items():
         job, content = _JOBS[role]
-        models = ", ".join(model.name for model in route.panel or [route.model] if model) or "No model"
-        models += f", then {route.fallback.name}" if route.fallback else ""
+        models = ", ".join(_named(model) for model in route.panel or [route.model] if model) or "No model"
+        models += f", then {_named(route.fallback)}" if route.fallback else ""
         if role == "reader" and not route.model:
             models = "The built-in reader"
-        elif role in STAGES and route.has_stage(STAGES[role]):
-            models += f" (with the {STAGES[role]} stage)"
         hosts = ", ".join(sorted({model.host for model in route.models if model.host}))
-        if role == "assessor" and not route.has_stage("examiner"):
+        if role == "assessor" and not workspace.gateway.is_capable(role):
             models, hosts = "Off", ""
         sends = f"Sends {content} to {hosts}." if hosts else "Nothing leaves this computer."
         summaries.append(RoleSummary(name=role, job=job, models=models, sends=sends))
@@ -89,7 +87,7 @@ def connections(workspace: Workspace) -> list[Check]:
     """Asks each model for a word. It starts no download."""
     require_admin(workspace)
     routes = workspace.gateway.routes
-    in_use = {id(model): (role, model) for role, route in routes.items() for model in route.models}
+    in_use = {id(model.endpoint): (role, model) for role, route in routes.items() for model in route.models}
     checks = [_check(model.name, partial(_ask, workspace, role, model)) for role, model in in_use.values()]
     return checks or [Check(name="Chat model", ok=True, detail="None is set, so chat and drafting are off.")]
 
@@ -136,6 +134,15 @@ def damaged_records(workspace: Workspace) -> list[str]:
     return workspace.store.damaged()
 
 
+def setup_problems(workspace: Workspace) -> list[str]:
+    """What providers last said is wrong with a key, a model's name or an account, in their own words."""
+    require_admin(workspace)
+    if workspace.settings.mode == "demo":  # Any visitor can be its admin.
+        return []
+    errors = (model.endpoint.setup_error for route in workspace.routes.values() for model in route.models)
+    return [*dict.fromkeys(error.in_full for error in errors if error)]
+
+
 def _ask(workspace: Workspace, role: Role, model: Model) -> str:
     if model.local and not model_files.on_disk(model.name):
         return "Not downloaded yet. That happens once, when the studio or a command first needs it."
@@ -155,9 +162,13 @@ def _check(name: str, run: Callable[[], str]) -> Check:
     try:
         return Check(name=name, ok=True, detail=run())
     except RehearseError as error:
-        return Check(name=name, ok=False, detail=str(error))
+        return Check(name=name, ok=False, detail=error.in_full)
 
 
 def _download(name: str, repo: str, file: str, size: str) -> Check:
     detail = "Downloaded." if is_downloaded(repo, file) else f"Downloads on first use ({size})."
     return Check(name=name, ok=True, detail=detail)
+
+
+def _named(model: Model) -> str:
+    return f"{model.name} ({model.tier})"

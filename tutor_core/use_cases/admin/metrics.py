@@ -22,9 +22,12 @@ _COUNTERS = {
     "structured": ("Answers that had to be JSON", ("role", "outcome")),
     "tokens": ("Tokens read and written", ("role",)),
     "cost": ("Money spent, at the prices that are set", ("role",)),
+    "reply_cache": ("Requests looked for in the reply cache", ("outcome",)),
     "replies": ("Characters' lines", _BY_SCENARIO),
     "fallbacks": ("Stock lines that stood in for a reply", _BY_SCENARIO),
     "rejections": ("Sentences that the guard stopped", _BY_SCENARIO),
+    "unlisted_amounts": ("Replies with a price or time that no fact gives", _BY_SCENARIO),
+    "above_level": ("Replies above the scenario's level", _BY_SCENARIO),
     "checked": ("Learners' lines that were checked", _BY_SCENARIO),
     "corrected": ("Learners' lines with a correction", _BY_SCENARIO),
     "finished": ("Attempts that ended", _BY_SCENARIO),
@@ -75,6 +78,8 @@ def by_scenario(found: Counts, label: Literal["scenario", "level"]) -> list[Row]
             "Replies": total(one, "replies"),
             "Fallbacks": total(one, "fallbacks"),
             "Guard rejections": total(one, "rejections"),
+            "Prices not in the facts": total(one, "unlisted_amounts"),
+            "Above the level": total(one, "above_level"),
             "Lines corrected %": _share(total(one, "corrected"), total(one, "checked")),
         }
         for row, one in sorted(sums.items())
@@ -117,6 +122,11 @@ def budget_spent(workspace: Workspace) -> float | None:
     require_admin(workspace)
     has_budget = workspace.settings.token_budget or workspace.settings.daily_cost
     return workspace.meter.share_spent() if has_budget else None
+
+
+def cache_hit_rate(found: Counts) -> float | None:
+    """The percentage of requests that the reply cache answered, or None if it was not asked."""
+    return _share(total(found, "reply_cache", "hit"), total(found, "reply_cache"))
 
 
 def _labelled(found: Counts, name: str) -> dict[tuple[str, ...], float]:

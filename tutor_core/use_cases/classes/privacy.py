@@ -113,6 +113,8 @@ def erase(workspace: Workspace, learner: Learner) -> None:
     shutil.rmtree(_cases(workspace, learner.id), ignore_errors=True)
     for kind in PERSONAL:
         workspace.store.delete(kind, learner.id)
+    if workspace.reply_cache:
+        workspace.reply_cache.clear()
 
 
 def erase_class(workspace: Workspace, class_id: str) -> None:

@@ -9,7 +9,7 @@ from tutor_core.learner.profile import Learner, Profile
 from tutor_core.records import NOBODY, new_id
 from tutor_core.school.accounts import new_code
 from tutor_core.school.classes import SchoolClass
-from tutor_core.school.roster import MAX_LEARNERS, Entry
+from tutor_core.school.roster_file import MAX_LEARNERS, Entry
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.classes import sign_in
 from tutor_core.use_cases.permissions import leads, require, require_admin, require_staff

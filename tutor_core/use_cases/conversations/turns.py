@@ -1,6 +1,7 @@
 """Use cases for playing a scenario. A line is always stored before any model hears of it."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -13,9 +14,9 @@ from tutor_core.language.transcript import MAX_LINE, Speech
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.recommend import PLACEMENT
 from tutor_core.practice import engine
-from tutor_core.practice.actor import Show, show_nothing
 from tutor_core.practice.actor_prompt import opening
 from tutor_core.practice.events import Attempt, Ended, Line, Undone
+from tutor_core.practice.reply_buffer import Show, show_nothing
 from tutor_core.practice.scene import replay
 from tutor_core.records import TRIALS, now
 from tutor_core.scenario.schema import Scenario
@@ -139,7 +140,7 @@ def warm_up(workspace: Workspace, attempt: Attempt) -> Job | None:
     if not speakers or scene.ended:
         return None
     # Whoever spoke last is the likeliest to answer next.
-    prompt = opening(scene.heard_by(speakers[-1]), route.has_stage("improvise"))
+    prompt = opening(scene.heard_by(speakers[-1]), workspace.gateway.is_capable("actor"))
     prompt = prompt.model_copy(update={"max_tokens": 1})
     gateway = replace(attempts.gateway(workspace, attempt), warming=True)
 
@@ -213,7 +214,10 @@ def _answer_next(workspace: Workspace, attempt: Attempt, show: Show) -> None:
     )
     replies = [event for event in events if isinstance(event, Line) and event.beat]
     fallbacks, rejections = sum(one.fallback for one in replies), sum(one.rejections for one in replies)
-    attempts.count(workspace, attempt, replies=len(replies), fallbacks=fallbacks, rejections=rejections)
+    slips = Counter[str](slip for one in replies for slip in one.slips)
+    attempts.count(
+        workspace, attempt, replies=len(replies), fallbacks=fallbacks, rejections=rejections, **slips
+    )
 
     def answered(stored: Attempt) -> Attempt:
         return stored if engine.was_steered(attempt, stored) else engine.with_answer(stored, events)

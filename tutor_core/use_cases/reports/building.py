@@ -112,7 +112,7 @@ def has_work_left(workspace: Workspace, attempt: Attempt) -> bool:
 
 
 def has_examiner(workspace: Workspace) -> bool:
-    return workspace.gateway.routes["assessor"].has_stage("examiner")
+    return workspace.gateway.is_capable("assessor")
 
 
 def _wants_examiner(workspace: Workspace, report: Report) -> bool:

@@ -48,7 +48,7 @@ def reflect(workspace: Workspace, attempt: Attempt, answers: Sequence[str], rati
             workspace.store.put(
                 written := Reflection(id=attempt.id, owner=attempt.learner, answers=given, rating=rating)
             )
-    if workspace.gateway.routes["assessor"].has_stage("examiner"):
+    if workspace.gateway.is_capable("assessor"):
         talk = [line.model_dump(include={"speaker", "text"}) for line in replay(attempt).own_part().lines]
         prompt = Prompt(system=_EXAMINER, ask=quoted({"role-play": talk, "reflection": given}))
         try:

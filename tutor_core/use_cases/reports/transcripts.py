@@ -53,7 +53,7 @@ def assess_transcript(
         objectives=tick(objectives, turns),
     )
     assessment = assess(evidence)
-    if own and not outage and gateway.routes["assessor"].has_stage("examiner"):
+    if own and not outage and gateway.is_capable("assessor"):
         try:
             examination = examine(gateway, evidence, rated=bool(estimate))
             assessment = assessment.model_copy(update={"examination": examination})

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import labels
-from tutor_core.school.roster import Entry, read_file, read_text
+from tutor_core.school.roster_file import Entry, read_file, read_text
 from tutor_core.use_cases.classes import rosters
 
 EXCEL = "\ufeffClass 7B, autumn;;\r\n;;\r\nNo.;NAME;Level\r\n1;Li Wei;a2\r\n;;\r\n2;José Núñez;\r\n3;Li Wei;B1\r\n\r\n"

@@ -1,0 +1,114 @@
+"""Gets a reply from a small model in two steps: it responds to the line, and then it leads on.
+
+Given both jobs at once it skips the response, and the learner waits while it reads the note.
+"""
+
+import re
+from collections.abc import Iterator
+
+from tutor_core.language.cefr import MAX_WORDS
+from tutor_core.language.embeddings import similarity
+from tutor_core.language.words import sentences
+from tutor_core.llm.gateway import Gateway
+from tutor_core.practice import actor_notes, small_model_checks
+from tutor_core.practice.actor_prompt import prompt_for
+from tutor_core.practice.cue_writer import question_for
+from tutor_core.practice.director import Direction
+from tutor_core.practice.reply_buffer import ReplyBuffer, Show
+from tutor_core.practice.scene import Scene
+from tutor_core.practice.small_model_checks import UNSUPPORTED
+
+PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$|\?\s*$")
+"""Unlike "$3." or "Mrs.", this nearly always ends a sentence."""
+_MOST_SENTENCES, _ENOUGH_WORDS, _ROOM_FOR_A_QUESTION, _ON_TOPIC = 3, 6, 10, 0.5
+_TELL_ME_MORE = "Can you tell me a little more?"
+
+
+def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faults: list[str]) -> str:
+    """The reply, or nothing if the model gives none that can be used. What is stopped is added to `faults`."""
+    response: ReplyBuffer = _Response(scene, direction, show)
+    fault = None
+    for _ in range(0 if direction.beat.response == "join" else 2):
+        response = _Response(scene, direction, show)
+        _fill(gateway, response, *actor_notes.to_respond(scene, direction, fault))
+        fault = response.fault or (UNSUPPORTED if direction.reading.asks and not response.kept else None)
+        faults += [fault] if fault else []
+        if response.kept or not fault:
+            break
+    if fault and not response.kept:
+        return ""
+    return _lead_on(gateway, _Lead(scene, direction, show, response.kept), faults)
+
+
+def _lead_on(gateway: Gateway, buffer: ReplyBuffer, faults: list[str]) -> str:
+    """Adds the lead to the response that the buffer holds, and returns the whole reply."""
+    scene, direction, response = buffer.scene, buffer.direction, buffer.text
+    beat, cue = direction.beat, direction.cue
+    if beat.aim == "challenge" and not cue:
+        _fill(gateway, buffer, f"Next: tell them this problem: {beat.subject}", f"{response} I'm afraid")
+        told = similarity([buffer.text.removeprefix(response)], [beat.subject or ""]).max() > _ON_TOPIC
+        return buffer.text if told else ""
+    if beat.aim != "objective":
+        return buffer.with_cue(cue)
+    question = cue or question_for(gateway, scene, beat.subject or "")
+    if small_model_checks.was_just_answered(question, direction):
+        return buffer.with_cue(_TELL_ME_MORE)
+    if not cue:
+        buffer.take(question)
+    elif _may_reword(scene, direction):
+        _fill(gateway, buffer, f'Next: ask "{cue}"', response)
+    faults += [buffer.fault] if buffer.fault else []
+    return buffer.text if buffer.text.endswith("?") else buffer.with_cue(cue or _TELL_ME_MORE)
+
+
+def _may_reword(scene: Scene, direction: Direction) -> bool:
+    """Whether the cue is an open question. Others are made easy on purpose, or carry the scene's state."""
+    beat = direction.beat
+    is_open = (
+        beat.response in ("react", "answer", "translate", "return") and len(sentences(direction.cue)) == 1
+    )
+    return is_open and not scene.scenario.world.endings
+
+
+def _fill(gateway: Gateway, buffer: ReplyBuffer, note: str, start: str) -> None:
+    prompt = prompt_for(buffer.scene, buffer.direction, capable=False, note=note, start=start)
+    # A server that cannot go on from given words starts afresh, so the response is put back in front.
+    lost = "" if gateway.require("actor").endpoint.preset.continues else f"{buffer.text} "
+    answer = gateway.ask("actor", prompt, lambda text: buffer.add(lost + text))
+    buffer.add(lost + answer.text, whole=answer.whole)
+
+
+class _Checked(ReplyBuffer):
+    def has_ended(self, text: str) -> bool:
+        return bool(PLAIN_END.search(text))
+
+    def faults(self, sentence: str) -> Iterator[str]:
+        if len(f"{self.text} {sentence}".split()) > MAX_WORDS[self.scene.scenario.level]:
+            yield "is too long"
+        yield from super().faults(sentence)
+        yield from small_model_checks.faults(sentence, self.text, self.scene, self.direction)
+
+
+class _Response(_Checked):
+    """Keeps statements, and stops as soon as they say something or leave just enough room for the lead."""
+
+    def take(self, sentence: str) -> None:
+        cue = self.direction.cue
+        words_left = MAX_WORDS[self.scene.scenario.level] - (len(cue.split()) or _ROOM_FOR_A_QUESTION)
+        too_long = self.kept and len(f"{self.text} {sentence}".split()) > words_left
+        if sentence.endswith("?") or sentence in cue or too_long:
+            self.over = True
+            return
+        super().take(sentence)
+        own = self.kept[self.direction.beat.response == "translate" :]
+        is_full = len(self.kept) + (len(sentences(cue)) or 1) >= _MOST_SENTENCES
+        self.over = self.over or is_full or len(" ".join(own).split()) >= _ENOUGH_WORDS
+
+
+class _Lead(_Checked):
+    """Keeps one more sentence: a question, or the problem of a challenge."""
+
+    def take(self, sentence: str) -> None:
+        if sentence.endswith("?") or self.direction.beat.aim == "challenge":
+            super().take(sentence)
+        self.over = True
