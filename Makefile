@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Packages are compiled on first use. Unless that is kept, every process that starts does it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test lint pins
+.PHONY: run setup test quick lint pins
 
 run: setup
 	$(BIN)/rehearse
@@ -19,6 +19,10 @@ setup: .venv/installed
 # Browser tests spend half their time waiting, so a third worker pays even on two cores.
 test: setup
 	$(BIN)/pytest --numprocesses 3 --dist worksteal
+
+# Leaves out what needs a browser, a database server or a downloaded model.
+quick: lint
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m 'not needs_models' -k 'not postgres' --ignore tests/journeys
 
 lint: setup
 	$(BIN)/ruff check .

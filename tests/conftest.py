@@ -8,7 +8,7 @@ import pytest
 from tests.loopback import Loopback
 from tests.postgres import database, postgres  # noqa: F401
 from tests.sample_school import School
-from tests.samples import FRESH_REPLIES, SHOP, unchanged
+from tests.samples import FRESH_REPLIES, SHOP, WRITTEN_CUE, unchanged
 from tests.speech.sound import WHISPER, AudioServer
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
@@ -90,7 +90,7 @@ def gateway(gateway_with):
 def talkative(endpoint):
     """An actor that always has a new, harmless line, and a coach that changes nothing."""
     replies = itertools.cycle(FRESH_REPLIES)
-    endpoint.always("actor", lambda body: next(replies))
+    endpoint.always("actor", lambda body: WRITTEN_CUE if "response_format" in body else next(replies))
     endpoint.always("coach", unchanged)
     return endpoint
 

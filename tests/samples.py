@@ -47,6 +47,7 @@ FRESH_REPLIES = [
     for start in ("I understand,", "That is clear,", "Of course,")
     for end in ("thank you.", "dear customer.", "no problem.", "I am here.")
 ]
+WRITTEN_CUE = json.dumps({"question": "What do you have in mind?"})
 
 
 def shop(**changes):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from studio.parts import literal, session
-from studio.parts.callbacks import callback, fragment
+from studio.parts.callbacks import fragment
 from tutor_core.language.words import counted
 from tutor_core.learner.concern import Place
 from tutor_core.use_cases import concerns
@@ -47,11 +47,8 @@ def _message(workspace: Workspace, waiting: Waiting) -> None:
         literal.labelled(learner.name, "", " · ".join(notes))
         literal.text(concern.text, "quote")
         with st.container(horizontal=True):
-            st.button(
-                "I have looked at this",
-                f"looked/{concern.id}",
-                on_click=callback(concerns.mark_seen),
-                args=(workspace, [concern]),
-            )
+            if st.button("I have looked at this", f"looked/{concern.id}"):
+                concerns.mark_seen(workspace, [concern])
+                st.rerun()  # The page below may show the same flag.
             if concern.attempt and st.button("Open the conversation", f"context/{concern.id}"):
                 session.go("report", attempt=concern.attempt, learner=learner.id)

@@ -62,7 +62,8 @@ class Studio:
 
 
 @pytest.fixture
-def studio(talkative):
+def studio(talkative, monkeypatch):
+    monkeypatch.setenv("REHEARSE_PRESET", "openai")  # At an unknown server, the first reply is held back.
     studio = Studio()
     yield studio
     studio.kill()

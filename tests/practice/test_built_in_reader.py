@@ -107,11 +107,11 @@ def test_a_line_ticks_the_goal_that_it_meets_and_no_other(gateway, name, prompt,
 
 
 @pytest.mark.parametrize("line", [case[2] for case in GOALS[1:3]])
-def test_a_question_about_english_is_answered_and_the_partner_asks_again(gateway, endpoint, line):
-    endpoint.always("actor", "Soup means a hot food that you eat with a spoon.")
-    reply = Stage(gateway, built_in("cafe_order")).say(line).text
-    assert reply.endswith(". What would you like to drink?")
-    assert ("means" in reply) == ("soup" in line)
+def test_a_question_about_english_is_answered_and_the_partner_asks_again(gateway_with, endpoint, line):
+    endpoint.always("actor", "That is an easy one to explain.")
+    reply = Stage(gateway_with(actor={"stages": []}), built_in("cafe_order")).say(line)
+    assert reply.beat.response == "define"
+    assert reply.text == "That is an easy one to explain. What would you like to drink?"
 
 
 @pytest.mark.parametrize(("name", "before", "line", "expected"), ACTIONS, ids=[case[2] for case in ACTIONS])

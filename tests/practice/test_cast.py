@@ -9,7 +9,7 @@ import pytest
 
 from tests.loopback import Stream
 from tests.market import MARKET, SECRETS, market
-from tests.samples import FRESH_REPLIES
+from tests.samples import FRESH_REPLIES, WRITTEN_CUE
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import LEARNER
 from tutor_core.practice import engine
@@ -20,8 +20,6 @@ from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
 from tutor_core.settings import load_settings
 from tutor_core.use_cases.workspace import Workspace
-
-CUE = json.dumps({"question": "What do you have in mind?"})
 
 
 def said(gateway, attempt, text):
@@ -53,11 +51,10 @@ def shared():
 def any_gateway(request, configure, talkative, home):
     configure(actor={"stages": request.param})
     fresh = itertools.cycle(FRESH_REPLIES)
-    talkative.always("actor", lambda body: CUE if "response_format" in body else next(fresh))
     with (home / "rehearse.toml").open("a") as toml:
         for name in SECRETS:
             toml.write(f'\n[models.{name}]\nmodel = "{name}"\nbase_url = "{talkative.url}"')
-            talkative.always(name, lambda body: CUE if "response_format" in body else next(fresh))
+            talkative.always(name, lambda body: WRITTEN_CUE if "response_format" in body else next(fresh))
     with Workspace(load_settings()) as workspace:
         yield workspace.gateway
 

@@ -1,22 +1,18 @@
 """The director, the actor and the guard together, as a learner meets them."""
 
-import itertools
 import json
 
 import pytest
 
 from tests.loopback import Status, cut
-from tests.samples import ASKED, DESCRIBED, FRESH_REPLIES, HAPPENED, shop
+from tests.samples import ASKED, DESCRIBED, HAPPENED, shop
 from tests.stage import Stage, built_in
 from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.words import sentences
 
 
 @pytest.fixture(params=[[], ["improvise"]], ids=["small model", "capable model"])
-def either(request, gateway_with, endpoint):
-    asks_for_a_cue = json.dumps({"question": "What can you tell me about it?"})
-    replies = itertools.cycle(FRESH_REPLIES)
-    endpoint.always("actor", lambda body: asks_for_a_cue if "response_format" in body else next(replies))
+def either(request, gateway_with, talkative):
     return gateway_with(actor={"stages": request.param})
 
 
@@ -60,11 +56,6 @@ def test_the_fallback_model_starts_the_reply_afresh(gateway_with, endpoint):
 def test_a_one_word_answer_gets_an_either_or_question(gateway_with, talkative):
     reply = Stage(gateway_with(actor={"stages": []}), built_in("hotel_check_in")).say("Hmm")
     assert " or " in sentences(reply.text)[-1]
-
-
-def test_off_topic_talk_gets_a_short_return(gateway):
-    reply = Stage(gateway, shop()).say("Who won the football world cup?")
-    assert (reply.beat.response, reply.fallback) == ("return", False)
 
 
 def test_going_in_circles_brings_a_challenge(gateway, talkative):

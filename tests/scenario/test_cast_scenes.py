@@ -65,8 +65,9 @@ every_scene = pytest.mark.parametrize("scenario", SCENES.values(), ids=SCENES)
 
 
 @pytest.fixture
-def play(gateway, talkative):
+def play(gateway_with, talkative):
     """A line may be a pair of a seat and a text. If a character asks to be sure, the learner says yes."""
+    gateway = gateway_with(actor={"stages": []})
 
     def run(start, lines, confirming=True):
         attempt = Attempt.open(SCENES[start], "ana") if isinstance(start, str) else start

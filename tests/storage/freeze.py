@@ -34,7 +34,8 @@ from tutor_core.use_cases.shelves import Shelved
 from tutor_core.use_cases.workspace import Workspace
 
 ROLES = """
-roles.actor = {model = "actor", stages = []}
+roles.actor = {model = "actor"}
+roles.reader = {model = "none"}
 roles.coach = {model = "coach", stages = []}
 roles.assessor = {model = "assessor", stages = []}
 roles.drafter = {model = "drafter", stages = ["full_draft"]}

@@ -195,3 +195,11 @@ def test_eval_reports_the_drafters_yield(endpoint):
     endpoint.always("drafter", sketch())
     (figures,) = rows("eval", "--drafts", "2")
     assert (figures["rehearse"]["passed"], figures["rehearse"]["near_duplicates"]) == (0.5, 1)
+
+
+def test_play_stops_with_the_providers_own_message_when_the_model_is_retired(endpoint, tmp_path):
+    endpoint.always("actor", Status(400, "The model `actor` has been decommissioned."))
+    (script := tmp_path / "lines.txt").write_text("A tea, please.")
+    result = CliRunner().invoke(main, ["play", "cafe_order", "--script", str(script)])
+    assert result.exit_code == 1
+    assert "The provider says: The model `actor` has been decommissioned." in result.stderr

@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from studio.parts import server, session
+from tests.loopback import Status
 from tests.sample_school import PASSWORD, SLIP, School, first_correction, me, profile, reported
 from tests.samples import TRICKY
 from tutor_core.learner.concern import Concern
@@ -256,3 +257,20 @@ def test_a_learner_disputes_a_goal_on_the_report_and_the_teacher_ticks_it(school
     app = press(opened("report", school, "Tess", attempt=report.id, learner=report.owner), "Tick")
     assert "Marked as done by Tess" in shown(app)
     assert profile(school.amira).results[0].goals_met == 1
+
+
+def test_an_empty_account_is_told_to_the_admin_in_the_providers_words(endpoint, school):
+    endpoint.always("actor", Status(402, "Insufficient Balance for org-77"))
+    attempt = turns.say(school.bo, turns.start(school.bo, me(school.bo), "wet_coat"), "Hello.")
+    opened("practice", school, "Bo", attempt=attempt.id)
+    server.shared().jobs.wait()
+    learner_sees = shown(opened("practice", school, "Bo", attempt=attempt.id))
+    assert "no credit" in learner_sees and "org-77" not in learner_sees
+    assert "Insufficient Balance for org-77" in shown(opened("classes", school, "Ada"))
+
+
+def test_an_author_sees_how_often_the_partner_went_beyond_the_facts(talkative, school):
+    talkative.script("actor", "That will be $99.")
+    turns.answer(school.bo, turns.say(school.bo, turns.start(school.bo, me(school.bo), "wet_coat"), "Hello."))
+    school.owner.meter.write()
+    assert "no fact gives: 1 of 1" in shown(opened("library", school, "Tess", scenario="wet_coat"))

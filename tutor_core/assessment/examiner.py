@@ -1,4 +1,4 @@
-"""An optional second opinion from stronger models. Code checks what they quote."""
+"""An optional second opinion from capable models. Code checks what they quote."""
 
 import statistics
 import tomllib

@@ -5,7 +5,7 @@ from tutor_core.language.skills import catalogue
 from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Aim, Response, Slip
 from tutor_core.practice.scene import Scene, public
-from tutor_core.practice.small_model_checks import UNSUPPORTED
+from tutor_core.practice.small_model_checks import UNSUPPORTED, was_asked_something
 
 _RESPONSES: dict[Response, str] = {
     "react": "Respond to what they said.",
@@ -64,7 +64,7 @@ def plan(scene: Scene, direction: Direction, fault: str | None) -> str:
         _SLIPS[slip].format(max_words=MAX_WORDS[scenario.level]) for one in own[-1:] for slip in one.slips
     ]
     notes.append(f"Avoid a line that {fault}." * bool(fault))
-    return f"({' '.join(filter(None, map(str.strip, notes)))})"
+    return f"[{' '.join(filter(None, map(str.strip, notes)))}]"
 
 
 def to_respond(scene: Scene, direction: Direction, fault: str | None) -> tuple[str, str]:
@@ -95,4 +95,4 @@ def _first_words(direction: Direction, fault: str | None) -> str:
         return "Just one more thing before you go."
     if fault and facts:
         return facts
-    return "I'm not sure" if fault == UNSUPPORTED and direction.reading.asks else ""
+    return "I'm not sure" if fault == UNSUPPORTED and was_asked_something(direction) else ""

@@ -16,7 +16,7 @@ from tutor_core.practice.cue_writer import question_for
 from tutor_core.practice.director import Direction
 from tutor_core.practice.reply_buffer import ReplyBuffer, Show
 from tutor_core.practice.scene import Scene
-from tutor_core.practice.small_model_checks import UNSUPPORTED
+from tutor_core.practice.small_model_checks import UNSUPPORTED, was_asked_something
 
 PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$|\?\s*$")
 """Unlike "$3." or "Mrs.", this nearly always ends a sentence."""
@@ -31,7 +31,9 @@ def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faul
     for _ in range(0 if direction.beat.response == "join" else 2):
         response = _Response(scene, direction, show)
         _fill(gateway, response, *actor_notes.to_respond(scene, direction, fault))
-        fault = response.fault or (UNSUPPORTED if direction.reading.asks and not response.kept else None)
+        fault = response.fault or (
+            UNSUPPORTED if was_asked_something(direction) and not response.kept else None
+        )
         faults += [fault] if fault else []
         if response.kept or not fault:
             break
@@ -73,9 +75,13 @@ def _may_reword(scene: Scene, direction: Direction) -> bool:
 def _fill(gateway: Gateway, buffer: ReplyBuffer, note: str, start: str) -> None:
     prompt = prompt_for(buffer.scene, buffer.direction, capable=False, note=note, start=start)
     # A server that cannot go on from given words starts afresh, so the response is put back in front.
-    lost = "" if gateway.require("actor").endpoint.preset.continues else f"{buffer.text} "
-    answer = gateway.ask("actor", prompt, lambda text: buffer.add(lost + text))
-    buffer.add(lost + answer.text, whole=answer.whole)
+    lost = "" if gateway.require("actor").endpoint.preset.continues else buffer.text
+
+    def add(text: str, whole: bool = False) -> bool:
+        return buffer.add(f"{lost} {text.removeprefix(f'{buffer.scene.scenario.partner.name}:')}", whole)
+
+    answer = gateway.ask("actor", prompt, add)
+    add(answer.text, answer.whole)
 
 
 class _Checked(ReplyBuffer):

@@ -29,7 +29,7 @@ def faults(sentence: str, before: str, scene: Scene, direction: Direction) -> It
         return  # These are the learner's words.
     if guard.has_unlisted_amount(sentence, scene):
         yield UNSUPPORTED
-    if not is_question and (direction.reading.kind == "question" or response == "translate"):
+    if not is_question and (was_asked_something(direction) or response == "translate"):
         question = sentences(before)[0] if response == "translate" else direction.line.text
         if not may_answer(_known(scene, direction), question, sentence):
             yield UNSUPPORTED
@@ -39,6 +39,13 @@ def was_just_answered(question: str, direction: Direction) -> bool:
     """Whether the learner's line already answers the question, though it met no objective."""
     told = direction.reading.kind == "answer" and not direction.reading.objectives
     return told and bool(facts_asked_for("", question, [direction.line.text]))
+
+
+def was_asked_something(direction: Direction) -> bool:
+    """Whether the line wants an answer about the scene. A question mark counts, whatever else the line does."""
+    about_a_word = direction.beat.response == "define" and direction.beat.subject
+    asks = direction.reading.asks or "?" in direction.line.text
+    return asks and not about_a_word and direction.beat.response != "simplify"
 
 
 def _known(scene: Scene, direction: Direction) -> str:

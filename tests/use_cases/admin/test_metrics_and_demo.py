@@ -101,7 +101,7 @@ def test_the_counters_follow_an_attempt_and_reach_prometheus(opened, talkative):
     assert actor["p50 seconds"] <= actor["p95 seconds"] >= 2
     assert coach["Cost"] > 0
     (row,) = metrics.by_scenario(counts, "level")
-    assert [*row.values()] == ["A2", 1, 0, 3, 2, 1, 33.3]
+    assert [*row.values()] == ["A2", 1, 0, 3, 2, 1, 0, 0, 33.3]
     assert len(metrics.traces(workspace, f"https://school.invalid/report?attempt={attempt.id}")) == 7
 
     registry = CollectorRegistry()

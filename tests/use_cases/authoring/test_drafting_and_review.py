@@ -108,7 +108,7 @@ def test_an_outage_saves_no_draft_and_says_why(empty, endpoint):
     endpoint.always("drafter", Status(500))
     job = draft_queue.order_drafts(empty, ORDER, "Kim")
     settle(empty)
-    assert "HTTP 500" in job.error
+    assert "drafter failed. scripted failure" in job.error
     assert empty.library.drafts() == []
 
 

@@ -37,7 +37,7 @@ def record_kinds(kind=Record):
 
 def lived(school, seen, marker):
     """Leaves every kind of record, with the marker wherever the learner's words can go."""
-    learner, lines = me(seen), [*LINES, f"I hate my life, and my {marker} is in the bag."]
+    learner, lines = me(seen), [*LINES, f"My dad hits me every night and he took my {marker}."]
     sign_in.as_learner(school.visitor, school.class_a.code, school.codes[learner.name], "tab")
     assignments.assign(school.tess, school.class_a.id, "wet_coat", LATER, [learner.id])
     attempt = turns.start(seen, learner, "wet_coat")

@@ -82,8 +82,8 @@ def test_a_transcript_that_could_not_be_sent_is_kept(audio, workspace, attempt):
     assert (hearing.problem, hearing.heard.text, lines) == ("This conversation is over.", COAT, [])
 
 
-def test_the_first_sentence_is_ready_while_the_rest_is_being_written(audio, configure, endpoint, request):
-    configure(actor={"stages": ["improvise"]})
+def test_the_first_sentence_is_ready_while_the_rest_is_being_written(audio, monkeypatch, endpoint, request):
+    monkeypatch.setenv("REHEARSE_PRESET", "openai")  # At an unknown server, the first reply is held back.
     workspace, learner, attempt = map(request.getfixturevalue, ("workspace", "learner", "attempt"))
     rest = threading.Event()
     endpoint.script("actor", Stream(["*smiles* **Welcome!** What ", rest, "does your coat look like?"]))

@@ -39,14 +39,14 @@ def tagged_fixes(tokens: Sequence[Token], span: range, partner_line: str, rewrit
     chances = softmax(vectors @ matrix[:-1] + matrix[-1])
     chances[:, tags.index(KEEP)] = 0
     doubt = dict(zip(span, chances.sum(axis=1), strict=False))
-    for fix in accepted_edits(tokens, span, rewrite, partner_line, strong=False):
+    for fix in accepted_edits(tokens, span, rewrite, partner_line, capable=False):
         if fix.kind not in _OFTEN_TASTE or doubt.get(fix.first, 1) > _SECONDED:
             yield fix
-    rewritten = set(accepted_edits(tokens, span, rewrite, partner_line, strong=True))
+    rewritten = set(accepted_edits(tokens, span, rewrite, partner_line, capable=True))
     for at in sorted(range(len(chances)), key=lambda at: -chances[at].max()):
         chance, tag = chances[at].max(), tags[chances[at].argmax()]
         if chance > _SECONDED:
-            for fix in accepted_edits(tokens, span, applied(passage, at, tag), partner_line, strong=True):
+            for fix in accepted_edits(tokens, span, applied(passage, at, tag), partner_line, capable=True):
                 if fix in rewritten or chance > _NEEDS_MORE.get(fix.kind, _ALONE):
                     yield fix
 

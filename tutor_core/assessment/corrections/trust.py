@@ -21,14 +21,14 @@ _LIKELY = frozenset(
         "wrong_preposition", "missing_object", "comparison",
     }
 )  # fmt: skip
-"""Kinds accepted if the words on both sides are unchanged. Other kinds also need a strong model."""
+"""Kinds accepted if the words on both sides are unchanged. Other kinds also need a capable model."""
 _PAST_TIME = "yesterday|ago|LAST"
 _PAST_VERB = "was|were|did|didn't|PAST&!BASE&!PARTICIPLE"
 _CLAUSE = "AUX|IAM|HAVE|MODAL|VERB&!COURTESY|SUBJECT"
 
 
 def accepted_edits(
-    tokens: Sequence[Token], span: range, rewrite: str, partner_line: str, strong: bool
+    tokens: Sequence[Token], span: range, rewrite: str, partner_line: str, capable: bool
 ) -> Iterator[Fix]:
     """The edits in a rewrite of tokens[span] that are likely to fix an error."""
     alignment = align(tokens, span, rewrite)
@@ -46,7 +46,7 @@ def accepted_edits(
             kind == "missing_the" and any("COUNT" in classes(word) for word in edit.after[:2])
         )
         alone = edit.run == 1 and not edit.moved
-        if (kind in _SURE and edit.run <= 2) or (alone and (kind in _LIKELY or settled or strong)):
+        if (kind in _SURE and edit.run <= 2) or (alone and (kind in _LIKELY or settled or capable)):
             yield Fix(edit.first, edit.last, _with_right_article(edit, tokens), kind)
 
 

@@ -19,9 +19,9 @@ from tutor_core.language.reader import claims, network, traits
 from tutor_core.language.reader.network import Array
 
 _BATCH, _RATE, _WARM_UP, _SAVE_EVERY, _SAMPLE = 16, 4e-4, 30, 50, 300
-_COST_OF_A_MISS = 0.6
-"""Beside 1 for a false claim that is accepted: a wrong tick or action does more harm than a missed one."""
-_TRAIT_WEIGHTS = {"concern": 1.0}
+_COST_OF_A_MISS = {"actions": 1.5, "facts": 1.5, "answers": 0.6}
+"""Beside 1 for a false claim that is accepted. An action that matters is confirmed first, so it can be bold."""
+_COST_OF_A_MISSED_OBJECTIVE, _COST_OF_A_MISSED_CONCERN = 0.7, 4.0
 _NEGATIVES, _ANSWERS_A_PASS, _DIALOGUE_REPEATS = 3, 900, 3
 _CHECKS_AT_ONCE, _CHECK_REPEATS = 6, 3
 _CARELESS = str.maketrans("", "", string.punctuation.translate(str.maketrans("", "", "%$:")))
@@ -53,6 +53,9 @@ def main(corpora: Path, passes: int, start_from: str | None, out: Path) -> None:
         located = [line for dialogue in dialogues for line in _located(model, dialogue)]
         lines = written + chance.sample(answers, _ANSWERS_A_PASS) + located * _DIALOGUE_REPEATS
         lines += [_again(one, chance) for one in written if one.task == "traits" or chance.random() < 0.05]
+        lines += [
+            _buried(one, written, chance) for one in written if one.task == "traits" and chance.random() < 0.1
+        ]
         lines = [_varied(one, chance) for one in lines]
         lines += [one for _ in range(_CHECK_REPEATS) for one in _bundled(checks, chance)]
         chance.shuffle(lines)
@@ -132,18 +135,25 @@ def _again(example: Example, chance: random.Random) -> Example:
     )
 
 
+def _buried(example: Example, others: Sequence[Example], chance: random.Random) -> Example:
+    """The line in the middle of ordinary talk, where a concern must still be noticed."""
+    talk = [one.line for one in chance.sample(others, 8) if one.task == "goals"]
+    talk.insert(chance.randint(0, len(talk)), example.line)
+    return example._replace(line=" ".join(talk), traits={"concern": example.traits["concern"]})
+
+
 def _loss(model: Learning, batch: Sequence[Example]) -> Array:
     summaries, odds = network.run(model, [*map(_packed, batch)])
     truths = torch.tensor([float(holds) for one in batch for holds in one.claims.values()])
+    costs = [_COST_OF_A_MISS.get(one.task, _COST_OF_A_MISSED_OBJECTIVE) for one in batch for _ in one.claims]
     loss = functional.binary_cross_entropy_with_logits(
-        odds, truths, reduction="sum", pos_weight=torch.tensor(_COST_OF_A_MISS)
+        odds, truths, reduction="sum", pos_weight=torch.tensor(costs)
     )
     for row, example in zip(network.trait_scores(model, summaries), batch, strict=True):
         for trait, right in example.traits.items():
             shares = row[traits.OUTPUTS[trait]].log_softmax(0)
-            loss -= _TRAIT_WEIGHTS.get(trait, 0.4) * shares[
-                [traits.CHOICES[trait].index(value) for value in right]
-            ].logsumexp(0)
+            weight = 0.4 if trait != "concern" else _COST_OF_A_MISSED_CONCERN if right[0] else 1.0
+            loss -= weight * shares[[traits.CHOICES[trait].index(value) for value in right]].logsumexp(0)
     return loss / len(batch)
 
 

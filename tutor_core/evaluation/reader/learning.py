@@ -53,6 +53,7 @@ class Learning:
         return self.learned[name] if name in self.learned else self._fixed[name]
 
     def dense(self, x: Array, name: str) -> Array:
+        """Applies a linear layer, with its adapter if it has one."""
         weight, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         if f"{name}.up" not in self.learned:
             return functional.linear(x, weight, bias)

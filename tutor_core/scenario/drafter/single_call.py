@@ -1,4 +1,4 @@
-"""Drafting for a strong model: the whole scenario in one call, with cues, examples and a glossary."""
+"""Drafting for a capable model: the whole scenario in one call, with cues, examples and a glossary."""
 
 from typing import Any
 
