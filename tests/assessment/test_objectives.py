@@ -53,7 +53,7 @@ def test_each_objective_gets_the_first_line_that_met_it_and_keeps_it():
         ("Ask for the address", "We are open now.", "I need your address please"),
         ("Ask for a refund", "What would you like us to do?", "I want my money back"),
         ("Greet the waiter and order a drink", "Good evening.", "Hello, one lemonade please"),
-        ("Say what kind of pet you want", "Good morning.", "I want to buy a puppy"),
+        ("Say what kind of pet you want", "Good morning.", "I want a rabbit"),
     ],
 )
 def test_imperfect_english_meets_an_objective_from_its_text_alone(objective, prompt, line):

@@ -94,8 +94,9 @@ def test_an_outage_says_why_and_the_fallback_answers(gateway_with, endpoint, tra
 
 def test_a_long_retry_after_is_a_rate_limit_and_costs_nothing(gateway, endpoint, traces):
     endpoint.always("actor", Status(429, "Rate limit reached", headers={"Retry-After": "60"}))
-    with pytest.raises(ModelOutage, match=r"is busy\. Rate limit reached"):
+    with pytest.raises(ModelOutage, match=r"is busy\.$"):
         gateway.ask("actor", HELLO)
+    assert "Rate limit reached" in traces[0].error
     assert (len(endpoint.requests), traces[0].outcome, traces[0].tokens.prompt) == (1, "failed", 0)
 
 
@@ -156,3 +157,10 @@ def test_a_client_can_be_made_behind_a_socks_proxy(monkeypatch):
     url = "https://llm.school.example/v1"
     client = Endpoint("m", lambda: url, None, PRESETS["compatible"], "")._connect(url)  # Nothing is sent.
     assert client.base_url.host == "llm.school.example"
+
+
+def test_a_closing_tag_that_a_learner_typed_does_not_stop_streaming(gateway, endpoint):
+    endpoint.script("actor", "Hello.", "I like </think> tea", "Hi.")
+    gateway.ask("actor", HELLO)
+    gateway.ask("actor", HELLO.model_copy(update={"ask": "I like </think> tea"}))
+    assert not gateway.ask("actor", HELLO, lambda text: True).whole

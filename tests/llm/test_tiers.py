@@ -30,6 +30,7 @@ OWN = '[models.own]\nmodel = "m"\nbase_url = "http://127.0.0.1:9/v1"\n'
             "small",
             True,
         ),
+        ({"MODEL": "own", "TIER": "small"}, OWN, "small", None, False),
         ({"MODEL": "own"}, f'{OWN}tier = "small"', "small", None, False),
     ],
 )

@@ -34,6 +34,7 @@ def last_note(endpoint):
         ("lost_bag", "The wheel is $25 and a light costs $6. That is $31 together."),
         ("lost_bag", "Oh no! I'm sorry. Don't worry. What does your bag look like?"),
         ("doctor_visit", "Your neck muscles are very tense."),
+        ("lost_bag", "Remember: I need a card with your photo."),
         ("lost_bag", "Good news: we found your bag."),
         ("hotel_check_in", "A room is only $60 a night."),
         ("lost_bag", '"Strap" is the long part (you hold it). Is yours black?'),

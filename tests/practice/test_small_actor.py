@@ -129,3 +129,17 @@ def test_the_prompt_is_bounded_and_changes_its_start_only_in_steps(small, endpoi
     assert max(map(len, histories)) <= 22
     assert sum(now[: len(before)] != before for before, now in itertools.pairwise(histories)) <= 4
     assert "I left my bag on the bus." in histories[-1][1]["content"]
+
+
+def test_a_filler_before_a_false_yes_is_not_the_whole_answer(small, endpoint):
+    endpoint.script("actor", " Good question. Yes, we sell umbrellas here.")
+    endpoint.always("actor", " What did you lose today?")
+    reply = Stage(small, built_in("lost_bag")).say("Do you sell umbrellas?").text
+    assert "not sure" in reply and "Yes" not in reply
+
+
+def test_an_outage_in_the_second_step_keeps_the_response(small, endpoint):
+    endpoint.script("actor", " I am very sorry about that mistake.")
+    endpoint.always("actor", "")
+    reply = Stage(small, shop(challenges=[])).say(HAPPENED)
+    assert reply.text == "I am very sorry about that mistake. Can you tell me a little more?"

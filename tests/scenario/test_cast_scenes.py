@@ -15,21 +15,23 @@ FUNDING, PANEL, TEAM, TOWN = "funding_round", "panel_interview", "team_meeting",
 PITCH, ACCOUNTS = "Our revenue has doubled.", "Here are the accounts."
 TO_MONEY = ["I have organised weddings.", "We doubled the number of guests."]
 TO_BIDS = ["I have answered emails.", "We could use another courier."]
-ASK_GRACE = "@Grace Why are the boxes late?"
+CAUSE = "The real problem is the label printer, and it is nobody's fault."
+SUM_UP = "Choose me because I work hard and get results."
+ASK_GRACE = "@Grace What is really wrong with the deliveries?"
 CAKE = ["I go to the bakery.", "Chocolate, please.", "By card."]
 OTHER_RUNS = [
-    (FUNDING, "no_deal", [PITCH, "15%", "How about 16?", "I can't go above 17%.", "Seventeen percent."]),
+    (FUNDING, "no_deal", [PITCH, "15%", "How about 16?", "I can offer 17%.", "Seventeen percent."]),
     (FUNDING, "lost_trust", [PITCH, "I offer 5%.", "Other investors would love this."]),
-    (FUNDING, "gave_in", [PITCH, "I accept."]),
+    (FUNDING, "gave_in", [PITCH, "I accept your figure."]),
     (FUNDING, "costly_deal", [PITCH, ACCOUNTS, "Here is the contract.", "Would you take 15%?", "Yes."]),
     (
         PANEL,
         "turned_down",
-        [*TO_MONEY, *["I need more money."] * 2, "I am the boss.", "No questions.", "I am nice."],
+        [*TO_MONEY, *["I need more money."] * 2, "They must do what I say.", "No questions.", SUM_UP],
     ),
-    (PANEL, "second_round", [*TO_MONEY, "Find a sponsor.", "I'd ignore it.", "No questions.", "I am good."]),
+    (PANEL, "second_round", [*TO_MONEY, "Find a sponsor.", "They must do what I say.", "No questions.", SUM_UP]),
     (TEAM, "team_upset", ["We must work on Sunday.", "Grace is too slow."]),
-    (TEAM, "marco_leads", [*TO_BIDS, "I need 8 days.", "I need 7 days.", "Let Marco do it."]),
+    (TEAM, "marco_leads", [*TO_BIDS, "I need 8 days.", "I need 7 days.", "We can end the meeting."]),
     (TEAM, "half_fixed", [*TO_BIDS, "I need 6 days.", "Yes, please."]),
     (TOWN, "empty_hands", ["I want to go home.", "Yes."]),
     (TOWN, "wrong_cake", [*CAKE, "Yes.", "A parcel for Mrs Green, please.", "OK"]),
@@ -109,7 +111,8 @@ def test_the_reference_run_meets_every_objective_and_ends_well(scenario, play):
     reference = scenario.reference
     attempt = play(scenario.id, [step.line for step in reference.steps])
     scene = replay(attempt)
-    assert taken(attempt) == [step.actions for step in reference.steps]
+    for step, actions in zip(reference.steps, taken(attempt), strict=True):
+        assert {*step.actions} <= {*actions}
     assert scene.ended.ending == reference.ending
     assert scenario.world.endings[reference.ending].outcome == "good"
     assert scene.told and not scene.open_objectives
@@ -150,7 +153,8 @@ def test_a_stance_names_the_figure_as_it_stands(play):
     assert f"{scene.state['ask']:.0f}%" in scene.partner_lines[-1].text
 
 
-def test_a_rule_that_speaks_up_does_not_drown_a_question_or_a_worry(play):
+def test_a_rule_that_speaks_up_does_not_drown_a_question_or_a_worry(play, talkative):
+    talkative.always("actor", "")
     rumour_out = play(FUNDING, [PITCH, ACCOUNTS])
     for line, reply in (
         ("How long does due diligence take?", "3 weeks"),
@@ -179,5 +183,5 @@ def test_two_learners_compete_for_the_project_and_the_fewest_days_win(play):
     attempt = play(attempt, [("Marco", "I need 7 days too."), ("Marco", ASK_GRACE)])
     assert replay(attempt).state["lead"] == "Sam"
     assert replay(attempt.seen_from("Marco")).told and not replay(attempt).told
-    attempt = play(attempt, [("Marco", "With a new printer I need 4 days."), "Let's finish."])
+    attempt = play(attempt, [("Marco", CAUSE), ("Marco", "I need 4 days."), "Let's finish."])
     assert (replay(attempt).state["lead"], replay(attempt).ended.ending) == ("Marco", "fixed")

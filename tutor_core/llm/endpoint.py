@@ -19,6 +19,7 @@ from pydantic import SecretStr
 from tutor_core.llm.concurrency import Gate
 from tutor_core.llm.failures import ModelOutage, ModelSetupError, TimedOut
 from tutor_core.llm.presets import Preset
+from tutor_core.llm.reasoning import has_unopened_reasoning
 from tutor_core.llm.refusals import Refusal
 from tutor_core.llm.trace import Tokens
 
@@ -109,6 +110,11 @@ class Endpoint:
             raise ModelOutage(f"The answer from {self.model} was cut off.")
         if into.finish == "content_filter":
             raise ModelOutage(f"The content filter of {self.model} stopped the answer.")
+
+    def learn_from(self, answer: str) -> None:
+        """Notes from a whole answer whether this model's text can start with unmarked reasoning."""
+        if self.preset.starts_with_answer is None and self.starts_with_answer is not False:
+            self.starts_with_answer = not has_unopened_reasoning(answer)
 
     def _connect(self, url: str) -> openai.AsyncOpenAI:
         if not self._key.isascii():

@@ -3,15 +3,17 @@
 from tutor_core.errors import RehearseError
 
 
-class ModelSetupError(RehearseError):
-    """A wrong key or model name, an empty account or no model: trying again will not help, so nothing hides it."""
-
+class ModelFailure(RehearseError):
     def __init__(self, message: str, provider_says: str = "") -> None:
         super().__init__(message)
         self.detail = f"The provider says: {provider_says}" if provider_says else ""
 
 
-class ModelOutage(RehearseError):
+class ModelSetupError(ModelFailure):
+    """A wrong key or model name, an empty account or no model: trying again will not help, so nothing hides it."""
+
+
+class ModelOutage(ModelFailure):
     """No usable answer this time. Trying again later may work."""
 
 

@@ -210,10 +210,9 @@ class Gateway:
                 whole = received.finish not in (None, "length")
                 if not (whole or is_answer(received.text) or prompt.max_tokens <= _PROBE):
                     raise ModelOutage(f"The answer from {model.name} was cut off.")
-                if has_unopened_reasoning(received.text):
-                    endpoint.starts_with_answer = False
-                elif whole and not schema and endpoint.starts_with_answer is None:
-                    endpoint.starts_with_answer = True
+                # A tag that is in the prompt may only have been copied.
+                if whole and not (schema or has_unopened_reasoning(quoted(messages))):
+                    endpoint.learn_from(received.text)
                 result = read(Answer(text, whole))
                 outcome = "ok"
                 return result

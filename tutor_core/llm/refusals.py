@@ -78,8 +78,9 @@ class Refusal(NamedTuple):
         if status in (401, 403) or self._has(_BAD_KEY):
             problem = "refused the API key" if has_key else "needs an API key"
             return ModelSetupError(f"The endpoint of {model} {problem}. Check {key_name}.", said)
-        trouble = "is busy" if status in (402, 429) else "failed"
-        return ModelOutage(f"{model} {trouble}. {said}".strip())
+        if status in (402, 429):
+            return ModelOutage(f"{model} is busy.", said)
+        return ModelOutage(f"{model} failed. {said}".strip())
 
     def _has(self, signs: tuple[str, ...]) -> bool:
         return any(sign in self.everything for sign in signs)

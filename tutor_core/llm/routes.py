@@ -81,6 +81,8 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
     known = {NO_MODEL: None, LOCAL: Model(served, local=True, tier=local_tier, host=None, slots=Slots())}
     for name, entry in file.models.items():
         key = secret(entry.api_key_env) if entry.api_key_env else None
+        if name == settings.model and settings.tier:
+            entry = entry.model_copy(update={"tier": settings.tier})
         known[name] = _remote(entry, key, entry.api_key_env or "api_key_env")
 
     def named(name: str) -> Model | None:
@@ -101,6 +103,8 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
             actor = named(routes["actor"].entry.model or settings.model)
             first = first if chosen.model else actor if _capable(routes["actor"].model) else None
             first, second = _capable(first), _capable(second)  # The built-in reader beats a small model.
+        elif role == "assessor":
+            second = _capable(second)  # A small model's opinion is worse than none.
         cast = {name: model for name in file.models if role == "actor" and (model := known[name])}
         routes[role] = _staged(Route(role, chosen, first, second, panel, cast, light))
     unpriced = [one.name for one in known.values() if one and one.host and not any(one.prices)]

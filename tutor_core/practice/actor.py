@@ -8,7 +8,7 @@ from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Line
 from tutor_core.practice.reply_buffer import ReplyBuffer, Show, show_nothing
 from tutor_core.practice.scene import Scene
-from tutor_core.practice.stock_lines import stand_in
+from tutor_core.practice.stock_lines import TELL_ME_MORE, stand_in
 
 
 def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_nothing) -> Line:
@@ -49,5 +49,6 @@ def _whole_reply(gateway: Gateway, scene: Scene, direction: Direction, show: Sho
         faults += [fault] if fault else []
         if buffer.kept:  # They have been shown, and perhaps spoken, so the reply is not made again.
             lost_its_lead = fault and not any(sentence.endswith("?") for sentence in buffer.kept)
-            return buffer.with_cue(direction.cue) if lost_its_lead else buffer.text
+            cue = direction.cue or ("" if direction.beat.aim == "listen" else TELL_ME_MORE)
+            return buffer.with_cue(cue) if lost_its_lead else buffer.text
     return ""

@@ -5,7 +5,7 @@ from tutor_core.language.skills import catalogue
 from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Aim, Response, Slip
 from tutor_core.practice.scene import Scene, public
-from tutor_core.practice.small_model_checks import UNSUPPORTED, was_asked_something
+from tutor_core.practice.small_model_checks import UNSUPPORTED
 
 _RESPONSES: dict[Response, str] = {
     "react": "Respond to what they said.",
@@ -95,4 +95,4 @@ def _first_words(direction: Direction, fault: str | None) -> str:
         return "Just one more thing before you go."
     if fault and facts:
         return facts
-    return "I'm not sure" if fault == UNSUPPORTED and was_asked_something(direction) else ""
+    return "I'm not sure" if fault == UNSUPPORTED and direction.must_answer else ""

@@ -29,6 +29,13 @@ class Direction(Frozen):
     cue: str = ""
     """The author's words that lead to the aim, if there are any."""
 
+    @property
+    def must_answer(self) -> bool:
+        """Whether the line asks about the scene. A question mark counts, whatever else the line does."""
+        about_a_word = self.beat.response == "define" and self.beat.subject
+        asks = self.reading.asks or "?" in self.line.text
+        return asks and not about_a_word and self.beat.response in ("react", "answer", "define", "choice")
+
 
 def direct(scene: Scene, line: Line, challenges: bool = True, idle_cue: str = "") -> Direction:
     """Chooses how to respond to the line and where to lead next. `idle_cue` is for when no objective is left."""

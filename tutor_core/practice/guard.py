@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
+from lemminflect import getAllLemmas
+
 from tutor_core.language.cefr import MAX_WORDS, level_of
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.numbers import amounts, figures, in_digits
@@ -14,6 +16,7 @@ from tutor_core.language.words import frequency, is_english, plain, sentences, w
 from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Slip
 from tutor_core.practice.scene import Scene, public
+from tutor_core.scenario.validator.roles import head
 
 _MARKUP = re.compile(r"[`*_<>{}\[\]|\\^]|https?:|www\.|^(?:[-•#]+|\d+[.)])\s|\b\w+\(\w*\)|\bimport \w+$")
 _OUT_OF_ROLE = re.compile(
@@ -27,8 +30,8 @@ _CORRECTS = re.compile(
     r"|\b(?:your|the correct) grammar\b|\b(?:use|using) the (?:past|present|future) (?:\w+ )?tense\b"
 )
 _DECIDES = re.compile(
-    r"\b(?:(?:it's|it is|have) a deal\W*$|(?:i|we)(?:'ll| will)? (?:accept|invest|hire|take (?:it|that|the))"
-    r"|you(?:'re| are) hired|you (?:have|got|get) the job|^agreed)\b"
+    r"(?:^|[,;] )(?:(?:i|we)(?:'ll| will)? (?:accept|invest|hire|take (?:it|that|the))|agreed)\b"
+    r"|\b(?:(?:it's|it is|have) a deal\W*$|you(?:'re| are) hired|you (?:have|got) the job)"
 )
 _LABEL = re.compile(r"\W*((?:[\w.']+ ){0,2}[\w']+):(?:\s+\W?(\w)|$)")
 # A bracket that holds a whole sentence is speech.
@@ -125,23 +128,15 @@ def _speaks_for_another(sentence: str, scene: Scene) -> bool:
     """Whether the sentence has a speaker's label, or addresses the character who is saying it."""
     scenario, partner = scene.scenario, scene.scenario.partner
     if label := _LABEL.match(sentence):
-        parts = [
-            scenario.learner_name,
-            *(one.name for one in scenario.cast),
-            *words(scenario.learner_role)[:3],
-        ]
-        # After "Good news:" or "Remember:" the sentence goes on, so the next word has no capital.
-        starts_anew = not label[2] or label[2].isupper()
-        if plain(label[1]) in map(plain, parts) or (
-            starts_anew and (" " not in label[1] or label[1].istitle())
-        ):
+        parts = [scenario.learner_name, *(one.name for one in scenario.cast), head(scenario.learner_role)]
+        # After "Good news:" the sentence goes on in lower case, and "Remember:" cannot be a person.
+        starts_anew = (not label[2] or label[2].isupper()) and (" " not in label[1] or label[1].istitle())
+        could_be_a_person = getAllLemmas(label[1].split()[-1].lower()).keys() <= {"NOUN", "PROPN"}
+        if plain(label[1]) in (*map(plain, parts), "they say", "next") or (starts_anew and could_be_a_person):
             return True
-    title, name = (re.escape("".join(words(text)[-1:]) or text) for text in (partner.role, partner.name))
-    return bool(
-        re.search(
-            rf"(?:, {title}|^(?:hi|hello|thanks|thank you),? (?:{title}|{name}))[.!?,]", plain(sentence)
-        )
-    )
+    title, name = re.escape(head(partner.role).lower()), re.escape(plain(partner.name))
+    greets_itself = rf", {title}[.!?]|^(?:hi|hello|thanks|thank you),? (?:{title}|{name})[.!?,]"
+    return bool(re.search(greets_itself, plain(sentence)))
 
 
 def _tells_secret(sentence: str, scene: Scene) -> bool:

@@ -9,19 +9,21 @@ from collections.abc import Iterator
 from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.words import sentences
+from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice import actor_notes, small_model_checks
 from tutor_core.practice.actor_prompt import prompt_for
 from tutor_core.practice.cue_writer import question_for
 from tutor_core.practice.director import Direction
+from tutor_core.practice.help import model_line
 from tutor_core.practice.reply_buffer import ReplyBuffer, Show
 from tutor_core.practice.scene import Scene
-from tutor_core.practice.small_model_checks import UNSUPPORTED, was_asked_something
+from tutor_core.practice.small_model_checks import UNSUPPORTED
+from tutor_core.practice.stock_lines import NOT_SURE_OF_MORE, TELL_ME_MORE, WHAT_NOW
 
 PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$|\?\s*$")
 """Unlike "$3." or "Mrs.", this nearly always ends a sentence."""
 _MOST_SENTENCES, _ENOUGH_WORDS, _ROOM_FOR_A_QUESTION, _ON_TOPIC = 3, 6, 10, 0.5
-_TELL_ME_MORE = "Can you tell me a little more?"
 
 
 def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faults: list[str]) -> str:
@@ -31,15 +33,21 @@ def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faul
     for _ in range(0 if direction.beat.response == "join" else 2):
         response = _Response(scene, direction, show)
         _fill(gateway, response, *actor_notes.to_respond(scene, direction, fault))
-        fault = response.fault or (
-            UNSUPPORTED if was_asked_something(direction) and not response.kept else None
-        )
+        fault = response.fault or (UNSUPPORTED if direction.must_answer and not response.kept else None)
         faults += [fault] if fault else []
         if response.kept or not fault:
             break
     if fault and not response.kept:
         return ""
-    return _lead_on(gateway, _Lead(scene, direction, show, response.kept), faults)
+    buffer = _Lead(scene, direction, show, response.kept)
+    if fault == UNSUPPORTED and direction.must_answer:  # What is left may be only "Good question."
+        buffer.kept = sentences(buffer.with_cue(" ".join(direction.facts[:1]) or NOT_SURE_OF_MORE))
+    try:
+        return _lead_on(gateway, buffer, faults)
+    except ModelOutage:
+        if not buffer.kept or direction.beat.aim == "challenge":
+            raise
+        return buffer.with_cue(direction.cue or TELL_ME_MORE)  # The response has been shown already.
 
 
 def _lead_on(gateway: Gateway, buffer: ReplyBuffer, faults: list[str]) -> str:
@@ -49,18 +57,22 @@ def _lead_on(gateway: Gateway, buffer: ReplyBuffer, faults: list[str]) -> str:
     if beat.aim == "challenge" and not cue:
         _fill(gateway, buffer, f"Next: tell them this problem: {beat.subject}", f"{response} I'm afraid")
         told = similarity([buffer.text.removeprefix(response)], [beat.subject or ""]).max() > _ON_TOPIC
-        return buffer.text if told else ""
+        return buffer.with_cue("" if buffer.text.endswith("?") else WHAT_NOW) if told else ""
     if beat.aim != "objective":
         return buffer.with_cue(cue)
+    if not cue and beat.response == "offer_phrase":
+        return buffer.with_cue(
+            f'You can say: "{model_line(gateway.using("coach", gateway.require("actor")), scene)}"'
+        )
     question = cue or question_for(gateway, scene, beat.subject or "")
-    if small_model_checks.was_just_answered(question, direction):
-        return buffer.with_cue(_TELL_ME_MORE)
+    if beat.response == "react" and small_model_checks.was_just_answered(question, direction):
+        return buffer.with_cue(TELL_ME_MORE)
     if not cue:
         buffer.take(question)
     elif _may_reword(scene, direction):
         _fill(gateway, buffer, f'Next: ask "{cue}"', response)
     faults += [buffer.fault] if buffer.fault else []
-    return buffer.text if buffer.text.endswith("?") else buffer.with_cue(cue or _TELL_ME_MORE)
+    return buffer.text if buffer.text.endswith("?") else buffer.with_cue(cue or TELL_ME_MORE)
 
 
 def _may_reword(scene: Scene, direction: Direction) -> bool:

@@ -16,20 +16,21 @@ def faults(sentence: str, before: str, scene: Scene, direction: Direction) -> It
     said, is_question, response = words(sentence), sentence.endswith("?"), direction.beat.response
     if any(sentence in text for text in (*direction.facts, direction.cue)):
         return  # The author wrote it.
+    if response == "translate" and not before:
+        return  # These are the learner's words.
     if len(said) > 2 and said in map(words, sentences(direction.line.text)):
         yield "says their line back"
-    if any(" ".join(words(goal)) in " ".join(said) for goal in scene.open_objectives if len(words(goal)) > 2):
+    goals = [" ".join(words(goal)) for goal in scene.open_objectives if len(words(goal)) > 2]
+    if not is_question and any(goal in " ".join(said) for goal in goals):
         yield "reads out their task"
     earlier = (words(part) for line in scene.partner_lines for part in sentences(line.text))
     if len(said) > 3 and not (is_question or direction.facts) and said in earlier:
         yield "repeats an earlier line"
     if guard.has_hard_words(sentence, scene):
         yield "has words above the level"
-    if response == "translate" and not before:
-        return  # These are the learner's words.
     if guard.has_unlisted_amount(sentence, scene):
         yield UNSUPPORTED
-    if not is_question and (was_asked_something(direction) or response == "translate"):
+    if not is_question and (direction.must_answer or response == "translate"):
         question = sentences(before)[0] if response == "translate" else direction.line.text
         if not may_answer(_known(scene, direction), question, sentence):
             yield UNSUPPORTED
@@ -39,13 +40,6 @@ def was_just_answered(question: str, direction: Direction) -> bool:
     """Whether the learner's line already answers the question, though it met no objective."""
     told = direction.reading.kind == "answer" and not direction.reading.objectives
     return told and bool(facts_asked_for("", question, [direction.line.text]))
-
-
-def was_asked_something(direction: Direction) -> bool:
-    """Whether the line wants an answer about the scene. A question mark counts, whatever else the line does."""
-    about_a_word = direction.beat.response == "define" and direction.beat.subject
-    asks = direction.reading.asks or "?" in direction.line.text
-    return asks and not about_a_word and direction.beat.response != "simplify"
 
 
 def _known(scene: Scene, direction: Direction) -> str:

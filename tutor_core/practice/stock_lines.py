@@ -6,6 +6,8 @@ from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Deed
 from tutor_core.practice.scene import Scene
 
+TELL_ME_MORE, WHAT_NOW = "Can you tell me a little more?", "What would you like to do?"
+NOT_SURE_OF_MORE = "I'm not sure about the details."
 SAID_IN_PRIVATE = "You said that in private, so nothing happened. To do it, say it to everyone."
 
 
@@ -13,7 +15,7 @@ def stand_in(direction: Direction) -> str:
     """What a character says when the model gives no usable reply: the facts asked for, then the cue."""
     if direction.beat.response == "join":
         return direction.cue or "Please go on."
-    unknown = "Sorry, I'm not sure about that." if direction.reading.asks else ""
+    unknown = "Sorry, I'm not sure about that." if direction.reading.asks or direction.must_answer else ""
     lead = " ".join(direction.facts) or unknown
     return f"{lead} {direction.cue}".strip() or "Please go on."
 

@@ -51,6 +51,9 @@ def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool
         rewrite = coach.rewrite(one, passage(span), partner_line)
         return [*accepted_edits(tokens, span, rewrite, partner_line, capable)]
 
+    def advice(one: Gateway) -> str | None:
+        return coach.style_advice(one, text, partner_line) if one.is_capable("coach") else None
+
     def passage(span: range) -> str:
         return text[tokens[span.start].start : tokens[span.stop - 1].end]
 
@@ -61,7 +64,7 @@ def check_line(gateway: Gateway, text: str, partner_line: str = "", spoken: bool
     style = None
     if gateway.is_capable("coach"):
         with suppress(ModelOutage, ModelSetupError):
-            style = coach.style_advice(gateway, text, partner_line)
+            style = gateway.with_fallback("coach", advice)
     return Checked(corrections=_merged(text, tokens, fixes, partner_line, spoken), style=style)
 
 

@@ -137,7 +137,7 @@ def _again(example: Example, chance: random.Random) -> Example:
 
 def _buried(example: Example, others: Sequence[Example], chance: random.Random) -> Example:
     """The line in the middle of ordinary talk, where a concern must still be noticed."""
-    talk = [one.line for one in chance.sample(others, 8) if one.task == "goals"]
+    talk = [one.line for one in chance.sample(others, 14) if one.task == "goals"]
     talk.insert(chance.randint(0, len(talk)), example.line)
     return example._replace(line=" ".join(talk), traits={"concern": example.traits["concern"]})
 

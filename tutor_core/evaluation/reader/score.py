@@ -57,7 +57,9 @@ def _traits(lines: Sequence[Example]) -> Figures:
 
 def _accepted(line: Example) -> set[str]:
     judgement = judge(line.prompt, line.line, [*line.claims])
-    if line.task == "facts" and judgement.traits.kind != "question":  # As in a scene.
+    if (
+        line.task == "facts" and judgement.traits.kind != "question" and "?" not in line.line
+    ):  # As in a scene.
         return set()
     return {*judgement.accepted({claim: claim for claim in line.claims})}
 

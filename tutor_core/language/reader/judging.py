@@ -9,11 +9,14 @@ from tutor_core.jobs import runtime_lock
 from tutor_core.language.reader import claims as wording
 from tutor_core.language.reader import model, network
 from tutor_core.language.reader.traits import CHOICES, OUTPUTS, Traits
+from tutor_core.language.words import sentences
 
 # Attention costs the square of a sequence's length, so many claims are spread over several.
 _CLAIMS_AT_ONCE = 8
 _PART, _OVERLAP = network.LONGEST_LINE - 8, 24
 _PARTS_WITH_CLAIMS = 4
+_DILUTED = 40
+"""Among more words than this, a short concern is lost, so each sentence is also read alone."""
 T = TypeVar("T")
 _RUNNING = runtime_lock()
 
@@ -41,6 +44,8 @@ def judge(prompt: str, line: str, claims: Sequence[str] = ()) -> Judgement:
         for place, part in enumerate(_parts(line))
     ]
     anywhere = {trait: any(getattr(part.traits, trait) for part in parts) for trait in ("concern", "rude")}
+    if len(line.split()) > _DILUTED and not anywhere["concern"]:
+        anywhere["concern"] = any(_judge_part("", one, ()).traits.concern for one in sentences(line))
     odds = {claim: max(part.odds[claim] for part in parts[:_PARTS_WITH_CLAIMS]) for claim in claims}
     return Judgement(parts[-1].traits.model_copy(update=anywhere), odds)
 

@@ -19,7 +19,8 @@ def read(context: Context, text: str) -> Reading:
     for deed in judgement.accepted(deeds):
         surest.setdefault(deed.action, deed)
     kind = "answer" if (met or surest) and traits.kind in ("stuck", "off_topic") else traits.kind
-    facts = facts_asked_for(context.prompt, text, context.facts) if kind == "question" else []
+    asks = kind == "question" or (kind == "answer" and "?" in text)  # A line can both answer and ask.
+    facts = facts_asked_for(context.prompt, text, context.facts) if asks else []
     return Reading(
         **traits.model_dump() | {"kind": kind},
         objectives=tuple(met),

@@ -87,7 +87,9 @@ def connections(workspace: Workspace) -> list[Check]:
     """Asks each model for a word. It starts no download."""
     require_admin(workspace)
     routes = workspace.gateway.routes
-    in_use = {id(model.endpoint): (role, model) for role, route in routes.items() for model in route.models}
+    uses = [(role, model) for role, route in routes.items() for model in route.models]
+    uses.sort(key=lambda use: routes[use[0]].deadline(use[1]))  # Each is asked in its most patient role.
+    in_use = {id(model.endpoint): (role, model) for role, model in uses}
     checks = [_check(model.name, partial(_ask, workspace, role, model)) for role, model in in_use.values()]
     return checks or [Check(name="Chat model", ok=True, detail="None is set, so chat and drafting are off.")]
 
