@@ -28,7 +28,11 @@ def test_only_the_actors_own_line_shows_and_it_ticks_nothing(either, endpoint):
 def test_the_doctor_stays_the_doctor(either, endpoint):
     endpoint.script("actor", "I have a bad headache, doctor.", "I am well, thank you.")
     doctor = shop(
-        cast=[{"name": "Kim", "role": "A family doctor", "facts": ["A cold lasts a week.", "We close at 6."]}], setting="A clinic.", learner_role="A patient"
+        cast=[
+            {"name": "Kim", "role": "A family doctor", "facts": ["A cold lasts a week.", "We close at 6."]}
+        ],
+        setting="A clinic.",
+        learner_role="A patient",
     )
     reply = Stage(either, doctor).say("Doctor, how are you feeling today?")
     assert reply.text.startswith("I am well, thank you.")

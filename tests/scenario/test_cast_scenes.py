@@ -29,7 +29,11 @@ OTHER_RUNS = [
         "turned_down",
         [*TO_MONEY, *["I need more money."] * 2, "They must do what I say.", "No questions.", SUM_UP],
     ),
-    (PANEL, "second_round", [*TO_MONEY, "Find a sponsor.", "They must do what I say.", "No questions.", SUM_UP]),
+    (
+        PANEL,
+        "second_round",
+        [*TO_MONEY, "Find a sponsor.", "They must do what I say.", "No questions.", SUM_UP],
+    ),
     (TEAM, "team_upset", ["We must work on Sunday.", "Grace is too slow."]),
     (TEAM, "marco_leads", [*TO_BIDS, "I need 8 days.", "I need 7 days.", "We can end the meeting."]),
     (TEAM, "half_fixed", [*TO_BIDS, "I need 6 days.", "Yes, please."]),

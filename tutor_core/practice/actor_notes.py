@@ -34,6 +34,7 @@ _SLIPS: dict[Slip, str] = {
     "above_level": "Your last line was hard for their level. Use easier words, {max_words} at most.",
 }
 _SMALL_RESPONSES: dict[Response, str] = {
+    "answer": "answer, using: {facts}",
     "define": "explain it",
     "translate": "translate it, then respond",
     "simplify": "say it again in easier words",
@@ -75,9 +76,9 @@ def to_respond(scene: Scene, direction: Direction, fault: str | None) -> tuple[s
     stance = scene.stance(scene.scenario.partner)
     steps = [
         f"be {stance.mood}" if stance else "",
-        _SMALL_RESPONSES.get(direction.beat.response, ""),
+        _SMALL_RESPONSES.get(direction.beat.response, "").format(facts=" ".join(direction.facts)),
         "thank them" if direction.beat.aim == "close" and not direction.reading.asks else "",
-        f"avoid a line that {fault}" if fault else "",
+        f"avoid a line that {fault}" if fault and fault != UNSUPPORTED else "",
     ]
     note = ", ".join(filter(None, steps))
     return note and f"Next: {note}", _first_words(direction, fault)
@@ -93,6 +94,4 @@ def _first_words(direction: Direction, fault: str | None) -> str:
         return "No problem."
     if direction.reading.kind == "leaving" and beat.aim == "objective":
         return "Just one more thing before you go."
-    if fault and facts:
-        return facts
     return "I'm not sure" if fault == UNSUPPORTED and direction.must_answer else ""

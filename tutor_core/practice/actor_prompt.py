@@ -30,7 +30,6 @@ Never correct their English, speak for them, describe actions or leave the scene
 _SMALL = """\
 Write the lines of {name} in a role-play. {name} is {role}. {setting} The other person is {learner_role}.
 {name} knows only this: {facts}
-If that does not answer a question about a rule, price or service, {name} is not sure.
 Each line is in short, {register} English. {name} first answers or reacts to what they just said, \
 then asks a question."""
 

@@ -23,7 +23,7 @@ from tutor_core.practice.stock_lines import NOT_SURE_OF_MORE, TELL_ME_MORE, WHAT
 
 PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$|\?\s*$")
 """Unlike "$3." or "Mrs.", this nearly always ends a sentence."""
-_MOST_SENTENCES, _ENOUGH_WORDS, _ROOM_FOR_A_QUESTION, _ON_TOPIC = 3, 6, 10, 0.5
+_MOST_SENTENCES, _ENOUGH_WORDS, _ROOM_FOR_A_QUESTION, _ON_TOPIC = 3, 4, 10, 0.5
 
 
 def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faults: list[str]) -> str:
@@ -35,13 +35,16 @@ def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faul
         _fill(gateway, response, *actor_notes.to_respond(scene, direction, fault))
         fault = response.fault or (UNSUPPORTED if direction.must_answer and not response.kept else None)
         faults += [fault] if fault else []
-        if response.kept or not fault:
+        if response.kept or direction.facts or not fault:
             break
-    if fault and not response.kept:
-        return ""
     buffer = _Lead(scene, direction, show, response.kept)
-    if fault == UNSUPPORTED and direction.must_answer:  # What is left may be only "Good question."
-        buffer.kept = sentences(buffer.with_cue(" ".join(direction.facts[:1]) or NOT_SURE_OF_MORE))
+    if fault and direction.facts:  # The author's own words answer it, and sooner than a second try would.
+        buffer.kept = sentences(buffer.with_cue(direction.facts[0]))
+        show(scene.scenario.partner.name, buffer.text)
+    elif fault and not buffer.kept:
+        return ""
+    elif fault == UNSUPPORTED and direction.must_answer:  # What is left may be only "Good question."
+        buffer.kept.append(NOT_SURE_OF_MORE)
     try:
         return _lead_on(gateway, buffer, faults)
     except ModelOutage:
