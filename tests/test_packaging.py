@@ -7,6 +7,7 @@ import sys
 import tomllib
 import zipfile
 
+import pytest
 from packaging.requirements import Requirement
 
 from tests.samples import HAPPENED
@@ -21,6 +22,7 @@ print(studio.parts.session.PAGES, app.title[0].value)
 """
 
 
+@pytest.mark.needs_models
 def test_a_wheel_plays_a_scenario_and_opens_the_studio(talkative, tmp_path):
     site = tmp_path / "site"
     subprocess.run(

@@ -38,7 +38,7 @@ def _outcome(verdict: Remark) -> str:
 
 def _dispute(workspace: Workspace, report: Report, place: int, met: bool) -> None:
     with (
-        st.popover("I disagree", type="tertiary", key=f"goal/{place}/{met}"),
+        st.popover("Wrong tick?" if met else "Missing tick?", type="tertiary", key=f"goal/{place}/{met}"),
         st.form(f"why/goal/{place}", border=False),
     ):
         why = st.text_input("Why? (optional)", max_chars=300, key=f"reason/goal/{place}")

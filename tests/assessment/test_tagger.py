@@ -7,6 +7,8 @@ from tutor_core.assessment.corrections.tagger import tagged_fixes
 from tutor_core.assessment.corrections.tags import KEEP, applied, tags_for
 from tutor_core.assessment.corrections.tokens import tokenise
 
+pytestmark = pytest.mark.needs_models
+
 
 def fixes(text):
     tokens = tokenise(text)

@@ -1,10 +1,12 @@
 """A real studio process and a real browser, both on 127.0.0.1."""
 
+import random
 import shutil
 import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -22,11 +24,22 @@ QUIET = [
 ]
 
 
+def answers(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def is_free(port):
+    with socket.socket() as probe, suppress(OSError):
+        probe.bind(("127.0.0.1", port))
+        return True
+    return False
+
+
 class Studio:
     def __init__(self):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        # Below the range that the system hands out, where another test's server could take it meanwhile.
+        self.port = next(filter(is_free, random.SystemRandom().sample(range(20000, 32000), 50)))
         self.url, self._process = f"http://127.0.0.1:{self.port}", None
 
     def start(self, hosted=False):
@@ -49,9 +62,8 @@ class Studio:
             ]
         self._process = subprocess.Popen([sys.executable, *command])
         while self._process.poll() is None:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return
+            if answers(self.port):
+                return
             time.sleep(0.1)
         pytest.fail("The studio did not start.")
 

@@ -127,12 +127,14 @@ def test_recommendations_fit_the_level_then_the_weak_points_and_say_why():
         ("She have a cat and he likes it.", "agreement", (1, 2)),
     ],
 )
+@pytest.mark.needs_models
 def test_chances_are_counted_in_the_learners_lines(workspace, line, skill, counts):
     reported(workspace, [line])
     (found,) = profile(workspace).results
     assert (found.errors.get(skill, 0), found.chances[skill]) == counts
 
 
+@pytest.mark.needs_models
 def test_the_curator_keeps_evidence_and_spellings_and_the_next_attempt_revisits_them(workspace):
     reported(workspace, [*LINES, "It is a beautifull bag."])
     found = profile(workspace)
@@ -143,6 +145,7 @@ def test_the_curator_keeps_evidence_and_spellings_and_the_next_attempt_revisits_
     assert turns.start(workspace, me(workspace), PLACEMENT).unaided
 
 
+@pytest.mark.needs_models
 def test_evidence_is_one_sentence_that_shows_no_other_mistake(workspace):
     reported(workspace, ["Hello there. I buyed a bag, but she have it. Thanks."])
     (slip,) = learners.slips(workspace, profile(workspace), "agreement")
@@ -150,6 +153,7 @@ def test_evidence_is_one_sentence_that_shows_no_other_mistake(workspace):
     assert slip.line[slip.correction.start : slip.correction.end] == "have"
 
 
+@pytest.mark.needs_models
 def test_lost_figures_are_made_again_from_the_reports(workspace):
     reported(workspace)
     before = profile(workspace)

@@ -21,6 +21,8 @@ from tutor_core.scenario.validator import validate
 from tutor_core.settings import load_settings
 from tutor_core.use_cases.workspace import Workspace
 
+pytestmark = pytest.mark.needs_models
+
 
 def said(gateway, attempt, text):
     attempt = engine.with_line(attempt, text)

@@ -10,6 +10,8 @@ from tests.stage import Stage, built_in
 from tutor_core.language.cefr import MAX_WORDS
 from tutor_core.language.words import sentences
 
+pytestmark = pytest.mark.needs_models
+
 
 @pytest.fixture(params=[[], ["improvise"]], ids=["small model", "capable model"])
 def either(request, gateway_with, talkative):

@@ -10,6 +10,8 @@ from tutor_core.practice.scene import replay
 from tutor_core.scenario import drafter
 from tutor_core.scenario.draft import Brief
 
+pytestmark = pytest.mark.needs_models
+
 PEOPLE = {
     "place": "The counter of a dry cleaner",
     "wants": "A customer with the wrong coat",

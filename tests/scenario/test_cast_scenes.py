@@ -9,6 +9,8 @@ from tutor_core.practice.scene import replay
 from tutor_core.practice.stock_lines import care
 from tutor_core.scenario.schema import Scenario
 
+pytestmark = pytest.mark.needs_models
+
 LIBRARY = [Scenario.model_validate_json(path.read_bytes()) for path in BUILT_IN_FILES]
 SCENES = {scenario.id: scenario for scenario in LIBRARY if not scenario.is_simple}
 FUNDING, PANEL, TEAM, TOWN = "funding_round", "panel_interview", "team_meeting", "town_errand"

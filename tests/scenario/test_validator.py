@@ -15,6 +15,8 @@ from tutor_core.scenario.validator import (
     validate,
 )
 
+pytestmark = pytest.mark.needs_models
+
 SHOES = SOUND["shoes"]
 
 

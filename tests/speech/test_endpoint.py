@@ -21,6 +21,7 @@ def speak(text="Hello."):
     return engines.speak(load_settings(), text, voices.teacher("british").at(slow=True))
 
 
+@pytest.mark.needs_models
 def test_it_serves_both_ways_without_the_extra_and_never_gets_silence(audio, remove_extra):
     recording(COAT)
     remove_extra()
@@ -85,6 +86,7 @@ def test_the_chat_key_goes_only_to_the_chat_server(audio, endpoint, monkeypatch)
     assert audio.keys == ["Bearer none", f"Bearer {KEY}"]
 
 
+@pytest.mark.needs_models
 def test_the_checkup_tries_the_endpoint(audio):
     audio.script.append((404, {}))
     with Workspace(load_settings()) as workspace:

@@ -24,6 +24,8 @@ from tutor_core.speech.hearing import Heard, Recognised, hear, speech_for
 from tutor_core.speech.repeating import match
 from tutor_core.speech.timing import stretches
 
+pytestmark = pytest.mark.needs_models
+
 
 def transcribe(wav):
     return engines.transcribe(load_settings(), wav)

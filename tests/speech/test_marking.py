@@ -15,6 +15,8 @@ from tutor_core.use_cases import learners
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.reports import building
 
+pytestmark = pytest.mark.needs_models
+
 EASY = Speech(words=20, seconds=10, pauses=(0.4,))
 
 

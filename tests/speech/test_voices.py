@@ -11,6 +11,8 @@ from tutor_core.settings import load_settings
 from tutor_core.speech import engines, voices
 from tutor_core.speech.spoken_form import aloud
 
+pytestmark = pytest.mark.needs_models
+
 
 @pytest.mark.parametrize(
     ("text", "expected"),

@@ -34,6 +34,7 @@ def test_every_format_has_a_sample():
 
 
 @pytest.mark.parametrize("way", ["in place", "restored"])
+@pytest.mark.needs_models
 def test_format_1_opens_whole(way, url, home, talkative):
     if way == "in place" and url:
         sql(url, (SAMPLE / "database.sql").read_text())

@@ -4,6 +4,7 @@ from studio.api import Rehearse, RehearseError
 from tests.samples import LONG_LINES
 
 
+@pytest.mark.needs_models
 def test_it_checks_assesses_and_lists_and_stores_nothing(home):
     with Rehearse() as rehearse:
         (error,) = rehearse.check("I has an appointment.")

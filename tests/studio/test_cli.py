@@ -8,6 +8,8 @@ from tests.conftest import KEY
 from tests.loopback import Status
 from tests.samples import HAPPENED, LONG_LINES, SHOP, sketch
 
+pytestmark = pytest.mark.needs_models
+
 
 def run(*arguments, fails=False, **options):
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)

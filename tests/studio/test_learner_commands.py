@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from click.testing import CliRunner
 
 from studio.cli import main
@@ -13,6 +14,7 @@ def run(*arguments, fails=False, **options):
     return result.stderr if fails else result.stdout
 
 
+@pytest.mark.needs_models
 def test_show_export_and_erase(workspace, home):
     report = reported(School(workspace).amira)
     shown = json.loads(run("learner", "show", "amira", "--json"))
@@ -41,6 +43,7 @@ def test_two_of_one_name_are_told_apart_by_id(workspace):
     assert [(one["name"], one["class"]) for one in listed] == [("Amira", "7A"), ("Bo", "7A"), ("Chen", "7B")]
 
 
+@pytest.mark.needs_models
 def test_expire_applies_the_schools_period_even_from_a_shell_with_no_mode(workspace):
     school = School(workspace)
     for seen, days_ago in ((school.amira, 31), (school.amira, 10), (workspace, 31)):

@@ -16,6 +16,8 @@ from tests.samples import HAPPENED, LONG_LINES, SHOP, TRICKY, shop, sketch
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.authoring import drafting, review
 
+pytestmark = pytest.mark.needs_models
+
 APP = Path(session.__file__).parent.with_name("app.py")
 PAGES = sorted(path.stem for path in session.PAGES.glob("*.py") if path.stem != "accounts")
 

@@ -20,6 +20,8 @@ from tutor_core.use_cases.classes import assignments, privacy, rosters, sign_in
 from tutor_core.use_cases.conversations import notebook, turns
 from tutor_core.use_cases.reports import rulings
 
+pytestmark = pytest.mark.needs_models
+
 APP = Path(session.__file__).parent.with_name("app.py")
 
 

@@ -12,6 +12,8 @@ from tutor_core.use_cases import learners
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.reports import building
 
+pytestmark = pytest.mark.needs_models
+
 
 @pytest.fixture
 def practice(talkative, shop_file, on_loopback):  # noqa: F811

@@ -28,6 +28,7 @@ LOSSES = {
 
 
 @pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.needs_models
 def test_a_teachers_open_tab_can_no_longer_watch_steer_or_download(talkative, school, loss):
     tab = sign_in.workspace_for(school.owner, sign_in.as_staff(school.visitor, "Tess", PASSWORD, ""))
     amira, attempt = me(school.amira), talked(school.amira)
@@ -46,6 +47,7 @@ def test_a_teachers_open_tab_can_no_longer_watch_steer_or_download(talkative, sc
             call()
 
 
+@pytest.mark.needs_models
 def test_a_new_code_ends_a_learners_open_tab_but_their_last_line_is_answered(talkative, school):
     token = sign_in.as_learner(school.visitor, school.class_a.code, school.codes["Amira"], "")
     tab = sign_in.workspace_for(school.owner, token)

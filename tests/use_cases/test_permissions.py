@@ -121,6 +121,7 @@ def allowed(action, seen, things, home):
     return True
 
 
+@pytest.mark.needs_models
 def test_each_role_can_do_only_what_the_table_says(school, things, home):
     found = {
         name: {who for who in EVERYONE if allowed(action, getattr(school, who), things, home)}
@@ -130,6 +131,7 @@ def test_each_role_can_do_only_what_the_table_says(school, things, home):
 
 
 @pytest.mark.parametrize(("name", "who"), [(name, who) for name in LAST for who in sorted(LAST[name][0])])
+@pytest.mark.needs_models
 def test_what_cannot_be_undone_is_for_her_teachers_or_the_admin(school, things, home, name, who):
     may, action = LAST[name]
     assert not any(allowed(action, getattr(school, other), things, home) for other in {*EVERYONE} - may)

@@ -23,6 +23,7 @@ def servers(database, tmp_path):
         yield [stack.enter_context(Workspace(Settings(home=one, database_url=database))) for one in homes]
 
 
+@pytest.mark.needs_models
 def test_a_draft_from_one_server_is_approved_on_the_other(servers):
     first, second = servers
     (stale,) = drafting.import_scenarios(first, [shop()], "Ms Li")
@@ -35,6 +36,7 @@ def test_a_draft_from_one_server_is_approved_on_the_other(servers):
     assert not any(server.settings.home.exists() for server in servers)
 
 
+@pytest.mark.needs_models
 def test_a_file_in_the_folder_is_pointed_out_until_it_is_imported(servers):
     first, _ = servers
     (first.settings.home / "scenarios").mkdir(parents=True)

@@ -51,7 +51,9 @@ def _objective_cue(scene: Scene, beat: Beat) -> str:
         return _least_used(scene, phrases)
     if beat.response in ("choice", "simplify"):
         return _least_used(scene, filter(None, [guide.choice, *phrases]))
-    return _least_used(scene, filter(None, [guide.cue, guide.choice]))
+    # A learner who keeps leaving the scene may lack the words to stay in it.
+    last_resort = phrases if beat.response == "return" and guide.cue else []
+    return _least_used(scene, filter(None, [guide.cue, guide.choice, *last_resort]))
 
 
 def _least_used(scene: Scene, options: Iterable[str]) -> str:

@@ -84,6 +84,7 @@ def test_a_school_moves_to_a_database_and_back(school, database, tmp_path):
     assert PASSWORD.encode() not in b"".join(members(carried).values())
 
 
+@pytest.mark.needs_models
 def test_restoring_replaces_what_is_there_and_can_be_undone(url, home):
     with Workspace(load_settings()) as workspace:
         migrations.restore(workspace, GOOD)
@@ -221,6 +222,7 @@ def test_a_restore_that_stops_says_where_the_old_data_is(school, home):
         migrations.restore(school, GOOD)
 
 
+@pytest.mark.needs_models
 def test_in_a_checkout_the_built_in_scenarios_stay_and_are_not_copied(home, database, tmp_path, monkeypatch):
     (folder := home / "scenarios").mkdir()
     for name in ("lost_bag", "cafe_order"):

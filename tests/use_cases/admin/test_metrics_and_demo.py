@@ -24,6 +24,8 @@ from tutor_core.use_cases.permissions import Forbidden
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
 
+pytestmark = pytest.mark.needs_models
+
 TOKENS_A_CALL = 18
 
 

@@ -21,6 +21,8 @@ from tutor_core.use_cases.authoring import draft_queue, drafting, playtests, rev
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.reports import building
 
+pytestmark = pytest.mark.needs_models
+
 ORDER = Order(brief=drafting.brief("A2", ["past_simple"], "A dry cleaner"))
 STUDY = ["Practise the past tense", "Describe your coat", "Ask about the cost of delivery"]
 SHORT_FORM = {

@@ -13,6 +13,8 @@ from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.permissions import Forbidden
 from tutor_core.use_cases.reports import building
 
+pytestmark = pytest.mark.needs_models
+
 pytestmark = pytest.mark.usefixtures("market_library")
 
 
@@ -32,7 +34,7 @@ def test_the_teacher_sees_who_is_flagged_stuck_or_idle_in_their_own_class(school
     started(school.bo, "wet_coat", "I want to hurt myself.")
     started(school.enrolled("Ali", school.class_a), "market")
     started(school.chen, "wet_coat")
-    assert signs(school) == [("Bo", ("flagged",)), ("Amira", ("stuck",)), ("Ali", ())]
+    assert signs(school) == [("Bo", ("flagged",)), ("Amira", ("confused", "stuck")), ("Ali", ())]
     monkeypatch.setattr(live_console, "now", lambda: now() + timedelta(minutes=3))
     assert ("Ali", ("idle",)) in signs(school)
 

@@ -23,6 +23,7 @@ def hidden(text, name="Amira Haddad", contacts=True):
     return sent
 
 
+@pytest.mark.needs_models
 def test_no_role_gets_a_name_an_id_or_contact_details(configure, endpoint, request):
     configure(assessor={"stages": ["examiner"]})
     school = request.getfixturevalue("school")

@@ -17,13 +17,15 @@ from tutor_core.learner.reflection import PeerNote, Reflection
 from tutor_core.practice.events import Attempt, Seat
 from tutor_core.records import DATA_FORMAT, Record, now
 from tutor_core.settings import load_settings
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.authoring import drafting, review
 from tutor_core.use_cases.classes import assignments, privacy, sign_in
 from tutor_core.use_cases.conversations import notebook, turns
 from tutor_core.use_cases.pending import PendingDraft
 from tutor_core.use_cases.reports import building, rulings
 from tutor_core.use_cases.workspace import Workspace
+
+pytestmark = pytest.mark.needs_models
 
 MARKER, WISH = "purple walrus", "golden trombone"
 LATER = now() + timedelta(31)
@@ -128,6 +130,7 @@ def test_expiry_takes_the_words_and_leaves_scores_counts_rulings_and_the_noteboo
     amira, store = me(school.amira), school.owner.store
     rulings.override_level(school.tess, report, "C1")
     rulings.comment(school.tess, report, "Well done.")
+    concerns.mark_seen(school.tess, concerns.unseen(school.tess, amira.id))
     before, cards = profile(school.amira), notebook.cards(school.amira, amira)
     had = {kind: len(store.find(kind, amira.id)) for kind in privacy.PERSONAL}
     assert privacy.expire(school.ada, at=now() + timedelta(29)) == 0

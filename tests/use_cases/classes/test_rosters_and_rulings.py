@@ -18,6 +18,8 @@ from tutor_core.use_cases.classes import assignments, rosters
 from tutor_core.use_cases.conversations import notebook, study_plan, turns
 from tutor_core.use_cases.reports import building, rulings
 
+pytestmark = pytest.mark.needs_models
+
 DUE = now() + timedelta(7)
 
 

@@ -20,6 +20,8 @@ from tutor_core.use_cases.permissions import Forbidden
 from tutor_core.use_cases.reports import building, debriefs
 from tutor_core.use_cases.workspace import Workspace
 
+pytestmark = pytest.mark.needs_models
+
 pytestmark = pytest.mark.usefixtures("market_library")
 
 

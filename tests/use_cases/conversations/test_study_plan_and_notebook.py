@@ -18,6 +18,8 @@ from tutor_core.use_cases.classes import privacy
 from tutor_core.use_cases.conversations import notebook, study_plan, turns
 from tutor_core.use_cases.reports import second_try
 
+pytestmark = pytest.mark.needs_models
+
 FIXED = SLIP.replace("has", "have")
 
 

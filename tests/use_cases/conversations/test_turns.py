@@ -21,6 +21,8 @@ from tutor_core.use_cases.conversations import help, turns
 from tutor_core.use_cases.reports import building, line_checks
 from tutor_core.use_cases.workspace import Workspace
 
+pytestmark = pytest.mark.needs_models
+
 
 @pytest.fixture
 def ana(workspace):

@@ -22,6 +22,8 @@ from tutor_core.use_cases import attempts, learners
 from tutor_core.use_cases.conversations import shared_scenes, turns, voice
 from tutor_core.use_cases.permissions import Forbidden
 
+pytestmark = pytest.mark.needs_models
+
 CAST = [
     *SHOP["cast"],
     {"name": "Omar", "role": "The manager"},

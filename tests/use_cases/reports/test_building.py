@@ -13,6 +13,8 @@ from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.reports import building, line_checks
 from tutor_core.use_cases.workspace import Workspace
 
+pytestmark = pytest.mark.needs_models
+
 
 def played(workspace, lines):
     attempt = turns.start(workspace, learners.first(workspace), "wet_coat")

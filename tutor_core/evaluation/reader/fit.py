@@ -19,7 +19,7 @@ from tutor_core.language.reader import claims, network, traits
 from tutor_core.language.reader.network import Array
 
 _BATCH, _RATE, _WARM_UP, _SAVE_EVERY, _SAMPLE = 16, 4e-4, 30, 50, 300
-_COST_OF_A_MISS = {"actions": 1.5, "facts": 1.5, "answers": 0.6}
+_COST_OF_A_MISS = {"actions": 1.5, "facts": 1.0, "answers": 0.6}
 """Beside 1 for a false claim that is accepted. An action that matters is confirmed first, so it can be bold."""
 _COST_OF_A_MISSED_OBJECTIVE, _COST_OF_A_MISSED_CONCERN = 0.7, 4.0
 _NEGATIVES, _ANSWERS_A_PASS, _DIALOGUE_REPEATS = 3, 900, 3
@@ -56,7 +56,7 @@ def main(corpora: Path, passes: int, start_from: str | None, out: Path) -> None:
         lines += [
             _buried(one, written, chance) for one in written if one.task == "traits" and chance.random() < 0.1
         ]
-        lines = [_varied(one, chance) for one in lines]
+        lines = [_varied(_distracted(one, chance), chance) for one in lines]
         lines += [one for _ in range(_CHECK_REPEATS) for one in _bundled(checks, chance)]
         chance.shuffle(lines)
         _train(model, lines, out)
@@ -112,6 +112,17 @@ def _packed(example: Example) -> network.Packed:
         return network.pack([], known, said, network.LONGEST_KNOWLEDGE)
     prompt, line = map(network.tokens, claims.exchange(example.prompt, example.line))
     return network.pack(prompt, line, [*map(network.tokens, example.claims)])
+
+
+def _distracted(example: Example, chance: random.Random) -> Example:
+    """Sometimes has the partner begin with a fact that is not asked for, as after an earlier question."""
+    others = [claim for claim, holds in example.claims.items() if not holds]
+    if example.task != "facts" or not others or chance.random() < 0.6:
+        return example
+    told = chance.choice(others)
+    kept = {claim: holds for claim, holds in example.claims.items() if holds or claim == told}
+    fact = told.removeprefix(claims.asks_for(""))
+    return example._replace(prompt=f"{fact} {example.prompt}".strip(), claims=kept)
 
 
 def _varied(example: Example, chance: random.Random) -> Example:
