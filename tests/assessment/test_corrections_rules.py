@@ -40,7 +40,7 @@ def test_each_rule_fixes_its_example_and_accepts_the_result(rule):
         ("I have two childs.", "childs", "children", "plurals"),
         ("Where is the resturant?", "resturant", "restaurant", "spelling"),
         ("He don’t know.", "don’t", "doesn’t", "agreement"),
-        ("Is too noisy.", "Is", "It is", "pronouns"),
+        ("Is too noisy.", "Is", "It is", "subjects"),
         ("SHE LIKE TEA", "LIKE", "LIKES", "agreement"),
         ("😀 你好, she like tea", "like", "likes", "agreement"),
     ],
