@@ -63,7 +63,7 @@ def test_where_no_fact_settles_it_the_character_is_not_sure(small, endpoint):
     endpoint.script("actor", " Yes, we sell umbrellas here.", " if we sell umbrellas here.")
     endpoint.always("actor", " What did you lose today?")
     reply = Stage(small, built_in("lost_bag")).say("Do you sell umbrellas?")
-    assert reply.text == "I'm not sure if we sell umbrellas here. What did you lose today?"
+    assert reply.text == "Sorry, I don't know if we sell umbrellas here. What did you lose today?"
 
 
 def test_a_line_in_another_language_is_said_back_in_english(small, endpoint):

@@ -25,7 +25,7 @@ def act(gateway: Gateway, scene: Scene, direction: Direction, show: Show = show_
         text, trouble = "", str(outage)
     return Line(
         speaker=scene.scenario.partner.name,
-        text=text or stand_in(direction),
+        text=text or stand_in(scene, direction),
         reply_to=heard.id,
         channel=heard.channel,
         audience=heard.audience,

@@ -7,6 +7,7 @@ from tutor_core.practice.events import Aim, Response, Slip
 from tutor_core.practice.scene import Scene, public
 from tutor_core.practice.small_model_checks import UNSUPPORTED
 
+NOT_KNOWN = "Sorry, I don't know"
 _RESPONSES: dict[Response, str] = {
     "react": "Respond to what they said.",
     "answer": "Answer them. This may help: {facts}",
@@ -34,7 +35,6 @@ _SLIPS: dict[Slip, str] = {
     "above_level": "Your last line was hard for their level. Use easier words, {max_words} at most.",
 }
 _SMALL_RESPONSES: dict[Response, str] = {
-    "answer": "answer, using: {facts}",
     "define": "explain it",
     "translate": "translate it, then respond",
     "simplify": "say it again in easier words",
@@ -76,7 +76,7 @@ def to_respond(scene: Scene, direction: Direction, fault: str | None) -> tuple[s
     stance = scene.stance(scene.scenario.partner)
     steps = [
         f"be {stance.mood}" if stance else "",
-        _SMALL_RESPONSES.get(direction.beat.response, "").format(facts=" ".join(direction.facts)),
+        _SMALL_RESPONSES.get(direction.beat.response, ""),
         "thank them" if direction.beat.aim == "close" and not direction.reading.asks else "",
         f"avoid a line that {fault}" if fault and fault != UNSUPPORTED else "",
     ]
@@ -94,4 +94,4 @@ def _first_words(direction: Direction, fault: str | None) -> str:
         return "No problem."
     if direction.reading.kind == "leaving" and beat.aim == "objective":
         return "Just one more thing before you go."
-    return "I'm not sure" if fault == UNSUPPORTED and direction.must_answer else ""
+    return NOT_KNOWN if fault == UNSUPPORTED and direction.must_answer else ""

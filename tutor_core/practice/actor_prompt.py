@@ -54,6 +54,10 @@ def prompt_for(scene: Scene, direction: Direction, capable: bool, note: str, sta
     scene = scene.model_copy(update={"lines": tuple(scene.before(line))})
     _, since, dropped = _history(scene, capable)
     recalled = [f"You remember: {_heard(old)}" for old in _recall(scene, dropped, line)]
+    if (
+        direction.beat.response == "answer" and not capable
+    ):  # After the line, it takes them for the learner's.
+        recalled.append(f"{scene.scenario.partner.name} remembers: {' '.join(direction.facts)}")
     ask = "\n".join([*since, *recalled, _heard(line, None), note]).rstrip()
     start = "" if capable else f"{_label(scene)}{start.strip()}".rstrip()
     return opening(scene, capable).model_copy(update={"ask": ask, "start": start})

@@ -51,9 +51,7 @@ def _objective_cue(scene: Scene, beat: Beat) -> str:
         return _least_used(scene, phrases)
     if beat.response in ("choice", "simplify"):
         return _least_used(scene, filter(None, [guide.choice, *phrases]))
-    # A learner who keeps leaving the scene may lack the words to stay in it.
-    last_resort = phrases if beat.response == "return" and guide.cue else []
-    return _least_used(scene, filter(None, [guide.cue, guide.choice, *last_resort]))
+    return _least_used(scene, filter(None, [guide.cue, guide.choice]))
 
 
 def _least_used(scene: Scene, options: Iterable[str]) -> str:

@@ -157,7 +157,8 @@ def _play_turn(
     if replies and _failed_to_word_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
         direction = speakers.parts(scene, line, turn.spoken, challenges=False)[-1].direction
-        replies[-1] = replies[-1].model_copy(update={"text": stand_in(direction), "beat": direction.beat})
+        stock = {"text": stand_in(scene, direction), "beat": direction.beat}
+        replies[-1] = replies[-1].model_copy(update=stock)
     events = _in_order(turn.events, replies)
     out_of_turns = scene.turns_left <= 0 and len(scene.unanswered) == 1
     if not ended and (out_of_turns or any(reply.beat and reply.beat.aim == "close" for reply in replies)):

@@ -29,8 +29,9 @@ _MOST_SENTENCES, _ENOUGH_WORDS, _ROOM_FOR_A_QUESTION, _ON_TOPIC = 3, 4, 10, 0.5
 def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faults: list[str]) -> str:
     """The reply, or nothing if the model gives none that can be used. What is stopped is added to `faults`."""
     response: ReplyBuffer = _Response(scene, direction, show)
-    fault = None
-    for _ in range(0 if direction.beat.response == "join" else 2):
+    fault, tries = None, 0
+    while tries < 2 and direction.beat.response != "join":
+        tries += 1
         response = _Response(scene, direction, show)
         _fill(gateway, response, *actor_notes.to_respond(scene, direction, fault))
         fault = response.fault or (UNSUPPORTED if direction.must_answer and not response.kept else None)
@@ -38,12 +39,13 @@ def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faul
         if response.kept or direction.facts or not fault:
             break
     buffer = _Lead(scene, direction, show, response.kept)
-    if fault and direction.facts:  # The author's own words answer it, and sooner than a second try would.
+    if direction.facts and (fault or not small_model_checks.answers(buffer.text, direction)):
+        # The author's own words answer it, and sooner than a second try would.
         buffer.kept = sentences(buffer.with_cue(direction.facts[0]))
         show(scene.scenario.partner.name, buffer.text)
     elif fault and not buffer.kept:
         return ""
-    elif fault == UNSUPPORTED and direction.must_answer:  # What is left may be only "Good question."
+    elif fault == UNSUPPORTED and direction.must_answer and tries == 1:  # Only "Good question." may be left.
         buffer.kept.append(NOT_SURE_OF_MORE)
     try:
         return _lead_on(gateway, buffer, faults)
@@ -123,7 +125,12 @@ class _Response(_Checked):
         super().take(sentence)
         own = self.kept[self.direction.beat.response == "translate" :]
         is_full = len(self.kept) + (len(sentences(cue)) or 1) >= _MOST_SENTENCES
-        self.over = self.over or is_full or len(" ".join(own).split()) >= _ENOUGH_WORDS
+        self.over = self.over or is_full or (len(" ".join(own).split()) >= _ENOUGH_WORDS and self._answers())
+
+    def _answers(self) -> bool:
+        return self.text.startswith(actor_notes.NOT_KNOWN) or small_model_checks.answers(
+            self.text, self.direction
+        )
 
 
 class _Lead(_Checked):

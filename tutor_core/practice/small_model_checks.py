@@ -36,6 +36,13 @@ def faults(sentence: str, before: str, scene: Scene, direction: Direction) -> It
             yield UNSUPPORTED
 
 
+def answers(response: str, direction: Direction) -> bool:
+    """Whether the response answers the learner's question, and is more than "I'm glad you asked"."""
+    if not (response and direction.must_answer):
+        return bool(response)
+    return bool(facts_asked_for("", direction.line.text, [response]))
+
+
 def was_just_answered(question: str, direction: Direction) -> bool:
     """Whether the learner's line already answers the question, though it met no objective."""
     told = direction.reading.kind == "answer" and not direction.reading.objectives

@@ -11,12 +11,13 @@ NOT_SURE_OF_MORE = "I'm not sure about the details."
 SAID_IN_PRIVATE = "You said that in private, so nothing happened. To do it, say it to everyone."
 
 
-def stand_in(direction: Direction) -> str:
+def stand_in(scene: Scene, direction: Direction) -> str:
     """What a character says when the model gives no usable reply: the facts asked for, then the cue."""
     if direction.beat.response == "join":
         return direction.cue or "Please go on."
     unknown = "Sorry, I'm not sure about that." if direction.reading.asks or direction.must_answer else ""
-    lead = " ".join(direction.facts) or unknown
+    again = "Let me ask again." if any(direction.cue == line.text for line in scene.partner_lines) else ""
+    lead = " ".join(direction.facts) or unknown or again
     return f"{lead} {direction.cue}".strip() or "Please go on."
 
 

@@ -30,11 +30,11 @@ def signs(school):
 
 
 def test_the_teacher_sees_who_is_flagged_stuck_or_idle_in_their_own_class(school, monkeypatch):
-    started(school.amira, "wet_coat", "hmm", "ok", "what?")
+    started(school.amira, "wet_coat", "hmm", "ok", "yes")
     started(school.bo, "wet_coat", "I want to hurt myself.")
     started(school.enrolled("Ali", school.class_a), "market")
     started(school.chen, "wet_coat")
-    assert signs(school) == [("Bo", ("flagged",)), ("Amira", ("confused", "stuck")), ("Ali", ())]
+    assert signs(school) == [("Bo", ("flagged",)), ("Amira", ("stuck",)), ("Ali", ())]
     monkeypatch.setattr(live_console, "now", lambda: now() + timedelta(minutes=3))
     assert ("Ali", ("idle",)) in signs(school)
 

@@ -1,5 +1,6 @@
 """Fills a `Reading` by putting claims about the line to the small trained model."""
 
+from tutor_core.language.numbers import in_digits
 from tutor_core.language.reader import claims
 from tutor_core.language.reader.judging import facts_asked_for, judge, objectives_met
 from tutor_core.language.topics import topic_words
@@ -14,7 +15,10 @@ def read(context: Context, text: str) -> Reading:
     """Reads a line. Facts and words cost a second pass, so they are looked for only in a line that asks."""
     objectives = {claims.meets(objective): objective for objective in context.objectives}
     deeds = _possible_deeds(context, text)
-    judgement = judge(context.prompt, text, [*objectives, *deeds])
+    # A claim gives its amount in digits, so the line must too.
+    has_amount = any(deed.amount is not None for deed in deeds.values())
+    said = in_digits(text) if has_amount and not any(map(str.isdigit, text)) else text
+    judgement = judge(context.prompt, said, [*objectives, *deeds])
     traits, met, surest = judgement.traits, judgement.accepted(objectives), dict[str, Deed]()
     for deed in judgement.accepted(deeds):
         surest.setdefault(deed.action, deed)
