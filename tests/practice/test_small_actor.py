@@ -138,6 +138,13 @@ def test_a_filler_before_a_false_yes_is_not_the_whole_answer(small, endpoint):
     assert "not sure" in reply and "Yes" not in reply
 
 
+def test_a_filler_or_an_echo_does_not_take_the_place_of_the_response(small, endpoint):
+    endpoint.script("actor", " Your morning? That is a bad start to the day.")
+    endpoint.always("actor", " What did you lose today?")
+    reply = Stage(small, built_in("lost_bag")).say("I am having a terrible morning.")
+    assert reply.text == "That is a bad start to the day. What did you lose today?"
+
+
 def test_an_outage_in_the_second_step_keeps_the_response(small, endpoint):
     endpoint.script("actor", " I am very sorry about that mistake.")
     endpoint.always("actor", "")

@@ -24,6 +24,8 @@ class ReplyBuffer:
     direction: Direction
     show: Show
     kept: list[str] = field(default_factory=list)
+    passed: list[str] = field(default_factory=list)
+    """Sentences that were passed over: they say nothing, but nothing is wrong with them."""
     fault: str | None = None
     over: bool = False
 
@@ -35,8 +37,8 @@ class ReplyBuffer:
         """Checks the new sentences in the text so far. Returns True once no more text is needed."""
         found = guard.spoken_sentences(text, self.scene.scenario.partner.name)
         ready = found if whole or self.has_ended(text) else found[:-1]
-        while not self.over and len(self.kept) < len(ready):
-            self.take(ready[len(self.kept)])
+        while not self.over and len(self.kept) + len(self.passed) < len(ready):
+            self.take(ready[len(self.kept) + len(self.passed)])
         return self.over
 
     def with_cue(self, cue: str) -> str:

@@ -24,14 +24,14 @@ from tutor_core.practice.stock_lines import NOT_SURE_OF_MORE, TELL_ME_MORE, WHAT
 PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$|\?\s*$")
 """Unlike "$3." or "Mrs.", this nearly always ends a sentence."""
 _MOST_SENTENCES, _ENOUGH_WORDS, _ROOM_FOR_A_QUESTION, _ON_TOPIC = 3, 4, 10, 0.5
+_LONGEST_FILLER = 9
 
 
 def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faults: list[str]) -> str:
     """The reply, or nothing if the model gives none that can be used. What is stopped is added to `faults`."""
     response: ReplyBuffer = _Response(scene, direction, show)
-    fault, tries = None, 0
-    while tries < 2 and direction.beat.response != "join":
-        tries += 1
+    fault = None
+    for _ in range(0 if direction.beat.response == "join" else 2):
         response = _Response(scene, direction, show)
         _fill(gateway, response, *actor_notes.to_respond(scene, direction, fault))
         fault = response.fault or (UNSUPPORTED if direction.must_answer and not response.kept else None)
@@ -39,20 +39,31 @@ def reply(gateway: Gateway, scene: Scene, direction: Direction, show: Show, faul
         if response.kept or direction.facts or not fault:
             break
     buffer = _Lead(scene, direction, show, response.kept)
-    if direction.facts and (fault or not small_model_checks.answers(buffer.text, direction)):
+    answered = len(buffer.text.split()) > _LONGEST_FILLER or small_model_checks.answers(
+        buffer.text, direction
+    )
+    if direction.facts and (fault or not answered):
         # The author's own words answer it, and sooner than a second try would.
-        buffer.kept = sentences(buffer.with_cue(direction.facts[0]))
+        buffer.kept = sentences(buffer.with_cue(_facts_that_fit(scene, direction)))
         show(scene.scenario.partner.name, buffer.text)
     elif fault and not buffer.kept:
         return ""
-    elif fault == UNSUPPORTED and direction.must_answer and tries == 1:  # Only "Good question." may be left.
-        buffer.kept.append(NOT_SURE_OF_MORE)
+    elif fault == UNSUPPORTED and not (answered or buffer.text.startswith(actor_notes.NOT_KNOWN)):
+        buffer.kept.append(NOT_SURE_OF_MORE)  # What is left may be only "Good question."
     try:
         return _lead_on(gateway, buffer, faults)
     except ModelOutage:
         if not buffer.kept or direction.beat.aim == "challenge":
             raise
         return buffer.with_cue(direction.cue or TELL_ME_MORE)  # The response has been shown already.
+
+
+def _facts_that_fit(scene: Scene, direction: Direction) -> str:
+    """Both facts that were asked for if they leave room for the cue, and else the first."""
+    both = " ".join(direction.facts[:2])
+    whole = f"{both} {direction.cue or TELL_ME_MORE}"
+    fits = len(whole.split()) <= MAX_WORDS[scene.scenario.level] and len(sentences(whole)) <= _MOST_SENTENCES
+    return both if fits else direction.facts[0]
 
 
 def _lead_on(gateway: Gateway, buffer: ReplyBuffer, faults: list[str]) -> str:
@@ -63,6 +74,10 @@ def _lead_on(gateway: Gateway, buffer: ReplyBuffer, faults: list[str]) -> str:
         _fill(gateway, buffer, f"Next: tell them this problem: {beat.subject}", f"{response} I'm afraid")
         told = similarity([buffer.text.removeprefix(response)], [beat.subject or ""]).max() > _ON_TOPIC
         return buffer.with_cue("" if buffer.text.endswith("?") else WHAT_NOW) if told else ""
+    if beat.aim == "draw_out" and beat.subject in scene.scenario.targets:
+        # The skill's stock question fits no scene well. Here any question will do, to hear enough for a level.
+        _fill(gateway, buffer, "Next: ask them one more open question", response)
+        return buffer.text if buffer.text.endswith("?") else buffer.with_cue(TELL_ME_MORE)
     if beat.aim != "objective":
         return buffer.with_cue(cue)
     if not cue and beat.response == "offer_phrase":
@@ -119,12 +134,17 @@ class _Response(_Checked):
         cue = self.direction.cue
         words_left = MAX_WORDS[self.scene.scenario.level] - (len(cue.split()) or _ROOM_FOR_A_QUESTION)
         too_long = self.kept and len(f"{self.text} {sentence}".split()) > words_left
+        room = _MOST_SENTENCES - (len(sentences(cue)) or 1)
+        says_nothing = len(sentence.split()) < _ENOUGH_WORDS and (room < 2 or sentence.endswith("?"))
+        if says_nothing and not (self.kept or self.passed):
+            self.passed.append(sentence)  # "I see." or "Your bag?" would be the whole response.
+            return
         if sentence.endswith("?") or sentence in cue or too_long:
             self.over = True
             return
         super().take(sentence)
         own = self.kept[self.direction.beat.response == "translate" :]
-        is_full = len(self.kept) + (len(sentences(cue)) or 1) >= _MOST_SENTENCES
+        is_full = len(self.kept) >= room
         self.over = self.over or is_full or (len(" ".join(own).split()) >= _ENOUGH_WORDS and self._answers())
 
     def _answers(self) -> bool:
