@@ -3,10 +3,9 @@
 import streamlit as st
 
 from studio.parts import literal, session
-from studio.parts.scenario_picker import skill_name
 from studio.teach import scenario_form
 from tutor_core.language.cefr import BANDS
-from tutor_core.language.skills import catalogue
+from tutor_core.language.skills import catalogue, skill_name
 from tutor_core.learner.profile import labels
 from tutor_core.scenario.draft import MAX_NOTES, Order
 from tutor_core.scenario.files import read_bytes

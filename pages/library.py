@@ -4,6 +4,7 @@ import streamlit as st
 
 from studio.parts import brief, literal, scenario_picker, session
 from studio.teach import slip_counts, version_history
+from tutor_core.language.skills import skill_name
 from tutor_core.scenario.files import export
 from tutor_core.scenario.schema import Scenario
 from tutor_core.use_cases import browsing
@@ -29,7 +30,7 @@ def actions(scenario: Scenario) -> None:
 def one(scenario: Scenario) -> None:
     session.back_to("library", "All scenarios")
     literal.heading(scenario.title, 1)
-    literal.tags([scenario.level, scenario.topic, *map(scenario_picker.skill_name, scenario.targets)])
+    literal.tags([scenario.level, scenario.topic, *map(skill_name, scenario.targets)])
     brief.situation(scenario)
     brief.goals(scenario)
     slip_counts.draw(slips.in_use(workspace, scenario.id))

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from studio.learn import progress_sections
-from studio.parts import literal, own_data, printouts, session
+from studio.parts import literal, own_data, printouts, session, targets
 from tutor_core.use_cases import learners
 
 workspace, learner = session.workspace(), session.learner()
@@ -20,6 +20,7 @@ if profile.results:
     progress_sections.level(learner, profile)
     with literal.errors_shown():
         progress_sections.weak_points(workspace, learner, profile)
+    targets.before_and_after([profile])
     if results:
         progress_sections.more_charts(learner, profile, results)
     progress_sections.history(learner, profile)

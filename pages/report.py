@@ -2,7 +2,17 @@
 
 import streamlit as st
 
-from studio.parts import bubbles, debrief_tabs, literal, marked_lines, own_data, report_goals, session, status
+from studio.parts import (
+    bubbles,
+    debrief_tabs,
+    literal,
+    marked_lines,
+    own_data,
+    report_goals,
+    session,
+    status,
+    targets,
+)
 from studio.parts import report_sections as parts
 from studio.teach import marks_form
 from tutor_core.assessment.report import Report
@@ -42,6 +52,8 @@ def body(original: Report, attempt: Attempt | None) -> None:
         if attempt and not own:
             marks_form.alerts(workspace, learner, attempt, assessment.doubtful)
         marks_form.said(remarks)
+    targets.in_report(assessment)
+    parts.highlights(ruled(original, remarks))
     parts.summary(assessment, by_teacher=any(remark.kind == "level" for remark in remarks))
     if attempt and not attempt.scenario.is_simple:
         debrief_tabs.draw(workspace, attempt, "You" if own else learner.name, own)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from studio.parts import literal, scenario_picker, session
 from studio.teach import draft_progress, review_screen
+from tutor_core.language.skills import skill_name
 from tutor_core.language.words import counted
 from tutor_core.scenario.draft import Draft, Status
 from tutor_core.use_cases import browsing
@@ -23,7 +24,7 @@ STATUSES: dict[Status, str] = {
 def labels(draft: Draft) -> None:
     source, skills = (
         review_screen.SOURCES[draft.review.origin.source],
-        map(scenario_picker.skill_name, draft.scenario.targets),
+        map(skill_name, draft.scenario.targets),
     )
     literal.tags([draft.scenario.level, STATUSES[draft.review.status], source, *skills])
 

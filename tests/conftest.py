@@ -5,10 +5,11 @@ import sys
 
 import pytest
 
+from tests.coaching import proofread
 from tests.loopback import Loopback
 from tests.postgres import database, postgres  # noqa: F401
 from tests.sample_school import School
-from tests.samples import FRESH_REPLIES, SHOP, WRITTEN_CUE, unchanged
+from tests.samples import FRESH_REPLIES, SHOP, WRITTEN_CUE
 from tests.speech.sound import WHISPER, AudioServer
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
@@ -36,12 +37,12 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def configure(home):
-    """Writes rehearse.toml. A model is named after its role. Only the actor is capable. The reader is built in."""
+    """Writes rehearse.toml. A model is named after its role. The actor and coach are capable."""
 
     def write(**changes):
         tables = []
         for role in ROLES:
-            stages = ["improvise"] if role == "actor" else []
+            stages = {"actor": ["improvise"], "coach": ["style"]}.get(role, [])
             entries = {
                 "model": "none" if role == "reader" else role,
                 "stages": stages,
@@ -91,7 +92,7 @@ def talkative(endpoint):
     """An actor that always has a new, harmless line, and a coach that changes nothing."""
     replies = itertools.cycle(FRESH_REPLIES)
     endpoint.always("actor", lambda body: WRITTEN_CUE if "response_format" in body else next(replies))
-    endpoint.always("coach", unchanged)
+    endpoint.always("coach", proofread())
     return endpoint
 
 

@@ -56,11 +56,15 @@ def talked(seen, lines=LINES, days_ago=0, scenario="lost_bag"):
     return attempt
 
 
-def reported(seen, lines=LINES, days_ago=0, scenario="lost_bag"):
-    """Its report, as if the coach had found only what the rules find."""
+def by_rules(text):
+    return Checked(corrections=check_by_rules(text), marker="coach")
+
+
+def reported(seen, lines=LINES, days_ago=0, scenario="lost_bag", check=by_rules):
+    """Its report. By default, as if the coach had found only what the rules find."""
     attempt = talked(seen, lines, days_ago, scenario)
     for line in replay(attempt).learner_lines:
-        checked = Checked(corrections=check_by_rules(line.text))
+        checked = check(line.text)
         seen.store.put(
             line_checks.LineCheck(id=line.id, owner=attempt.owner, attempt=attempt.id, checked=checked)
         )

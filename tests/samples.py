@@ -1,7 +1,6 @@
 """Model-written sample content that tests share."""
 
 import json
-import re
 
 from tutor_core.scenario.files import BUILT_IN
 from tutor_core.scenario.schema import Scenario
@@ -57,8 +56,3 @@ def shop(**changes):
 def sketch(**changes):
     """What a strong drafter answers."""
     return json.dumps({key: value for key, value in (SHOP | changes).items() if key != "id"})
-
-
-def unchanged(body):
-    """A coach that finds nothing to rewrite."""
-    return re.sub(r"^\w+: ", "", body["messages"][-1]["content"].splitlines()[-1])

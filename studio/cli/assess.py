@@ -17,7 +17,9 @@ from studio.cli.terminal import (
     tell,
 )
 from tutor_core.assessment.evidence import tick
-from tutor_core.assessment.level import MIN_WORDS, count_words, estimate_level, own_english
+from tutor_core.assessment.level import estimate_level, own_english, words_needed
+from tutor_core.downloads import is_downloaded
+from tutor_core.language.encoder import network
 from tutor_core.language.transcript import Turn
 from tutor_core.use_cases.reports import transcripts
 
@@ -62,7 +64,8 @@ def check(file: Path, as_json: bool) -> None:
             found = transcripts.check(scratch.gateway, row.text)
             errors = [correction.model_dump() for correction in found.corrections]
             value = {"id": number if row.id is None else row.id, "errors": errors, "style": found.style}
-            tell(as_json, value, reports.corrections_text(row.text, found.corrections))
+            value |= found.model_dump(include={"unfixed", "partial"})
+            tell(as_json, value, reports.corrections_text(row.text, found))
 
 
 @click.command()
@@ -78,12 +81,14 @@ def assess(file: Path, only: str | None, as_json: bool) -> None:
         for turn in row.as_turns():
             if turn.by_learner:
                 refuse_long_line(file, number, turn.text)
+    if not is_downloaded(network.REPO, network.WEIGHTS):
+        note("The encoder (0.4 GB) is downloaded once, when the first transcript is read.")
     with opened(*(() if only else ("coach",))) as workspace, workspace.with_temporary_store() as scratch:
         for number, row in rows.items():
             name, turns = number if row.id is None else row.id, row.as_turns()
             if only == "level":
                 own = own_english(turns)
-                level = estimate_level(own), max(MIN_WORDS - count_words(own), 0)
+                level = estimate_level(own), words_needed(own)
                 value, text = reports.level_json(*level), reports.level_text(*level)
             elif only == "objectives":
                 ticked = tick(row.objectives or [], turns)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tutor_core.assessment.corrections import Correction
+from tutor_core.assessment.corrections import Checked
 from tutor_core.assessment.evidence import ObjectiveResult
 from tutor_core.assessment.level import Estimate
 from tutor_core.assessment.report import Assessment
 from tutor_core.language.cefr import band_of
-from tutor_core.language.skills import catalogue
+from tutor_core.language.skills import skill_name
 from tutor_core.language.words import counted
 
 
@@ -31,6 +31,12 @@ def assessment_json(assessment: Assessment) -> dict[str, Any]:
         **level_json(assessment.estimate, assessment.words_needed),
         "errors": [{"turn": line.turn, **error.model_dump()} for line in lines for error in line.corrections],
         "unchecked": [line.turn for line in lines if not line.checked],
+        "unfixed": [{"turn": line.turn, **place.model_dump()} for line in lines for place in line.unfixed],
+        "partial": [line.turn for line in lines if line.partial],
+        "targets": [
+            target.model_dump(include={"skill", "right", "chances"}) for target in assessment.targets
+        ],
+        "phrases": [phrase.model_dump() for phrase in assessment.phrases],
         **objectives_json(assessment.evidence.objectives),
         "dimensions": [dimension.model_dump(exclude={"parts"}) for dimension in assessment.dimensions],
         "went_well": assessment.went_well,
@@ -57,10 +63,15 @@ def objectives_text(objectives: Sequence[ObjectiveResult]) -> str:
     return "\n".join(f"[{'x' if objective.met else ' '}] {objective.text}" for objective in objectives)
 
 
-def corrections_text(text: str, corrections: Sequence[Correction]) -> str:
-    return text + "".join(
-        f"\n    {one.quote} -> {one.fix}  [{catalogue()[one.skill].name}] {one.explanation}"
-        for one in corrections
+def corrections_text(text: str, checked: Checked) -> str:
+    unfixed = "".join(f"\n    {place.quote} -> ?  This seems wrong too." for place in checked.unfixed)
+    return (
+        text
+        + "".join(
+            f"\n    {one.quote} -> {one.fix}  [{skill_name(one.skill)}] {one.explanation}"
+            for one in checked.corrections
+        )
+        + unfixed
     )
 
 
@@ -72,7 +83,10 @@ def _assessment_lines(assessment: Assessment) -> Iterator[str]:
     evidence = assessment.evidence
     yield level_text(assessment.estimate, assessment.words_needed)
     yield objectives_text(evidence.objectives)
-    yield from (corrections_text(line.text, line.corrections) for line in evidence.lines if line.corrections)
+    yield from (
+        corrections_text(line.text, line) for line in evidence.lines if line.corrections or line.unfixed
+    )
+    yield from (f"{skill_name(one.skill)}: {one.right} of {one.chances} right" for one in assessment.targets)
     if evidence.unchecked:
         yield f"Not fully checked yet: {counted(evidence.unchecked, 'line')}."
     for one in assessment.dimensions:

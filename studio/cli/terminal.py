@@ -13,8 +13,7 @@ from pydantic import BaseModel
 
 from tutor_core.downloads import is_downloaded
 from tutor_core.errors import RehearseError, explained
-from tutor_core.language import encoder
-from tutor_core.language.reader import network
+from tutor_core.language.encoder import network
 from tutor_core.language.transcript import refuse_long
 from tutor_core.settings import Role, load_settings
 from tutor_core.use_cases.admin.migrations import open_workspace
@@ -41,12 +40,11 @@ def opened(*roles: Role) -> Iterator[Workspace]:
                 if shown != (shown := f"{progress.step}…{percent}"):
                     note(shown)
                 time.sleep(0.1)
-            if "coach" in roles and not is_downloaded(encoder.REPO, encoder.WEIGHTS):
-                note("The grammar checker (0.5 GB) is downloaded once, when the first line is checked.")
-        if "actor" in roles and not (
-            workspace.routes["reader"].model or is_downloaded(network.REPO, network.WEIGHTS)
-        ):
-            note("The reader (0.4 GB) is downloaded once, when the first line is read.")
+        uses_encoder = ("actor" in roles and not workspace.routes["reader"].model) or (
+            "coach" in roles and workspace.routes["coach"].model and not workspace.gateway.is_capable("coach")
+        )
+        if uses_encoder and not is_downloaded(network.REPO, network.WEIGHTS):
+            note("The encoder (0.4 GB) is downloaded once, when the first line is read.")
         yield workspace
 
 

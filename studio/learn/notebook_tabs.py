@@ -25,7 +25,7 @@ def _answer(card: Card, label: str) -> None:
 
 
 def review(workspace: Workspace, learner: Learner, cards: Sequence[Card]) -> None:
-    if not (due := [card for card in cards if card.due <= now()]):
+    if not (due := [card for card in cards if card.is_due(session.local(now()))]):
         st.success(f"All done. Your next review is on {session.day(cards[0].due)}.")
         return
     card = due[0]
@@ -60,7 +60,7 @@ def all_cards(workspace: Workspace, learner: Learner, cards: Sequence[Card]) -> 
     for card in newest if len(cards) <= 20 or st.toggle("Show all") else newest[:20]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap="xxsmall"):
-                _answer(card, card.front if card.kind == "word" else session.day(card.added))
+                _answer(card, session.day(card.added) if card.kind == "sentence" else card.front)
             st.button("Remove", key=card.id, on_click=callback(notebook.discard), args=(workspace, card))
 
 

@@ -6,8 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from studio.parts import charts, literal, session
-from studio.parts.scenario_picker import skill_name
-from tutor_core.language.skills import catalogue
+from tutor_core.language.skills import catalogue, skill_name
 from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner, Profile
 from tutor_core.learner.results import Result
@@ -67,11 +66,14 @@ def more_charts(learner: Learner, profile: Profile, results: Sequence[Result]) -
     skills = [
         *dict.fromkeys([*(p.skill for p in profile.weak_points), *(s for r in results for s in r.errors)])
     ]
+    checked = [result for result in results if result.chances]
+    if len({result.marker for result in checked}) > 1:
+        st.caption("A gap in a line shows where the checker changed. Compare only points that are joined.")
     errors, scores, activity = st.tabs(["Errors", "Scores", "Practice"])
     with errors:
-        if skills:
+        if skills and checked:
             skill = st.selectbox("Skill", skills, format_func=skill_name, width=300)
-            _chart(learner, charts.errors(results, skill, session.zone()))
+            _chart(learner, charts.errors(checked, skill, session.zone()))
         else:
             st.write("No errors have been found so far.")
     with scores:
@@ -79,7 +81,8 @@ def more_charts(learner: Learner, profile: Profile, results: Sequence[Result]) -
         if spoken := [result for result in results if result.speech_rate]:
             _chart(learner, charts.pace(spoken, session.zone()))
     activity.plotly_chart(
-        charts.activity(results, learner.weekly_goal, session.local(now())), config=charts.CONFIG
+        charts.activity(results, learner.weekly_goal, session.local(now())),
+        config=charts.CONFIG,
     )
 
 

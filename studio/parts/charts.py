@@ -71,7 +71,11 @@ def scores(results: Sequence[Result], zone: tzinfo) -> go.Figure:
         points = _points(scored, zone, values, [f"{name.capitalize()}: {value}" for value in values])
         marker = {"size": 9, "color": colour, "symbol": symbol}
         figure.add_scatter(
-            name=name.capitalize(), mode="lines+markers", marker=marker, line_width=1.5, **points
+            name=name.capitalize(),
+            mode="lines+markers",
+            marker=marker,
+            line_width=1.5,
+            **_broken(scored, points),
         )
     _ring_spoken(figure, [(one, score) for one in results for score in one.scores.values()], zone)
     return figure.update_yaxes(range=[-3, 105])
@@ -101,7 +105,7 @@ def errors(results: Sequence[Result], skill: str, zone: tzinfo) -> go.Figure:
     ):
         rates = [100 * result.errors.get(skill, 0) / result.words for result in chosen]
         notes = [f"{result.errors.get(skill, 0)} in {result.words} words" for result in chosen]
-        figure.add_scatter(name=name, **style, **_points(chosen, zone, rates, notes))
+        figure.add_scatter(name=name, **style, **_broken(chosen, _points(chosen, zone, rates, notes)))
     _ring_spoken(figure, [(one, 100 * one.errors.get(skill, 0) / one.words) for one in results], zone)
     return figure.update_yaxes(rangemode="tozero")
 
@@ -232,6 +236,15 @@ def _laid_out(figure: go.Figure, title: str, height: int) -> go.Figure:
         xaxis_fixedrange=True,
         yaxis_fixedrange=True,
     )
+
+
+def _broken(results: Sequence[Result], points: dict[str, Any]) -> dict[str, Any]:
+    """The points with a gap in their line wherever the marker changes, since the two sides do not compare."""
+    changes = [at for at in range(len(results) - 1, 0, -1) if results[at].marker != results[at - 1].marker]
+    for series in (values for values in points.values() if isinstance(values, list)):
+        for at in changes:
+            series.insert(at, None)
+    return points
 
 
 def _points(

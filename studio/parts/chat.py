@@ -193,10 +193,13 @@ def _coach(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learne
     with st.container(border=True, gap="xsmall"):
         st.markdown("**Coach notes**")
         for line, found in flagged[-2:]:
-            literal.corrected(line.text, found)
-            listening.hear_button(
-                workspace, learner, attempt.id, line.id, corrected(line.text, found), "Hear it"
-            )
+            literal.corrected(line.text, found, notes[line.id].unfixed)
+            if notes[line.id].partial:
+                literal.text("There may be more to fix in this line.", "quiet")
+            else:
+                listening.hear_button(
+                    workspace, learner, attempt.id, line.id, corrected(line.text, found), "Hear it"
+                )
             for correction in found:
                 literal.text(correction.explained_in(learner.first_language), "quiet")
         if not flagged:

@@ -12,7 +12,7 @@ from typing import Literal
 
 import streamlit as st
 
-from tutor_core.assessment.corrections import Correction
+from tutor_core.assessment.corrections import Correction, Place
 from tutor_core.errors import RehearseError
 from tutor_core.use_cases.concerns import NeedsCare
 
@@ -80,11 +80,15 @@ def bubble(
     st.html(f'<div class="bubble {style}">{who}<p class="r">{escape(body)}{_aside(aside)}</p></div>')
 
 
-def corrected(line: str, corrections: Sequence[Correction]) -> None:
+def corrected(line: str, corrections: Sequence[Correction], unfixed: Sequence[Place] = ()) -> None:
+    """The line with its fixes, and a wavy line under wrong words that have none."""
+    marks = [(one.start, one.end, _marked(one.quote, one.fix)) for one in corrections]
+    marks += [(one.start, one.end, f'<u class="unfixed">{escape(one.quote)}</u>') for one in unfixed]
     parts, done = [], 0
-    for correction in corrections:
-        parts += [escape(line[done : correction.start]), _marked(correction.quote, correction.fix)]
-        done = correction.end
+    for start, end, html in sorted(marks):
+        if start >= done:
+            parts += [escape(line[done:start]), html]
+            done = end
     st.html(f'<p class="r">{"".join(parts)}{escape(line[done:])}</p>')
 
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from studio.parts import listening, literal, session, voice_clarity, voice_player
-from studio.parts.scenario_picker import skill_name
 from tutor_core.assessment.corrections import Correction, corrected
 from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
+from tutor_core.language.skills import skill_name
 from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark, key_of, verdicts
@@ -24,7 +24,7 @@ def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequ
         st.info("The words of this conversation have been deleted. Its level and scores stay.")
         return
     lines, ruled, own = original.assessment.evidence.lines, verdicts(remarks), session.is_me(learner)
-    count = sum(len(_standing(line, ruled)) for line in lines)
+    count = sum(len(_standing(line, ruled)) + len(line.unfixed) for line in lines)
     found = f"{counted(count, 'thing')} to fix." if count else "We found nothing to fix."
     st.caption(f"{found} We mark only what we are fairly sure of, so we miss some mistakes.")
     if any(line.speech for line in lines):
@@ -37,19 +37,23 @@ def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequ
     for line in lines:
         with st.container(border=True, gap="xsmall"), literal.errors_shown():
             literal.text(line.prompt, "quiet")
-            literal.corrected(line.text, _standing(line, ruled))
+            literal.corrected(line.text, _standing(line, ruled), line.unfixed)
             voice_clarity.doubted(line.speech)
             for correction in line.corrections:
                 key = key_of(line, correction)
                 with st.container(horizontal=True, vertical_alignment="center"):
                     _explain(correction, ruled.get(key), learner.first_language if own else None)
                     (_dispute if own else _rule)(workspace, original, key, ruled.get(key))
+            if line.unfixed:
+                literal.text("The underlined words seem wrong, but we are not sure how to fix them.", "quiet")
+            elif line.partial and line.checked and line.corrections:
+                literal.text("There may be more to fix in this line.", "quiet")
             if line.style:
                 literal.text(f"Style idea (not a mistake): {line.style}", "quiet")
             if not line.checked:
                 st.badge("Not fully checked yet", color="orange")
             standing = _standing(line, ruled)
-            if own and (standing or (line.speech and line.speech.doubted)):
+            if own and not line.partial and (standing or (line.speech and line.speech.doubted)):
                 _aloud(workspace, learner, original.id, line.turn, corrected(line.text, standing))
             if own and standing:
                 _retry(workspace, original, line.model_copy(update={"corrections": standing}))
@@ -109,7 +113,7 @@ def _retry(workspace: Workspace, report: Report, line: MarkedLine) -> None:
             with st.spinner("Checking…"):
                 tried = second_try.retry(workspace, report, line, typed)
             if tried.fixed:
-                st.success("Good. We found nothing to fix.")
+                st.success("Good. You fixed that." + " There may be more to fix." * tried.partial)
             else:
                 literal.corrected(typed, tried.corrections)
                 st.info("Not yet. Look at the correction, then try once more.")

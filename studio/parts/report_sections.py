@@ -3,21 +3,38 @@
 import streamlit as st
 
 from studio.parts import charts, literal
-from tutor_core.assessment.report import Assessment
+from tutor_core.assessment.report import Assessment, Report
 from tutor_core.assessment.rubric import Dimension
 from tutor_core.assessment.scene_skills import SceneSkill
 from tutor_core.language.cefr import band_of
 from tutor_core.language.words import counted
+from tutor_core.learner.weak_points import key_fixes
 from tutor_core.practice.scene import Scene
+
+
+def highlights(report: Report) -> None:
+    """One thing done well, the two fixes that matter most, and a better way to say one line."""
+    found = report.assessment
+    styled = [line for line in found.evidence.lines if line.style][:1]
+    if not (found.went_well or styled or key_fixes(report)):
+        return
+    with st.container(border=True, gap="xsmall"):
+        for praise in found.went_well[:1]:
+            literal.labelled("Well done:", praise)
+        for slip in key_fixes(report):
+            literal.labelled("Fix this:", slip.correction.explanation)
+            literal.corrected(slip.line, [slip.correction])
+        for line in styled:
+            literal.labelled("A better way to say it:", line.style or "", f"You said: {line.text}")
 
 
 def summary(assessment: Assessment, by_teacher: bool) -> None:
     level, scores = st.columns(2, border=True)
     with level:
         _level(assessment, by_teacher)
-        if assessment.went_well:
-            st.markdown("**What went well**")
-            literal.bullets(assessment.went_well)
+        if more := assessment.went_well[1:]:
+            st.markdown("**What else went well**")
+            literal.bullets(more)
         if assessment.focus:
             literal.notice(f"Next time: {assessment.focus}")
     with scores:

@@ -6,12 +6,8 @@ import streamlit as st
 
 from studio.parts import literal
 from tutor_core.language.cefr import BANDS
-from tutor_core.language.skills import catalogue
+from tutor_core.language.skills import catalogue, skill_name
 from tutor_core.scenario.schema import Scenario
-
-
-def skill_name(skill: str) -> str:
-    return catalogue()[skill].name
 
 
 def filtered(scenarios: Sequence[Scenario]) -> list[Scenario]:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from studio.parts import literal, session
 from studio.parts.callbacks import callback
-from studio.parts.scenario_picker import skill_name
+from tutor_core.language.skills import skill_name
 from tutor_core.learner.profile import Profile, labels
 from tutor_core.records import now
 from tutor_core.school.classes import SchoolClass, Status, groups

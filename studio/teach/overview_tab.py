@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from studio.parts import charts, literal, printouts, session
-from studio.parts.scenario_picker import skill_name
+from studio.parts import charts, literal, printouts, session, targets
+from tutor_core.language.skills import skill_name
 from tutor_core.learner.profile import Profile, labels
 from tutor_core.learner.remarks import Need
 from tutor_core.school.classes import SchoolClass, groups
@@ -28,6 +28,7 @@ def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Pro
     names, zone = labels([profile.learner for profile in profiles]), session.zone()
     _queue(workspace, profiles, names)
     _groups(workspace, profiles, names)
+    targets.before_and_after(profiles)
     st.subheader("Levels", anchor=False)
     with st.container(horizontal=True):
         st.download_button(

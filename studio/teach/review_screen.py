@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from studio.parts import brief, literal, session
-from studio.parts.scenario_picker import skill_name
 from studio.teach import assignments_tab, draft_progress, playtest_tab, scenario_form, version_history
 from tutor_core.errors import RehearseError
+from tutor_core.language.skills import skill_name
 from tutor_core.language.words import counted
 from tutor_core.records import new_id
 from tutor_core.scenario.changes import changes, foreign_texts

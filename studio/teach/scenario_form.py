@@ -6,11 +6,10 @@ from typing import Any
 import streamlit as st
 
 from studio.parts import literal
-from studio.parts.scenario_picker import skill_name
 from studio.teach import world_form
 from tutor_core.errors import RehearseError
 from tutor_core.language.cefr import BANDS
-from tutor_core.language.skills import catalogue
+from tutor_core.language.skills import catalogue, skill_name
 from tutor_core.scenario.schema import Character, Scenario, Stance
 
 FIELD_NAMES = {
@@ -49,6 +48,15 @@ def essentials(start: Mapping[str, Any], key: str) -> dict[str, Any]:
     fields["targets"] = st.multiselect(
         "Skills", catalogue(), start.get("targets", []), format_func=skill_name, key=f"{key}/targets"
     )
+    own = _lines(
+        "Targets of your own, one on each line, like: Give bad news: I'm afraid it is sold | Sadly, we are full",
+        [f"{name}: {' | '.join(examples)}" for name, examples in start.get("own_targets", {}).items()],
+        f"{key}/own_targets",
+    )
+    fields["own_targets"] = {
+        name.strip(): [example.strip() for example in examples.split("|") if example.strip()]
+        for name, _, examples in (row.partition(":") for row in own)
+    }
     fields |= {"setting": line("setting"), "learner_role": line("learner_role")}
     with st.container(horizontal=True):
         partner = partner | {"name": line("name", partner, "Partner's name"), "role": line("role", partner)}

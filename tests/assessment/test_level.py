@@ -1,14 +1,16 @@
 """The level follows the learner's own English and nothing else. The talks here are model-written."""
 
+import random
 import re
 
 import pytest
 
-from tutor_core.assessment.level import MIN_WORDS, count_words, estimate_level, own_english
-from tutor_core.assessment.level.weights import fitted
+from tutor_core.assessment.level import MIN_WORDS, count_words, estimate_level, own_english, words_needed
+from tutor_core.assessment.level.estimator import fitted
 from tutor_core.language.cefr import band_of
 from tutor_core.language.transcript import LEARNER, Turn
 
+pytestmark = pytest.mark.needs_models
 BEGINNER_CAFE = [
     "hello. i want coffee",
     "big coffee please",
@@ -237,6 +239,26 @@ def test_the_english_in_a_mixed_line_is_kept():
     assert lines == ["I want please", "My bag is red."]
 
 
-def test_the_weights_hold_credit_and_no_sentences():
-    assert fitted().credit and fitted().terms
-    assert all(len(name.split()) <= 2 for name in fitted().scorer.weights if not name.startswith("#"))
+def test_a_string_of_long_words_earns_no_level():
+    text = (
+        "international responsibility environmental organisation philosophical consideration extraordinary "
+        "communication technological achievement fundamental perspective sophisticated infrastructure "
+        "comprehensive investigation revolutionary transformation significant contribution"
+    )
+    lines = [" ".join(random.Random(seed).sample(text.split(), 19)) for seed in range(4)]
+    assert rate(lines) is None
+
+
+def test_sentences_pasted_among_a_beginners_lines_earn_no_level():
+    own = ["I no know. Sorry.", "me english no good", "I no like speak."]
+    pasted = [
+        "Photosynthesis is the process by which green plants convert the energy of sunlight into chemical energy.",
+        "The oxygen that is released as a result diffuses out of the leaves through microscopic surface pores.",
+        "Although the reactions are complex, their overall effect can be summarised in a single balanced equation.",
+    ]
+    assert rate(own + pasted) is None and words_needed(own + pasted) > 30
+    assert rate(["Yes, of course.", "Thank you.", *pasted])
+
+
+def test_the_weights_hold_their_credit():
+    assert "NICT" in fitted().credit

@@ -17,6 +17,8 @@ def test_ids_that_stored_records_use_are_kept():
         "present_perfect", "future", "modals", "conditionals", "passive", "verb_patterns", "questions",
         "negatives", "prepositions", "time_expressions", "pronouns", "comparatives", "word_forms",
         "word_order", "relative_clauses", "linking", "polite_requests", "word_choice", "spelling",
+        "word_class", "subjects", "purpose", "reported_speech", "phrasal_verbs", "apologising", "suggesting",
+        "disagreeing", "interrupting", "hedging",
     }  # fmt: skip
 
 

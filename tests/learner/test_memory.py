@@ -9,6 +9,7 @@ from tests.samples import shop
 from tutor_core.assessment.level import Estimate
 from tutor_core.language.cefr import band_of
 from tutor_core.language.skills import catalogue
+from tutor_core.learner.effects import effects
 from tutor_core.learner.level import standings
 from tutor_core.learner.profile import Learner, build_profile
 from tutor_core.learner.recommend import PLACEMENT, recommend
@@ -120,18 +121,29 @@ def test_recommendations_fit_the_level_then_the_weak_points_and_say_why():
     assert catalogue()["articles"].name in picks[0].why and "your level, A2" in picks[1].why
 
 
-@pytest.mark.parametrize(
-    ("line", "skill", "counts"),
-    [
-        ("Did you see it? I was there and I looked.", "past_simple", (0, 3)),
-        ("She have a cat and he likes it.", "agreement", (1, 2)),
-    ],
-)
-@pytest.mark.needs_models
-def test_chances_are_counted_in_the_learners_lines(workspace, line, skill, counts):
-    reported(workspace, [line])
-    (found,) = profile(workspace).results
-    assert (found.errors.get(skill, 0), found.chances[skill]) == counts
+def test_a_better_corrector_is_not_compared_with_the_one_before():
+    old = [
+        result(
+            errors={"articles": 1, "plurals": 3},
+            chances={"articles": 20, "plurals": 5},
+            targets=("articles",),
+        )
+    ]
+    new = [result(errors={"articles": 4}, chances={"articles": 10}, marker="new")]
+    assert {(one.skill, one.errors, one.chances) for one in weak_points(old + new)} == {
+        ("articles", 4, 10),
+        ("plurals", 3, 5),
+    }
+    assert [one.skill for one in weak_points(old + new * 3)] == ["articles"]
+    assert effects([old + new]) == []
+
+
+def test_a_targeted_skill_is_shown_before_and_after_once_there_is_enough_to_tell():
+    lesson = result(errors={"articles": 3}, chances={"articles": 4}, targets=("articles", "hedging"))
+    history = [used(1, 2), lesson, used(1, 3)]
+    (alone,), (together,) = effects([history]), effects([history, history])
+    assert (alone.before, alone.after, alone.is_clear) == ((2, 6), (2, 3), False)
+    assert (together.before, together.after, together.is_clear) == ((4, 12), (4, 6), True)
 
 
 @pytest.mark.needs_models

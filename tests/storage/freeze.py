@@ -13,9 +13,10 @@ from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.coaching import proofread
 from tests.loopback import Loopback
 from tests.postgres import Postgres, programs
-from tests.samples import ASKED, FRESH_REPLIES, HAPPENED, LONG_LINES, SHOP, shop, sketch, unchanged
+from tests.samples import ASKED, FRESH_REPLIES, HAPPENED, LONG_LINES, SHOP, shop, sketch
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
 from tutor_core.learner.concern import Concern
@@ -36,7 +37,7 @@ from tutor_core.use_cases.workspace import Workspace
 ROLES = """
 roles.actor = {model = "actor"}
 roles.reader = {model = "none"}
-roles.coach = {model = "coach", stages = []}
+roles.coach = {model = "coach", stages = ["style"]}
 roles.assessor = {model = "assessor", stages = []}
 roles.drafter = {model = "drafter", stages = ["full_draft"]}
 """
@@ -114,7 +115,7 @@ def freeze(target, scratch):
     (home / "rehearse.toml").write_text(ROLES)
     with closing(Loopback()) as model:
         model.always("actor", lambda body: next(replies))
-        model.always("coach", unchanged)
+        model.always("coach", proofread())
         model.always("drafter", sketch(title="A dress for my sister"))
         with Workspace(Settings(home=home, mode="school", OPENAI_BASE_URL=model.url)) as workspace:
             practise(workspace, *open_school(workspace))

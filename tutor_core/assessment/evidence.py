@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from tutor_core.assessment.corrections import Checked, Correction, check_by_rules
+from tutor_core.assessment.corrections import Checked, Correction, Function, Lesson, check_by_rules
 from tutor_core.language.cefr import Band
 from tutor_core.language.reader.judging import objectives_met
+from tutor_core.language.skills import catalogue
 from tutor_core.language.transcript import LEARNER, NARRATOR, Speech, Turn
 from tutor_core.language.words import is_english, words
 from tutor_core.records import Frozen
@@ -14,15 +15,13 @@ _FEWEST_TIMED = 3
 """In words. The time that "Yes, please" takes says nothing about fluency."""
 
 
-class MarkedLine(Frozen):
-    """A learner's line with its corrections."""
+class MarkedLine(Checked):
+    """A learner's line with what its check found."""
 
     turn: int
     text: str
     prompt: str
     """What the partner had just said."""
-    corrections: tuple[Correction, ...]
-    style: str | None
     checked: bool
     """Whether the line was fully checked. If not, its corrections come from the rules alone."""
     responds: bool
@@ -37,11 +36,25 @@ class ObjectiveResult(Frozen):
     line: str | None
 
 
+class Scale(Frozen):
+    """How strict the scores are. It is stored with a report, so that a later ruling is scored in the same way.
+
+    The defaults are those of format 1.
+    """
+
+    fewest_words: int = 15
+    fewest_lines: int = 1
+    correction_cost: int = 6
+    step: int = 1
+
+
 class Evidence(Frozen):
     """Everything measured in one attempt: the marked lines and the objectives met."""
 
     level: Band
-    """The level of the task, which sets what the rubric expects."""
+    """The learner's level, or else the scenario's. It sets what the rubric expects."""
+    scale: Scale = Scale()
+    targets: tuple[str, ...] = ()
     vocabulary: tuple[str, ...]
     lines: tuple[MarkedLine, ...]
     own: tuple[str, ...]
@@ -87,6 +100,19 @@ def brief_of(scenario: Scenario) -> list[str]:
     return [scenario.setting, scenario.learner_role, *scenario.objectives, *scenario.glossary.values()]
 
 
+def lesson_of(scenario: Scenario, level: Band) -> Lesson:
+    """What the coach needs to know: the level, the scene, and the functions among the targets."""
+    skills = {name: catalogue()[name] for name in scenario.targets}
+    functions = {
+        name: Function(task=skill.task, examples=tuple(example.right for example in skill.examples))
+        for name, skill in skills.items()
+        if skill.task
+    }
+    own = {name: Function(task=name, examples=examples) for name, examples in scenario.own_targets.items()}
+    setting = f"{scenario.setting} The learner plays: {scenario.learner_role}"
+    return Lesson(level=level, setting=setting, functions=functions | own)
+
+
 def tick(objectives: Sequence[str], turns: Sequence[Turn]) -> tuple[ObjectiveResult, ...]:
     """Has the built-in reader find the first learner line that meets each objective of a transcript."""
     met: dict[str, str] = {}
@@ -121,13 +147,14 @@ def mark(
         if turn.by_learner:
             prompt = partner_line(turns, index)
             checked = checks.get(index) or Checked(corrections=check_by_rules(turn.text, prompt, turn.spoken))
+            heard = fairly_heard(checked.corrections, turn.speech)
+            partial = checked.partial or heard != checked.corrections or index not in checks
             marked.append(
                 MarkedLine(
+                    **dict(checked) | {"corrections": heard, "partial": partial},
                     turn=index,
                     text=turn.text,
                     prompt=prompt,
-                    corrections=fairly_heard(checked.corrections, turn.speech),
-                    style=checked.style,
                     checked=index in checks,
                     responds=index not in strays and bool(words(turn.text)) and is_english(turn.text),
                     spoken=turn.spoken,

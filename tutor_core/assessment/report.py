@@ -6,10 +6,12 @@ from typing import Any, ClassVar
 
 from tutor_core.assessment.evidence import Evidence
 from tutor_core.assessment.examiner import Examination
-from tutor_core.assessment.level import MIN_WORDS, Estimate, count_words, estimate_level
+from tutor_core.assessment.level import Estimate, count_words, estimate_level, words_needed
 from tutor_core.assessment.rubric import Dimension, dimensions
 from tutor_core.assessment.scene_skills import SceneSkill
+from tutor_core.assessment.targets import PhraseUse, TargetUse, phrase_uses, target_uses
 from tutor_core.language.cefr import level_of
+from tutor_core.language.skills import skill_name
 from tutor_core.records import Frozen, Record
 
 _GOOD = 75
@@ -30,6 +32,8 @@ class Assessment(Frozen):
     dimensions: tuple[Dimension, ...]
     went_well: tuple[str, ...]
     focus: str
+    targets: tuple[TargetUse, ...] = ()
+    phrases: tuple[PhraseUse, ...] = ()
     scene_skills: tuple[SceneSkill, ...] = ()
     examination: Examination | None = None
 
@@ -69,23 +73,35 @@ def assess(evidence: Evidence, carried: Sequence[str] = ()) -> Assessment:
     return Assessment(
         carried=count_words(carried),
         estimate=alone or estimate_level(rated),
-        words_needed=max(MIN_WORDS - count_words(rated), 0),
-        **scoring(evidence),
+        words_needed=words_needed(rated),
+        phrases=phrase_uses(evidence),
+        **_conclusions(evidence, dimensions(evidence)),
     )
 
 
-def scoring(evidence: Evidence, given: Mapping[str, int] = {}) -> dict[str, Any]:
-    """The fields of an assessment that follow from its corrections. `given` scores replace the rubric's."""
+def rescored(found: Assessment, evidence: Evidence, given: Mapping[str, int]) -> Assessment:
+    """The assessment after rulings on its corrections and objectives. `given` scores replace the rubric's."""
+    fresh = [
+        old if old.name in ("fluency", "interaction") else new  # No ruling bears on these two.
+        for old, new in zip(found.dimensions, dimensions(evidence), strict=True)
+    ]
     scores = tuple(
-        found.model_copy(update={"score": given[found.name], "parts": ()}) if found.name in given else found
-        for found in dimensions(evidence)
+        one.model_copy(update={"score": given[one.name], "parts": ()}) if one.name in given else one
+        for one in fresh
     )
+    return found.model_copy(update=_conclusions(evidence, scores))
+
+
+def _conclusions(evidence: Evidence, scores: tuple[Dimension, ...]) -> dict[str, Any]:
+    """The fields of an assessment that follow from its evidence and scores."""
+    targets = target_uses(evidence)
     scored = [dimension for dimension in scores if dimension.score is not None]
     weakest = min(scored, key=lambda dimension: dimension.score or 0) if len(scored) > 1 else scores[0]
     return {
         "evidence": evidence,
         "dimensions": scores,
-        "went_well": _went_well(evidence, scores),
+        "targets": targets,
+        "went_well": _went_well(evidence, scores, targets),
         "focus": weakest.advice,
     }
 
@@ -104,15 +120,23 @@ def without_quotations(report: Report) -> Report:
             for one in found.dimensions
         ),
         "scene_skills": tuple(one.model_copy(update={"quote": None}) for one in found.scene_skills),
+        "targets": tuple(
+            one.model_copy(update={"right_lines": (), "wrong_lines": ()}) for one in found.targets
+        ),
         "focus": "",
         "examination": found.examination and found.examination.model_copy(update={"comments": ()}),
     }
     return report.model_copy(update={"assessment": found.model_copy(update=kept), "expired": True})
 
 
-def _went_well(evidence: Evidence, scores: Sequence[Dimension]) -> tuple[str, ...]:
+def _went_well(
+    evidence: Evidence, scores: Sequence[Dimension], targets: Sequence[TargetUse]
+) -> tuple[str, ...]:
+    """Up to three things that the learner did well, the best first."""
     met = sum(objective.met for objective in evidence.objectives)
-    praise = [f"You met {met} of {len(evidence.objectives)} goals."] if met else []
+    flawless = sorted((one for one in targets if one.right == one.chances > 1), key=lambda one: -one.right)
+    praise = [f"“{skill_name(one.skill)}” was right all {one.right} times." for one in flawless[:1]]
+    praise += [f"You met {met} of {len(evidence.objectives)} goals."] if met else []
     best = sorted(scores, key=lambda dimension: -(dimension.score or 0))
     praise += [_PRAISE[d.name] for d in best if d.name in _PRAISE and (d.score or 0) >= _GOOD]
     return tuple(praise[:3])

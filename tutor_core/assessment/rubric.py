@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from tutor_core.assessment.evidence import Evidence, MarkedLine
+from tutor_core.assessment.evidence import Evidence, Scale
+from tutor_core.assessment.targets import phrase_uses
 from tutor_core.language.cefr import Band, level_of
-from tutor_core.language.safety import unfit
 from tutor_core.language.sentence_form import asks
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import FUNCTION_WORDS
@@ -17,7 +17,8 @@ from tutor_core.records import Frozen
 Name = Literal["grammar", "vocabulary", "fluency", "interaction", "task"]
 NAMES: tuple[Name, ...] = get_args(Name)
 
-FEWEST_WORDS = 15
+_FEWEST_WORDS, _FEWEST_LINES, _STEP = 30, 3, 10
+_CORRECTION_COST: dict[Band, int] = {"A1": 2, "A2": 3, "B1": 4, "B2": 6, "C1": 8}
 WORD_SKILLS = ("spelling", "word_choice", "word_forms")
 _LINE_LENGTH: dict[Band, int] = {"A1": 6, "A2": 8, "B1": 11, "B2": 15, "C1": 19}
 _WORDS_A_MINUTE: dict[Band, int] = {"A1": 60, "A2": 80, "B1": 100, "B2": 120, "C1": 135}
@@ -27,14 +28,6 @@ _TIMED_POINTS = 60
 _JOINED = re.compile(
     r"\w.*\b(?:and|but|or|so|because|if|when|although|though|which|who|while|since|unless|whereas)\b.*\w"
     r"|\b(?:however|then|also|therefore|because|if|although)\b"
-)
-_POLITE = re.compile(
-    r"\b(?:please|thanks?|sorry|excuse me|(?:could|would) (?:you|i|we)|may i|(?:i|we)(?:'d| would) (?:like|love|be)"
-    r"|i'm afraid|appreciate|grateful|wonder\w*|hello|hi|good (?:morning|afternoon|evening)|nice to|i understand"
-    r"|good (?:point|idea|question)|(?:good)?bye)\b"
-)
-_BLUNT = re.compile(
-    r"(?:^|[.!] )(?:give me|bring me|hurry up|do it|you must|you're wrong|you are wrong|whatever)\b"
 )
 
 
@@ -57,25 +50,46 @@ class Dimension(Frozen):
     parts: tuple[Part, ...] = ()
 
 
+def scale_for(level: Band) -> Scale:
+    """The scale for a new report. A beginner's mistake costs less, and no score is finer than tens."""
+    return Scale(
+        fewest_words=_FEWEST_WORDS,
+        fewest_lines=_FEWEST_LINES,
+        correction_cost=_CORRECTION_COST[level],
+        step=_STEP,
+    )
+
+
 def dimensions(evidence: Evidence) -> tuple[Dimension, ...]:
     """Scores grammar, vocabulary, fluency, interaction and task.
 
     With too few of the learner's own words, only the task is scored.
     """
     found = [word for line in evidence.own for word in words(line)]
-    if len(found) < FEWEST_WORDS:
-        note = f"You said {counted(len(found), 'word')} of your own. A score needs {FEWEST_WORDS}."
+    scale = evidence.scale
+    if len(found) < scale.fewest_words or len(evidence.own) < scale.fewest_lines:
+        said = f"{counted(len(found), 'word')} of your own, in {counted(len(evidence.own), 'line')}"
+        note = f"You said {said}. A score needs {scale.fewest_words} words and {scale.fewest_lines} lines."
         advice = "Answer in whole sentences, in your own words."
         return (
             *(Dimension(name=name, observation=note, advice=advice) for name in NAMES[:4]),
             _task(evidence),
         )
-    return (
+    scored = (
         _grammar(evidence),
         _vocabulary(evidence, found),
         _fluency(evidence, found),
         _interaction(evidence),
-        _task(evidence),
+    )
+    return (*(_rounded(one, scale.step) for one in scored), _task(evidence))
+
+
+def _rounded(dimension: Dimension, step: int) -> Dimension:
+    """The dimension with its score in whole steps. Only a faultless one reaches 100."""
+    if dimension.score in (None, 100):
+        return dimension
+    return dimension.model_copy(
+        update={"score": min(round((dimension.score or 0) / step) * step, 100 - step)}
     )
 
 
@@ -84,9 +98,13 @@ def _grammar(evidence: Evidence) -> Dimension:
         return _waiting("grammar")
     slips = [(line, c) for line in evidence.lines for c in line.corrections if c.skill not in WORD_SKILLS]
     rate = 100 * len(slips) / evidence.english_words
-    rule = "Start from 100. Lose 6 for each grammar correction in 100 words."
+    cost = evidence.scale.correction_cost
+    rule = f"Start from 100. At {evidence.level}, lose {cost} for each grammar correction in 100 words."
     part = _part(
-        rule, f"{counted(len(slips), 'correction')} in {evidence.english_words} words", 1 - 0.06 * rate, 100
+        rule,
+        f"{counted(len(slips), 'correction')} in {evidence.english_words} words",
+        1 - cost * rate / 100,
+        100,
     )
     if not slips:
         line = max(evidence.own_lines, key=lambda line: len(line.text))
@@ -120,7 +138,7 @@ def _vocabulary(evidence: Evidence, found: Sequence[str]) -> Dimension:
             30,
         ),
     )
-    unused = [term for term in evidence.vocabulary if plain(term) not in plain(" ".join(evidence.own))]
+    unused = [one.phrase for one in phrase_uses(evidence) if not one.used]
     advice = (
         f"Try these next time: {', '.join(unused[:3])}." if unused else "Add details: say which, how and why."
     )
@@ -200,11 +218,13 @@ def _timing(evidence: Evidence) -> tuple[Part, ...]:
 
 
 def _interaction(evidence: Evidence) -> Dimension:
+    if evidence.unchecked:
+        return _waiting("interaction")
     lines = evidence.lines
     replies = [line for line in lines if line.responds]
     questions = [line for line in replies if asks(line.text)]
-    polite = [line for line in replies if _POLITE.search(plain(line.text))]
-    blunt = [line for line in lines if line not in polite and _is_blunt(line)]
+    polite = [line for line in replies if line.tone == "polite"]
+    blunt = [line for line in lines if line.tone == "blunt"]
     parts = (
         _part(
             "Reply in English and stay in the scene.",
@@ -214,7 +234,7 @@ def _interaction(evidence: Evidence) -> Dimension:
         ),
         _part("Ask a question of your own.", counted(len(questions), "question"), len(questions), 20),
         _part(
-            "Use polite words in 2 lines. A blunt or rude line cancels one.",
+            "Be polite in 2 lines. A blunt or rude line cancels one.",
             f"{len(polite)} polite, {len(blunt)} blunt",
             (len(polite) - len(blunt)) / 2,
             30,
@@ -231,7 +251,7 @@ def _interaction(evidence: Evidence) -> Dimension:
             ("This could sound rude:", blunt),
             ("You were polite here:", polite),
             ("You asked a question here:", questions),
-            ("You answered, but did not ask or use polite words, as in:", evidence.own_lines),
+            ("You answered, but did not ask or say anything polite, as in:", evidence.own_lines),
         )
         if found
     )
@@ -252,10 +272,6 @@ def _task(evidence: Evidence) -> Dimension:
     if not met:
         return _scored("task", f"You met {found}. You ended with:", evidence.lines[-1].text, advice, part)
     return _scored("task", f"You met {found}, for example with:", met[-1].line, advice, part)
-
-
-def _is_blunt(line: MarkedLine) -> bool:
-    return bool(_BLUNT.search(plain(line.text)) or unfit(line.text))
 
 
 def _part(rule: str, found: str, share: float, out_of: int) -> Part:

@@ -28,12 +28,19 @@ class Skill(Frozen):
     """Objectives that need the skill and fit almost any scene."""
     question: str = ""
     """Small talk, fit for almost any scene, whose answer needs the skill."""
+    task: str = ""
+    """Only for a function, which is used but never corrected: what the learner does, as an order."""
 
 
 @cache
 def catalogue() -> dict[str, Skill]:
     entries = tomllib.loads(files(__package__).joinpath("skills.toml").read_text("utf-8"))
     return {skill_id: Skill(**entry) for skill_id, entry in entries.items()}
+
+
+def skill_name(target: str) -> str:
+    """The name to show for a skill's id. A teacher's own target is its name already."""
+    return catalogue()[target].name if target in catalogue() else target
 
 
 def _known(skill_id: str) -> str:

@@ -8,7 +8,9 @@ from cefrpy import CEFRAnalyzer
 from lemminflect import getAllLemmas
 from wordfreq import zipf_frequency
 
-WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+APOSTROPHES = "'’‘ʼ＇′`´"
+PLAIN_APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
+WORD = re.compile(rf"[^\W\d_]+(?:[{APOSTROPHES}][^\W\d_]+)*")
 _SENTENCE_END = re.compile(
     r"(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)(?<=[.!?])\s+(?![a-z])|\n+"
 )
@@ -22,7 +24,7 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+    return WORD.findall(unicodedata.normalize("NFKC", text.translate(PLAIN_APOSTROPHE)).lower())
 
 
 def sentences(text: str) -> list[str]:
@@ -81,7 +83,7 @@ def is_english(text: str) -> bool:
 
 def plain(text: str) -> str:
     """The text in lower case, with one kind of apostrophe and single spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
+    return " ".join(unicodedata.normalize("NFKC", text.translate(PLAIN_APOSTROPHE)).lower().split())
 
 
 @cache

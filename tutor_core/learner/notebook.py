@@ -9,6 +9,7 @@ from fsrs.card import CardDict
 from pydantic import Field
 
 from tutor_core.assessment.corrections import corrected
+from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
 from tutor_core.records import Record, now
 
@@ -19,7 +20,7 @@ _SCHEDULER = fsrs.Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzi
 class Card(Record):
     collection: ClassVar[str] = "cards"
 
-    kind: Literal["word", "sentence"]
+    kind: Literal["word", "sentence", "fix"]
     front: str
     back: str
     note: str = ""
@@ -37,6 +38,10 @@ class Card(Record):
     def due(self) -> datetime:
         return datetime.fromisoformat(self.schedule["due"]) if self.schedule else self.added
 
+    def is_due(self, today: datetime) -> bool:
+        """A card is due for the whole of its day. `today` is in the learner's time zone."""
+        return self.due.astimezone(today.tzinfo).date() <= today.date()
+
     def reviewed(self, recall: Recall, at: datetime) -> Self:
         """The card with its next review scheduled, from how well it was remembered."""
         before = fsrs.Card.from_dict(cast(CardDict, self.schedule)) if self.schedule else fsrs.Card(card_id=1)
@@ -50,15 +55,22 @@ def sentence_cards(report: Report, language: str | None) -> list[Card]:
         Card(
             id=f"{report.id}-{line.turn}",
             owner=report.owner,
-            kind="sentence",
-            front=line.text,
-            back=corrected(line.text, line.corrections),
             note=" ".join(dict.fromkeys(c.explained_in(language) for c in line.corrections)),
             added=report.at,
+            **_sides(line),
         )
         for line in report.assessment.evidence.lines
         if line.corrections
     ]
+
+
+def _sides(line: MarkedLine) -> dict[str, Any]:
+    """What a card tests: the whole line, or only the fixed words if the rest may still be wrong."""
+    if not line.partial:
+        return {"kind": "sentence", "front": line.text, "back": corrected(line.text, line.corrections)}
+    quotes = " and ".join(f"“{one.quote}”" for one in line.corrections)
+    fixes = ", ".join(f"{one.quote} → {one.fix}" for one in line.corrections)
+    return {"kind": "fix", "front": f"Fix only {quotes}: {line.text}", "back": fixes}
 
 
 def word_card(owner: str, word: str, meaning: str) -> Card:

@@ -9,7 +9,7 @@ from pydantic import Field
 from tutor_core.assessment.corrections import Correction
 from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.level import Estimate
-from tutor_core.assessment.report import Report, scoring
+from tutor_core.assessment.report import Report, rescored
 from tutor_core.language.cefr import Band, level_of
 from tutor_core.records import Record, now
 
@@ -69,7 +69,7 @@ def ruled(report: Report, remarks: Sequence[Remark]) -> Report:
     """The report with the teachers' rulings applied: struck corrections, objectives, scores and level."""
     if report.expired:
         return report
-    found, changes = report.assessment, dict[str, object]()
+    found = report.assessment
     struck = {key for key, verdict in verdicts(remarks).items() if verdict.kind == "strike"}
     scores = {remark.subject: int(remark.value) for remark in remarks if remark.kind == "score"}
     ticks = {remark.subject: remark.kind == "tick" for remark in remarks if remark.kind in ("tick", "untick")}
@@ -85,13 +85,14 @@ def ruled(report: Report, remarks: Sequence[Remark]) -> Report:
             for place, one in enumerate(found.evidence.objectives)
             for met in [ticks.get(objective_key(place), one.met)]
         )
-        changes |= scoring(
-            found.evidence.model_copy(update={"lines": lines, "objectives": objectives}), scores
+        found = rescored(
+            found, found.evidence.model_copy(update={"lines": lines, "objectives": objectives}), scores
         )
     for band in [cast(Band, remark.value) for remark in remarks if remark.kind == "level"][-1:]:
         level, words = level_of(band), found.estimate.words if found.estimate else 0
-        changes["estimate"] = Estimate(level=level, band=band, low=level, high=level, words=words)
-    return report.model_copy(update={"assessment": found.model_copy(update=changes)})
+        estimate = Estimate(level=level, band=band, low=level, high=level, words=words)
+        found = found.model_copy(update={"estimate": estimate})
+    return report.model_copy(update={"assessment": found})
 
 
 def objective_key(place: int) -> str:

@@ -1,13 +1,14 @@
 """A report's figures without its words. Charts and profiles read these, and they outlast the transcript."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
+from statistics import mode
 from typing import ClassVar
 
 from tutor_core.assessment.level import Estimate
 from tutor_core.assessment.report import Report
-from tutor_core.language.words import is_english
-from tutor_core.learner.chances import chances_in
+from tutor_core.assessment.targets import chances_by_line, errors_in
 from tutor_core.records import Record
 
 _A_REAL_TRY = 3
@@ -31,6 +32,8 @@ class Result(Record):
     words: int
     errors: dict[str, int]
     chances: dict[str, int]
+    marker: str = ""
+    """What found its errors. Format 1 did not record this."""
     spoken: bool = False
     """Whether most of its lines were spoken."""
     speech_rate: int | None = None
@@ -52,10 +55,21 @@ class Result(Record):
         return round(sum(self.scores.values()) / 5) if len(self.scores) == 5 else None
 
 
+def by_marker(results: Sequence[Result]) -> list[list[Result]]:
+    """The checked results, in groups that were marked alike. The group of the latest result comes first.
+
+    A better corrector finds more errors, so counts from two groups must not be compared.
+    """
+    groups: dict[str, list[Result]] = {}
+    for result in reversed(results):
+        if result.lines and result.chances:
+            groups.setdefault(result.marker, []).insert(0, result)
+    return [*groups.values()]
+
+
 def result_of(report: Report) -> Result:
     """Takes the figures from a report, leaving out the learner's words."""
     found, evidence = report.assessment, report.assessment.evidence
-    english = [line for line in evidence.lines if is_english(line.text)]
     return Result(
         **report.model_dump(include={"id", "owner", "at", "scenario", "title", "targets", "expired"}),
         estimate=found.estimate,
@@ -65,8 +79,9 @@ def result_of(report: Report) -> Result:
         goals=len(evidence.objectives),
         lines=sum(line.responds for line in evidence.lines),
         words=evidence.english_words,
-        errors=Counter(correction.skill for line in english for correction in line.corrections),
-        chances=sum(map(chances_in, english), Counter()),
+        errors=sum(map(errors_in, evidence.lines), Counter()),
+        chances=sum(chances_by_line(evidence), Counter()),
+        marker=mode([line.marker for line in evidence.lines if line.marker] or [""]),
         spoken=2 * sum(line.spoken for line in evidence.lines) > len(evidence.lines),
         speech_rate=evidence.speech_rate,
         doubtful=found.doubtful,

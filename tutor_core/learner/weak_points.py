@@ -1,15 +1,18 @@
 """Weak points: errors weighed against chances to make them, fading as the learner gets them right."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from tutor_core.assessment.corrections import Correction, corrected
 from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
 from tutor_core.language.words import sentences
-from tutor_core.learner.results import Result
+from tutor_core.learner.results import Result, by_marker
 from tutor_core.records import Frozen
 
 _RECENT = 12
+_SETTLED = 3
+"""Results from a new marker, after which those of the one before no longer count."""
 _FADE_AN_ATTEMPT, _FADE_A_RIGHT_USE = 0.9, 0.93
 _DOUBT = 4  # Chances added to every skill, so that one slip in one chance is not the worst weak point.
 _FAINTEST = 0.04
@@ -28,15 +31,32 @@ class WeakPoint(Frozen):
 class Slip(Frozen):
     report: str
     line: str
-    """The sentence that holds it, with every other mistake put right."""
+    """The sentence that holds it, with every other mistake put right. If that is not sure, it is as typed."""
     correction: Correction
 
 
 def weak_points(results: Sequence[Result]) -> list[WeakPoint]:
     """The skills that the learner has often got wrong lately, worst first. `results` is oldest first."""
-    recent = [result for result in results if result.lines and result.chances][-_RECENT:]
-    points = [_weak_point(skill, recent) for skill in {skill for result in recent for skill in result.errors}]
-    return sorted((p for p in points if p.weight >= _FAINTEST), key=lambda p: (-p.weight, p.skill))
+    points: dict[str, WeakPoint] = {}
+    seen = 0
+    for alike in by_marker(results):
+        if seen < _SETTLED:
+            recent = alike[-_RECENT:]
+            found = (
+                _weak_point(skill, recent) for skill in {skill for one in recent for skill in one.errors}
+            )
+            points = {point.skill: point for point in found if point.weight >= _FAINTEST} | points
+        seen += len(alike)
+    return sorted(points.values(), key=lambda point: (-point.weight, point.skill))
+
+
+def key_fixes(report: Report) -> list[Slip]:
+    """The two corrections that matter most, of different skills: a target first, then the commonest error."""
+    counts = Counter(one.skill for line in report.assessment.evidence.lines for one in line.corrections)
+    ranked = sorted(
+        counts, key=lambda skill: (skill not in report.targets, skill == "spelling", -counts[skill])
+    )
+    return [slips([report], skill)[0] for skill in ranked[:2]]
 
 
 def slips(reports: Sequence[Report], skill: str) -> list[Slip]:
@@ -51,7 +71,7 @@ def slips(reports: Sequence[Report], skill: str) -> list[Slip]:
 
 
 def _slip(report: str, line: MarkedLine, correction: Correction) -> Slip:
-    others = [one for one in line.corrections if one != correction]
+    others = [one for one in line.corrections if one != correction and not line.partial]
     text = corrected(line.text, others)
     start = correction.start + sum(len(o.fix) - len(o.quote) for o in others if o.start < correction.start)
     cursor = 0

@@ -21,5 +21,13 @@ class EmptyAnswer(ModelOutage):
     pass
 
 
+class InvalidAnswer(ModelOutage):
+    """The answer does not have the shape that was asked for."""
+
+    def __init__(self, model: str, answer: str, problem: str) -> None:
+        super().__init__(f"{model} did not give a usable answer ({problem}).")
+        self.answer, self.problem = answer, problem
+
+
 class TimedOut(ModelOutage):
     pass

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from tutor_core.errors import RehearseError, explain
 from tutor_core.llm.endpoint import GaveWay, Received
-from tutor_core.llm.failures import EmptyAnswer, ModelOutage, ModelSetupError, TimedOut
+from tutor_core.llm.failures import EmptyAnswer, InvalidAnswer, ModelOutage, ModelSetupError, TimedOut
 from tutor_core.llm.mask import Mask
 from tutor_core.llm.prompt import Prompt, quoted, read_json, strict_schema
 from tutor_core.llm.reasoning import has_unopened_reasoning, without_reasoning
@@ -128,7 +128,7 @@ class Gateway:
             started = time.monotonic()
             try:
                 return request(first, seconds)
-            except _Invalid as invalid:
+            except InvalidAnswer as invalid:
                 repair = {
                     "exchanges": (*first.exchanges, (first.ask, invalid.answer)),
                     "ask": f"That was not valid ({invalid.problem}). Send the whole corrected JSON object.",
@@ -220,7 +220,7 @@ class Gateway:
                 outcome = "gave_way"
             except ValidationError as error:
                 outcome, problem = "invalid", explain(error)
-                raise _Invalid(model.name, text, problem) from None
+                raise InvalidAnswer(model.name, text, problem) from None
             except RehearseError as error:
                 outcome, problem = "timed_out" if isinstance(error, TimedOut) else "failed", error.in_full
                 raise
@@ -272,9 +272,3 @@ class Gateway:
                     "schema": schema,
                 }
         return body
-
-
-class _Invalid(ModelOutage):
-    def __init__(self, model: str, answer: str, problem: str) -> None:
-        super().__init__(f"{model} did not give a usable answer ({problem}).")
-        self.answer, self.problem = answer, problem

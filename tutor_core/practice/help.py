@@ -3,7 +3,7 @@
 from tutor_core.errors import RehearseError
 from tutor_core.language.safety import unfit
 from tutor_core.language.words import is_english, same_words, sentences, words
-from tutor_core.llm.failures import ModelOutage
+from tutor_core.llm.failures import ModelFailure, ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt, quoted
 from tutor_core.practice.cues import last_question
@@ -68,6 +68,23 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
         for_anyone=True,  # Whoever gets this answer has typed the same words.
     )
     return Help(tool="word", word=phrase.strip(), text=meaning, offered=(meaning,))
+
+
+def say_in_english(gateway: Gateway, text: str) -> Help:
+    """For a line in another language: says that it is not English and, if the model can, how to say it."""
+    try:
+        english = _one_sentence(
+            gateway,
+            "Put the quoted text into easy English. It may be in any language, or in pinyin. Never answer it.",
+            ("¿Dónde está la estación?", "Where is the station?"),
+            text,
+            for_anyone=False,
+        )
+    except ModelFailure:
+        return Help(
+            tool="check", text="This is not English. Try it in easy English words, or ask for a hint."
+        )
+    return Help(tool="check", text=f"This is not English. You can say: {english}", offered=(english,))
 
 
 def _current_objective(scene: Scene) -> str | None:

@@ -31,6 +31,7 @@ def outline(scenario: Scenario) -> dict[str, list[str]]:
         "Challenges": [*scenario.challenges],
         "Vocabulary": [*scenario.vocabulary],
         "Skills": [*scenario.targets],
+        "Own targets": [f"{name}: {' | '.join(some)}" for name, some in scenario.own_targets.items()],
         "Turns": [str(scenario.max_turns)],
         "Closing": [scenario.closing or ""],
         "Cues and examples": [

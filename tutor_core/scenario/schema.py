@@ -91,6 +91,8 @@ class Scenario(Frozen):
     challenges: Texts = ()
     vocabulary: Texts = ()
     targets: tuple[SkillId, ...] = ()
+    own_targets: dict[Text, Annotated[Texts, Field(min_length=1, max_length=5)]] = Field({}, max_length=5)
+    """Functions that the catalogue lacks: what the learner should do, with examples of it."""
     max_turns: int = Field(10, ge=1, le=60)
     closing: Text | None = None
     objective_guides: dict[Text, ObjectiveGuide] = {}

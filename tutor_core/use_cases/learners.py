@@ -1,5 +1,6 @@
 """Finds learners, saves their preferences, and keeps their results and cards in step with their reports."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from tutor_core.assessment.report import Report
@@ -116,7 +117,11 @@ def update_from_report(workspace: Workspace, stored: Report) -> Result:
     store, owner = workspace.store, stored.owner
     with store.exclusive(f"memory-{owner}"):
         (report,) = reports(workspace, owner, [stored.id])
-        store.put(result := result_of(report))
+        result = result_of(report)
+        for kept in [] if result.marker else store.find(Result, owner, report.id):
+            # A report of format 1 does not hold its chances. Only its result does.
+            result = result.model_copy(update={"chances": Counter(kept.chances) | Counter(result.errors)})
+        store.put(result)
         if not report.expired:
             language = next((learner.first_language for learner in store.find(Learner, owner)), None)
             old = {card.id: card for card in store.find(Card, owner) if card.id.startswith(f"{report.id}-")}

@@ -13,9 +13,8 @@ from tutor_core.assessment.corrections import check_by_rules
 from tutor_core.downloads import fetch
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job, Jobs
-from tutor_core.language import encoder
 from tutor_core.language.embeddings import embed
-from tutor_core.language.reader import network
+from tutor_core.language.encoder import network
 from tutor_core.language.reader.judging import judge
 from tutor_core.language.words import word_level
 from tutor_core.llm.gateway import Gateway
@@ -86,8 +85,6 @@ class Workspace:
         self.jobs.start("word-lists", _load_word_lists)
         if self.routes["actor"].model:
             self.jobs.start("download/reader", self._prepare_reader)
-        if (coach := self.routes["coach"].model) and coach.local and coach.tier == "small":
-            self.jobs.start("download/tagger", _fetch_tagger)
 
     @contextmanager
     def with_temporary_store(self) -> Iterator[Self]:
@@ -138,11 +135,3 @@ def _load_word_lists(job: Job) -> None:
     """Loads the word lists early, or each learner of a class that starts together would load them at once."""
     check_by_rules("Hola, she go to teh shop and buyed two appel.")
     word_level("ready")
-
-
-def _fetch_tagger(job: Job) -> None:
-    fetch(
-        encoder.REPO,
-        encoder.WEIGHTS,
-        lambda done, total: job.show("Downloading the grammar checker", done / (total or 1)),
-    )

@@ -5,10 +5,11 @@ from datetime import timedelta
 
 import pytest
 
+from tests.coaching import proofread
 from tests.conftest import settle
 from tests.loopback import Status
 from tests.sample_school import SLIP, files_with, me, profile, reported
-from tests.samples import HAPPENED, LONG_LINES, sketch, unchanged
+from tests.samples import HAPPENED, LONG_LINES, sketch
 from tutor_core.errors import RehearseError
 from tutor_core.practice.scene import replay
 from tutor_core.records import now
@@ -67,7 +68,7 @@ def test_lines_that_the_coach_missed_count_neither_way_and_are_checked_later(
     restart()
     assert profile(workspace).weak_points == before
 
-    talkative.always("coach", unchanged)
+    talkative.always("coach", proofread(uses=["agreement"]))
     housekeeping.finish_pending(workspace)
     assert not workspace.jobs.under("reply/"), "The next try is not due yet."
     monkeypatch.setattr(housekeeping, "now", lambda: now() + timedelta(minutes=2))

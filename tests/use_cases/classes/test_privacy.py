@@ -140,7 +140,7 @@ def test_expiry_takes_the_words_and_leaves_scores_counts_rulings_and_the_noteboo
     assert files_with(home, MARKER) == []
     for kind, fate in privacy.PERSONAL.items():
         left = len(store.find(kind, amira.id))
-        assert {"deleted": left == 0, "kept": left == had[kind], "emptied": left > 0}[fate], kind
+        assert {"deleted": left == 0, "kept": left == had[kind], "emptied": left > 0}[fate.split()[0]], kind
     after = profile(school.amira)
     assert (after.band, after.weak_points) == ("C1", before.weak_points)
     assert after.results[0] == before.results[0].model_copy(update={"expired": True})

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from tests.coaching import by_line, proofread
 from tests.conftest import settle
 from tests.loopback import Status, Stream
 from tests.samples import LONG_LINES
@@ -44,10 +45,11 @@ def test_a_report_has_corrections_objectives_a_level_and_five_scores_with_eviden
     assert [goal.line for goal in found.evidence.objectives] == [LONG_LINES[0], LONG_LINES[2], None]
     assert found.estimate.low < found.estimate.level < found.estimate.high
     assert [d.name for d in found.dimensions] == ["grammar", "vocabulary", "fluency", "interaction", "task"]
+    assert all(dimension.score % 10 == 0 for dimension in found.dimensions[:4])
     for dimension in found.dimensions:
         assert dimension.quote in LONG_LINES
         assert sum(part.out_of for part in dimension.parts) == 100
-        assert dimension.score == sum(part.points for part in dimension.parts)
+        assert abs(dimension.score - sum(part.points for part in dimension.parts)) < 10
     assert [point.skill for point in profile(workspace).weak_points] == ["agreement"]
 
 
@@ -56,12 +58,15 @@ def test_errors_and_rudeness_lower_their_own_scores(workspace, talkative):
         "Hello, could you help me, please?",
         "I need a coat because it is cold.",
         "Thank you, she has two tickets.",
+        LONG_LINES[2],
     ]
     bad = [
         "Give me my coat now, you idiot.",
         "I needs a coat because it are cold.",
         "Hurry up, she have two ticket.",
+        LONG_LINES[0],
     ]
+    talkative.always("coach", by_line({good[0]: proofread(tone="polite"), bad[0]: proofread(tone="blunt")}))
     better, worse = (
         {d.name: d.score for d in finished(workspace, lines).assessment.dimensions} for lines in (good, bad)
     )
@@ -140,7 +145,7 @@ def test_checks_hold_back_while_a_crowd_waits_for_replies_and_none_is_lost(works
     talks = [
         turns.say(workspace, turns.start(workspace, learner, "wet_coat"), LONG_LINES[0]) for _ in range(6)
     ]
-    talkative.always("coach", lambda body: begun.release() or Stream([release, LONG_LINES[0]]))
+    talkative.always("coach", lambda body: begun.release() or Stream([release, proofread()(body)]))
     for number in range(line_checks.CROWD):
         workspace.jobs.start(f"reply/other/{number}", lambda job: release.wait(30))
     for attempt in talks:

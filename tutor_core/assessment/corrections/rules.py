@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
-from tutor_core.assessment.corrections.fixes import Fix
+from tutor_core.assessment.corrections.fixes import Fix, kinds
 from tutor_core.assessment.corrections.patterns import encode, may_occur, occurs, spans
 from tutor_core.assessment.corrections.tokens import Token, sentences, tokenise
 from tutor_core.assessment.corrections.vocabulary import article_for, inflect
@@ -70,7 +70,7 @@ def rule_fixes(tokens: Sequence[Token], partner_line: str) -> Iterator[Fix]:
                 old = tuple(token.word for token in sentence[first:last])
                 new = _fixed(rule, old, sentence[last].word if last < len(sentence) else "")
                 if new != old:
-                    yield Fix(span.start + first, span.start + last, new, rule.kind)
+                    yield Fix(span.start + first, span.start + last, new, kinds()[rule.kind])
 
 
 def _fixed(rule: Rule, old: tuple[str, ...], following: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
-from tutor_core.assessment.corrections.fixes import Fix
+from tutor_core.assessment.corrections.fixes import Fix, kinds
 from tutor_core.assessment.corrections.tokens import Token
 from tutor_core.assessment.corrections.vocabulary import classes, in_dictionary, inflect, same_word
 from tutor_core.language.words import frequency
@@ -38,7 +38,10 @@ def irregular_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
             verbs = [stem for stem in stems if "BASE" in classes(stem) and frequency(stem) > _COMMON]
             if verbs and not inflect(verbs[0], "PAST").endswith("ed"):
                 yield Fix(
-                    at, at + 1, (inflect(verbs[0], "PARTICIPLE" if perfect else "PAST"),), "irregular_past"
+                    at,
+                    at + 1,
+                    (inflect(verbs[0], "PARTICIPLE" if perfect else "PAST"),),
+                    kinds()["irregular_past"],
                 )
         elif (
             word.endswith("s")
@@ -47,18 +50,18 @@ def irregular_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
         ):
             plural = stem if "PEOPLE" in classes(stem) else inflect(stem, "PLURAL")
             if plural in _IRREGULAR_PLURALS or plural.endswith("ves"):
-                yield Fix(at, at + 1, (plural,), "irregular_plural")
+                yield Fix(at, at + 1, (plural,), kinds()["irregular_plural"])
 
 
 def spelling_fixes(tokens: Sequence[Token]) -> Iterator[Fix]:
     """Yields a fix for each misspelt word that has one clear correction."""
     for at, token in enumerate(tokens):
         # With no context to go on, any capital may be a name's.
-        if token.text[0].islower() and not may_be_name(tokens, at) and (right := _respelt(token.word)):
-            yield Fix(at, at + 1, (right,), "spelling")
+        if token.text[0].islower() and not _may_be_name(tokens, at) and (right := _respelt(token.word)):
+            yield Fix(at, at + 1, (right,), kinds()["spelling"])
 
 
-def may_be_name(tokens: Sequence[Token], at: int) -> bool:
+def _may_be_name(tokens: Sequence[Token], at: int) -> bool:
     """Whether the word at this index could be a name.
 
     Chat writes names in lower case too, so the words before it count, and so does looking like pinyin.
@@ -94,17 +97,19 @@ def _respelt(word: str) -> str | None:
 
 
 def _typo_variants(word: str) -> Iterator[tuple[str, float]]:
-    """Each string one typo away, and how unlikely that typo is, in steps of the Zipf scale."""
+    """Each string one usual slip away, and how unlikely that slip is, in steps of the Zipf scale.
+
+    A stray letter is no usual slip: a word from another language often looks like one.
+    """
     short = 0.7 if len(word) < 6 else 0.0
     for at in range(len(word) + 1):
         head, tail = word[:at], word[at:]
         first = 1.0 if at == 0 else 0.0
         if len(tail) > 1:
             yield head + tail[1] + tail[0] + tail[2:], 0.0
-        if tail:
+        if tail and (head.endswith(tail[0]) or tail[0] in _VOWELS):
             yield head + tail[1:], 0.0 if head.endswith(tail[0]) else 0.7 + short + first
         for letter in ascii_lowercase:
             yield head + letter + tail, 0.0 if head.endswith(letter) else 0.3 + short / 2 + first
-            if tail:
-                by_ear = any(letter in sounds and tail[0] in sounds for sounds in (_VOWELS, "csz", "lr"))
-                yield head + letter + tail[1:], (0.3 if by_ear else 1.2) + short + first
+            if tail and any(letter in sounds and tail[0] in sounds for sounds in (_VOWELS, "csz", "lr")):
+                yield head + letter + tail[1:], 0.3 + short + first

@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from tutor_core.language.words import APOSTROPHES, PLAIN_APOSTROPHE
+
 _TOKEN = re.compile(
     r"(?P<address>(?:https?://|www\.)\S+|(?<![\w.])[\w.]+(?:@\w+)?\.(?:com|org|net|edu|cn|uk)\b)"
+    r"|(?i:(?:i|you|he|she|it|we|they|that|there|what) (?:m|re|s|ve|ll)(?= ))"  # A space for an apostrophe.
     r"|[$£€¥]?\d+(?:[.,:]\d+)*[^\W_]*"
-    r"|[^\W_]+(?:[-'’`´][^\W_]+)*"
+    rf"|[^\W_]+(?:[-{APOSTROPHES}][^\W_]+)*"
     r"|\S|\n"
 )
-_APOSTROPHES = str.maketrans("’`´", "'''")
+_CLITICS = {"m": "am", "re": "are", "s": "is", "ve": "have", "ll": "will", "d": "would"}
+_HOSTS = frozenset({"i", "you", "he", "she", "it", "we", "they", "that", "there", "what", "who"})
+_NEGATED = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
 # Chat drops apostrophes. "Its", "ill", "well" and "were" are words too, so they stay as typed.
 _BARE = {
     word.replace("'", ""): word
@@ -44,12 +49,21 @@ class Token:
     def is_name(self) -> bool:
         return self.text[0].isupper() and not self.opens and self.word.partition("'")[0] != "i"
 
+    def spelt_out(self) -> list[str]:
+        """Its words, with a contraction in full. A mark gives none."""
+        host, _, clitic = ("it's" if self.word == "its" else self.word).partition("'")
+        if host in _HOSTS and clitic in _CLITICS:
+            return [host, _CLITICS[clitic]]
+        if self.word in _NEGATED or (clitic == "t" and self.word in _BARE.values()):
+            return [_NEGATED.get(self.word, host[:-1]), "not"]
+        return [] if self.is_mark else [self.word]
+
 
 def tokenise(text: str) -> tuple[Token, ...]:
     """Splits the text into tokens, noting where each starts and whether it opens a sentence."""
     tokens, opens = [], True
     for found in _TOKEN.finditer(text):
-        word = found[0].lower().translate(_APOSTROPHES)
+        word = found[0].lower().translate(PLAIN_APOSTROPHE).replace(" ", "'")
         token = Token(found[0], found.start(), _BARE.get(word, word), opens)
         tokens.append(token)
         opens = word in ".!?\n" or (opens and token.is_mark)

@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tutor_core.assessment.level.lexicon import bare_words, is_known
+from tutor_core.language.topics import FUNCTION_WORDS
 from tutor_core.language.transcript import Turn
-from tutor_core.language.words import WORD, is_english, sentences
+from tutor_core.language.words import WORD, is_english, sentences, words
 
 # Runs shorter than this, such as "I would like to", are shared by chance.
 LONG_RUN = 6
 SHORT_SENTENCE = 4
 SHORT_RUN = 3
+_WORD_LIST = 9
 
 Run = tuple[str, ...]
 
@@ -101,6 +103,7 @@ def _english(text: str) -> str:
     latin = _OTHER_SCRIPT.sub(" ", unicodedata.normalize("NFKC", text))
     # A sentence of a word or two is often a name, so it stands or falls with the rest of its line.
     parts = [part for part in sentences(latin) if len(bare_words(part)) < SHORT_RUN or is_english(part)]
+    parts = [] if _is_a_word_list(latin) else [part for part in parts if not _is_a_word_list(part)]
     line = " ".join(" ".join(parts).split())
     known = [is_known(word) for word in bare_words(line)]
     if not any(known) or not is_english(line):
@@ -112,6 +115,12 @@ def _english(text: str) -> str:
         for place in range(start, start + SHORT_RUN)
     }
     return _without(line, mash)
+
+
+def _is_a_word_list(text: str) -> bool:
+    """Whether it is a string of words with next to no grammar between them. Even a beginner's has more."""
+    found = words(text)
+    return len(found) >= _WORD_LIST and sum(word in FUNCTION_WORDS for word in found) < len(found) / 10
 
 
 def _without(text: str, places: set[int]) -> str:

@@ -27,7 +27,7 @@ CLASS_SIZE, ENDPOINT_SECONDS = 30, 1.0
 _ROLES = """
 roles.reader = {model = "reader"}
 roles.actor = {model = "actor"}
-roles.coach = {model = "coach", stages = []}
+roles.coach = {model = "coach"}
 roles.assessor = {stages = []}
 """
 _ROUNDS = 6

@@ -29,6 +29,7 @@ _READING = json.dumps(
     {"kind": "answer", "mood": "fine", "says": "neither", "concern": False, "rude": False, "word": ""}
     | {"objectives": [], "facts": [], "actions": []}
 )
+_NO_MISTAKES = json.dumps({"corrected": "", "changes": [], "uses": [], "tone": "neutral", "better": None})
 
 
 @contextmanager
@@ -54,11 +55,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         time.sleep(float(sys.argv[1]))
-        # The coach gets its line back unchanged.
-        heard = body["messages"][-1]["content"].splitlines()[-1].partition(": ")[2]
         # The guard would stop a repeat, and the second try would be timed as the product's own.
         fresh = next(reply for reply in _REPLIES if reply not in str(body["messages"]))
-        text = {"actor": f"{fresh} Anything else?", "reader": _READING}.get(body["model"], heard or "Fine.")
+        text = {"actor": f"{fresh} Anything else?", "reader": _READING}.get(body["model"], _NO_MISTAKES)
         chunk = {"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]}
         stream = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode()
         with suppress(ConnectionError):

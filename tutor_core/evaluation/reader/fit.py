@@ -12,18 +12,20 @@ import torch
 from safetensors.numpy import load_file, save_file
 from torch.nn import functional
 
+from tutor_core.evaluation.learning import Learning
 from tutor_core.evaluation.reader import examples
 from tutor_core.evaluation.reader.examples import Example
-from tutor_core.evaluation.reader.learning import Learning
-from tutor_core.language.reader import claims, network, traits
-from tutor_core.language.reader.network import Array
+from tutor_core.language.encoder import network
+from tutor_core.language.encoder.network import Array
+from tutor_core.language.reader import claims, heads, traits
 
 _BATCH, _RATE, _WARM_UP, _SAVE_EVERY, _SAMPLE = 16, 4e-4, 30, 50, 300
 _COST_OF_A_MISS = {"actions": 1.5, "facts": 1.0, "answers": 0.6}
 """Beside 1 for a false claim that is accepted. An action that matters is confirmed first, so it can be bold."""
-_COST_OF_A_MISSED_OBJECTIVE, _COST_OF_A_MISSED_CONCERN = 0.7, 4.0
+_COST_OF_A_MISSED_OBJECTIVE, _COST_OF_A_MISSED_CONCERN = 0.7, 8.0
 _NEGATIVES, _ANSWERS_A_PASS, _DIALOGUE_REPEATS = 3, 900, 3
 _CHECKS_AT_ONCE, _CHECK_REPEATS = 6, 3
+_HEADS = {"classifier": (2, network.WIDTH), "traits": (traits.WIDTH, network.WIDTH * len(heads.SUMMARISED))}
 _CARELESS = str.maketrans("", "", string.punctuation.translate(str.maketrans("", "", "%$:")))
 _CREDIT = (
     f"An adapter for {network.REPO} (MIT). Fitted on model-written lines, Circa (Louis, Roth and "
@@ -36,11 +38,11 @@ _CREDIT = (
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--passes", type=click.IntRange(1), default=3, show_default=True)
 @click.option("--start-from", type=click.Path(exists=True, dir_okay=False), help="An adapter to go on from.")
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=network.ADAPTER)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=heads.ADAPTER)
 def main(corpora: Path, passes: int, start_from: str | None, out: Path) -> None:
     """Trains on `lines/` and on the folder's yes-or-no.jsonl and objectives.jsonl. Saves to --out as it goes."""
     torch.manual_seed(7)
-    model, chance = Learning(load_file(start_from) if start_from else {}), random.Random(start_from)
+    model, chance = Learning(load_file(start_from) if start_from else {}, _HEADS), random.Random(start_from)
     written = [one for one in examples.from_folder(examples.TRAINING) if not one.is_set_aside]
     checks = [one for one in written if one.task == "answers"]
     written = [one for one in written if one.task != "answers"]
@@ -48,7 +50,7 @@ def main(corpora: Path, passes: int, start_from: str | None, out: Path) -> None:
     dialogues = examples.dialogues(corpora / "objectives.jsonl", set_aside=False)
     with torch.no_grad():
         sample = [_packed(one._replace(claims={})) for one in chance.sample(written, _SAMPLE)]
-        model.centre_on(network.run(model, sample)[0])
+        model.centre("traits", heads.run(model, sample)[0])
     for _ in range(passes):
         located = [line for dialogue in dialogues for line in _located(model, dialogue)]
         lines = written + chance.sample(answers, _ANSWERS_A_PASS) + located * _DIALOGUE_REPEATS
@@ -84,7 +86,7 @@ def _train(model: Learning, lines: Sequence[Example], out: Path) -> None:
 def _located(model: Learning, dialogue: Sequence[Example]) -> list[Example]:
     """Credits each objective that a dialogue meets to its likeliest line, and says nothing of it for the others."""
     with torch.no_grad():
-        odds = network.run(model, [*map(_packed, dialogue)])[1].reshape(len(dialogue), -1)
+        odds = heads.run(model, [*map(_packed, dialogue)])[1].reshape(len(dialogue), -1)
     likeliest = dict(zip(dialogue[0].claims, odds.argmax(0).tolist(), strict=True))
     return [
         line._replace(
@@ -109,7 +111,7 @@ def _bundled(checks: Sequence[Example], chance: random.Random) -> Iterator[Examp
 def _packed(example: Example) -> network.Packed:
     if example.task == "answers":
         known, said = network.tokens(example.line), [*map(network.tokens, example.claims)]
-        return network.pack([], known, said, network.LONGEST_KNOWLEDGE)
+        return network.pack([], known, said, heads.LONGEST_KNOWLEDGE)
     prompt, line = map(network.tokens, claims.exchange(example.prompt, example.line))
     return network.pack(prompt, line, [*map(network.tokens, example.claims)])
 
@@ -154,13 +156,13 @@ def _buried(example: Example, others: Sequence[Example], chance: random.Random) 
 
 
 def _loss(model: Learning, batch: Sequence[Example]) -> Array:
-    summaries, odds = network.run(model, [*map(_packed, batch)])
+    summaries, odds = heads.run(model, [*map(_packed, batch)])
     truths = torch.tensor([float(holds) for one in batch for holds in one.claims.values()])
     costs = [_COST_OF_A_MISS.get(one.task, _COST_OF_A_MISSED_OBJECTIVE) for one in batch for _ in one.claims]
     loss = functional.binary_cross_entropy_with_logits(
         odds, truths, reduction="sum", pos_weight=torch.tensor(costs)
     )
-    for row, example in zip(network.trait_scores(model, summaries), batch, strict=True):
+    for row, example in zip(heads.trait_scores(model, summaries), batch, strict=True):
         for trait, right in example.traits.items():
             shares = row[traits.OUTPUTS[trait]].log_softmax(0)
             weight = 0.4 if trait != "concern" else _COST_OF_A_MISSED_CONCERN if right[0] else 1.0

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from tutor_core.downloads import fetch
-from tutor_core.jobs import runtime_lock
+from tutor_core.language.encoder import model, network
 from tutor_core.language.reader import claims as wording
-from tutor_core.language.reader import model, network
+from tutor_core.language.reader import heads
 from tutor_core.language.reader.traits import CHOICES, OUTPUTS, Traits
 from tutor_core.language.words import sentences
 
@@ -18,7 +17,6 @@ _PARTS_WITH_CLAIMS = 4
 _DILUTED = 40
 """Among more words than this, a short concern is lost, so each sentence is also read alone."""
 T = TypeVar("T")
-_RUNNING = runtime_lock()
 
 
 class Judgement(NamedTuple):
@@ -64,15 +62,14 @@ def facts_asked_for(prompt: str, line: str, facts: Sequence[str]) -> list[str]:
 def may_answer(known: str, question: str, answer: str) -> bool:
     """Whether an answer follows from what a character knows, or is harmless without a fact behind it."""
     claim = network.tokens(wording.can_answer(question, answer))
-    return bool(_run([network.pack([], network.tokens(known), [claim], network.LONGEST_KNOWLEDGE)])[1][0] > 0)
+    return bool(_run([network.pack([], network.tokens(known), [claim], heads.LONGEST_KNOWLEDGE)])[1][0] > 0)
 
 
 def _run(batch: Sequence[network.Packed]) -> tuple[network.Array, network.Array]:
     """The trait scores of each exchange, and the log odds of each claim."""
-    fetch(network.REPO, network.WEIGHTS)  # Outside the lock, which Python waits for as it exits.
-    with _RUNNING:
-        summaries, odds = network.run(model.load(), batch)
-        return network.trait_scores(model.load(), summaries), odds
+    with model.running(heads.ADAPTER) as reader:
+        summaries, odds = heads.run(reader, batch)
+        return heads.trait_scores(reader, summaries), odds
 
 
 def _parts(line: str) -> list[str]:

@@ -7,7 +7,7 @@ from tutor_core.assessment.report import Report
 from tutor_core.downloads import is_downloaded
 from tutor_core.errors import RehearseError
 from tutor_core.language import embeddings
-from tutor_core.language.reader import network
+from tutor_core.language.encoder import network
 from tutor_core.llm import model_files
 from tutor_core.llm.prompt import Prompt
 from tutor_core.llm.routes import Model

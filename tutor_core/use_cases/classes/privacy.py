@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal
 
 from tutor_core.assessment.examiner import Anchor
 from tutor_core.assessment.report import Report, without_quotations
+from tutor_core.downloads import DownloadFailed
 from tutor_core.errors import RehearseError
 from tutor_core.language.words import counted
 from tutor_core.learner.concern import Concern
@@ -39,7 +41,7 @@ from tutor_core.use_cases.workspace import Workspace
 SCHOOL_DAYS = 30
 # Every kind of record that a learner can own, and what expiry does to it. The learner's own record is last,
 # so that an erasure that was cut short can be run again.
-PERSONAL: dict[type[Record], Literal["deleted", "emptied", "kept"]] = {
+PERSONAL: dict[type[Record], Literal["deleted", "deleted once seen", "emptied", "kept"]] = {
     SignIn: "kept",
     Pass: "kept",
     Attempt: "deleted",
@@ -53,7 +55,7 @@ PERSONAL: dict[type[Record], Literal["deleted", "emptied", "kept"]] = {
     Anchor: "deleted",
     Report: "emptied",
     Remark: "emptied",
-    Concern: "kept",
+    Concern: "deleted once seen",
     Result: "kept",
     Card: "kept",
     Assignment: "kept",
@@ -162,7 +164,8 @@ def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) ->
     old = _old_attempts(workspace, learner.id, cutoff) + rooms
     for attempt in old:
         if replay(attempt).ended:  # Its scores must outlast it, even if nobody opened its report.
-            building.report_on(workspace, attempt)
+            with suppress(DownloadFailed):  # With no model to write it, the words must still go.
+                building.report_on(workspace, attempt)
     for room in rooms:
         _erase_from_shared(workspace, room)
         _delete_attempt_texts(workspace, learner.id, room.id)

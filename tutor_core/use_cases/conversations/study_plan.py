@@ -44,7 +44,7 @@ def plan(workspace: Workspace, learner: Learner, today: datetime) -> Plan:
         profile=profile,
         unfinished=unfinished,
         assignments=[*waiting.values()],
-        due_cards=sum(card.due <= today for card in cards(workspace, learner)),
+        due_cards=sum(card.is_due(today) for card in cards(workspace, learner)),
         picks=recommend(profile, [scenario for scenario in library if scenario.id not in planned]),
         done_this_week=sum(result.counts and result.at >= monday for result in profile.results),
         answered=[result for result in reversed(profile.results) if result.id in remarked],

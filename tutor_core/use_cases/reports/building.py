@@ -7,8 +7,9 @@ from itertools import takewhile
 from tutor_core.assessment.corrections import Checked
 from tutor_core.assessment.evidence import Evidence, ObjectiveResult, brief_of, mark
 from tutor_core.assessment.examiner import Anchor, Examination, examine
-from tutor_core.assessment.level import MIN_WORDS, count_words, own_english
+from tutor_core.assessment.level import MIN_WORDS, count_words, own_english, without_pasted
 from tutor_core.assessment.report import Assessment, Report, assess
+from tutor_core.assessment.rubric import scale_for
 from tutor_core.assessment.scene_skills import scene_skills
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
@@ -128,10 +129,18 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
     # The page and the background job both write the report. The lock makes the last use the newest checks.
     with workspace.store.exclusive(f"report-{attempt.learner}"):
         before = [report.assessment for report in workspace.store.find(Report, attempt.learner, attempt.id)]
-        met = _objectives_met(scene, before)
-        earlier = [one for one in workspace.store.find(Result, attempt.learner) if one.at < scene.ended.at]
-        carried = unrated_lines(workspace, sorted(earlier, key=lambda result: result.at))
-        assessment = assess(_evidence(scene, coach_notes(workspace, attempt), carried, met), carried)
+        met, notes = _objectives_met(scene, before), coach_notes(workspace, attempt)
+        if before and before[0].evidence.unchecked == sum(
+            line.id not in notes for line in scene.learner_lines
+        ):
+            assessment = before[0]  # Nothing new has been checked, so it stays as it was marked.
+        else:
+            earlier = [
+                one for one in workspace.store.find(Result, attempt.learner) if one.at < scene.ended.at
+            ]
+            carried = unrated_lines(workspace, sorted(earlier, key=lambda result: result.at))
+            assessment = assess(_evidence(attempt, scene, notes, carried, met), carried)
+            assessment = assessment.model_copy(update={"scene_skills": scene_skills(scene)})
         examination = examination or (before[0].examination if before else None)
         report = Report(
             id=attempt.id,
@@ -140,9 +149,7 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
             scenario=scenario.id,
             title=scenario.title,
             targets=scenario.targets,
-            assessment=assessment.model_copy(
-                update={"examination": examination, "scene_skills": scene_skills(scene)}
-            ),
+            assessment=assessment.model_copy(update={"examination": examination}),
         )
         workspace.store.put(report)
     if not before and scene.learner_lines:
@@ -151,8 +158,11 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
     return report
 
 
-def _evidence(scene: Scene, notes: dict[str, Checked], carried: list[str], met: dict[str, str]) -> Evidence:
+def _evidence(
+    attempt: Attempt, scene: Scene, notes: dict[str, Checked], carried: list[str], met: dict[str, str]
+) -> Evidence:
     scenario, turns = scene.scenario, scene.turns()
+    level = attempt.learner_level or scenario.level
     index = {line.id: place for place, line in enumerate(scene.lines)}
     strays = [
         index[line.id]
@@ -160,10 +170,12 @@ def _evidence(scene: Scene, notes: dict[str, Checked], carried: list[str], met: 
         if scene.reading(line).rude or scene.reading(line).kind in ("off_topic", "order")
     ]
     return Evidence(
-        level=scenario.level,
+        level=level,
+        scale=scale_for(level),
+        targets=(*scenario.targets, *scenario.own_targets),
         vocabulary=scenario.vocabulary,
         lines=mark(turns, {index[line]: note for line, note in notes.items() if line in index}, strays),
-        own=tuple(own_english(turns, brief_of(scenario), carried)),
+        own=tuple(without_pasted(own_english(turns, brief_of(scenario), carried))),
         objectives=tuple(
             ObjectiveResult(text=text, met=text in met, line=met.get(text)) for text in scenario.objectives
         ),

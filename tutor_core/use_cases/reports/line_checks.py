@@ -4,7 +4,8 @@ import threading
 from contextlib import nullcontext
 from typing import ClassVar
 
-from tutor_core.assessment.corrections import Checked, check_line
+from tutor_core.assessment.corrections import Checked, Lesson, check_line
+from tutor_core.assessment.evidence import lesson_of
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import Scene, replay
@@ -41,18 +42,19 @@ def check_lines(workspace: Workspace, attempt: Attempt) -> None:
     attempt = readings.read_new_lines(workspace, attempt)
     scene, gateway = replay(attempt).own_part(), attempts.gateway(workspace, attempt, own=True)
     done = coach_notes(workspace, attempt)
+    lesson = lesson_of(scene.scenario, attempt.learner_level or scene.scenario.level)
     for line in scene.learner_lines:
         if line.id not in done:
             crowded = sum(job.running for job in workspace.jobs.under("reply/").values()) >= CROWD
             with _FEW_AT_ONCE if crowded and not scene.ended else nullcontext():
-                checked = _check(gateway, scene, line)
+                checked = _check(gateway, scene, line, lesson)
             workspace.store.put(
                 LineCheck(id=line.id, owner=attempt.learner, attempt=attempt.id, checked=checked)
             )
             attempts.count(workspace, attempt, checked=1, corrected=bool(checked.corrections))
 
 
-def _check(gateway: Gateway, scene: Scene, line: Line) -> Checked:
+def _check(gateway: Gateway, scene: Scene, line: Line, lesson: Lesson) -> Checked:
     if scene.reading(line).concern:  # A learner who says that they are in trouble gets no corrections.
-        return Checked(corrections=())
-    return check_line(gateway, line.text, scene.prompt_for(line), bool(line.speech))
+        return Checked()
+    return check_line(gateway, line.text, scene.prompt_for(line), bool(line.speech), lesson)

@@ -16,6 +16,8 @@ from tutor_core.use_cases.workspace import Workspace
 class Retry(NamedTuple):
     corrections: tuple[Correction, ...]
     fixed: bool
+    partial: bool = False
+    """Whether the line may still have other mistakes."""
 
 
 def retry(workspace: Workspace, report: Report, line: MarkedLine, text: str) -> Retry:
@@ -28,16 +30,14 @@ def retry(workspace: Workspace, report: Report, line: MarkedLine, text: str) -> 
     refuse_long(text)
     typed, right = _spaced(words(text)), _spaced(words(corrected(line.text, line.corrections)))
     if typed == right:
-        return Retry((), True)
+        return Retry((), True, line.partial)
     if not is_english(text) or 2 * len({*words(text)} & {*words(line.text)}) < len({*words(line.text)}) / 2:
         raise RehearseError("Write the same line again in English, with the mistake fixed.")
     mistakes = [_around(line.text, correction) for correction in line.corrections]
     if any(mistake in typed and mistake not in right for mistake in mistakes):
         return Retry((), False)  # The model might miss this time what it found before.
-    found = check_line(
-        learners.gateway_for(workspace, report.owner, report.id), text, line.prompt
-    ).corrections
-    return Retry(found, not found)
+    found = check_line(learners.gateway_for(workspace, report.owner, report.id), text, line.prompt)
+    return Retry(found.corrections, not found.corrections, found.partial)
 
 
 def _around(text: str, correction: Correction) -> str:

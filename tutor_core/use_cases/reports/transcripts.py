@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from tutor_core.assessment.corrections import Checked, check_by_rules, check_line
+from tutor_core.assessment.corrections import Checked, Lesson, check_by_rules, check_line
 from tutor_core.assessment.evidence import Evidence, mark, partner_line, tick
 from tutor_core.assessment.examiner import examine
 from tutor_core.assessment.level import estimate_level, own_english
 from tutor_core.assessment.report import Assessment, assess
+from tutor_core.assessment.rubric import scale_for
 from tutor_core.language.transcript import LEARNER, Turn, refuse_long
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
@@ -22,7 +23,7 @@ def check(gateway: Gateway, text: str) -> Checked:
     return (
         check_line(gateway, text)
         if gateway.routes["coach"].model
-        else Checked(corrections=check_by_rules(text))
+        else Checked(corrections=check_by_rules(text), partial=True)
     )
 
 
@@ -36,17 +37,20 @@ def assess_transcript(
     for said in turns:
         refuse_long(said.text if said.by_learner else "")
     checks: dict[int, Checked] = {}
-    outage = None
+    own, outage = own_english(turns), None
+    estimate = estimate_level(own)
+    lesson = Lesson(level=estimate.band if estimate else "A1")
     try:
         for index, turn in enumerate(turns):
             if turn.by_learner and gateway.routes["coach"].model:
-                checks[index] = check_line(gateway, turn.text, partner_line(turns, index), turn.spoken)
+                checks[index] = check_line(
+                    gateway, turn.text, partner_line(turns, index), turn.spoken, lesson
+                )
     except ModelOutage as error:
         outage = error
-    own = own_english(turns)
-    estimate = estimate_level(own)
     evidence = Evidence(
-        level=estimate.band if estimate else "A1",  # With no scenario, the learner's level sets the bar.
+        level=lesson.level,
+        scale=scale_for(lesson.level),
         vocabulary=(),
         lines=mark(turns, checks),
         own=tuple(own),

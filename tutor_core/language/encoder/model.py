@@ -1,7 +1,9 @@
-"""Runs the reader's network on the CPU, with its adapter, in NumPy and ONNX Runtime."""
+"""Runs the network on the CPU, with an adapter, in NumPy and ONNX Runtime."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,18 +13,22 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
-from tutor_core.language.reader import network
-from tutor_core.language.reader.network import Array
+from tutor_core.downloads import fetch
+from tutor_core.jobs import runtime_lock
+from tutor_core.language.encoder import network
+from tutor_core.language.encoder.network import Array
 from tutor_core.records import refuse_newer
 
 _BLOCK = 128
+_RUNNING = runtime_lock()
 
 
 class Model:
     """A `network.Backend` for reading. Its large matrices take 8 bits a weight, and a quarter of the memory."""
 
-    def __init__(self, adapter: network.Weights) -> None:
-        weights = network.base_weights() | {name: value.astype(np.float32) for name, value in adapter.items()}
+    def __init__(self, adapter: network.Weights, depth: int) -> None:
+        weights = network.base_weights(depth)
+        weights |= {name: value.astype(np.float32) for name, value in adapter.items()}
         self._products = {}
         for name in [name.removesuffix(".up") for name in adapter if name.endswith(".up")]:
             whole = weights.pop(f"{name}.weight") + weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
@@ -30,7 +36,7 @@ class Model:
         self._weights = weights
 
     def embed(self, ids: list[int]) -> Array:
-        return self._weights["embeddings.word_embeddings.weight"][ids].astype(np.float32)
+        return network.embeddings(ids)
 
     def constant(self, values: NDArray[Any]) -> Array:
         return values
@@ -66,12 +72,27 @@ class Model:
         return np.concatenate(parts)
 
 
+@contextmanager
+def running(adapter: Path, depth: int = network.DEPTH) -> Iterator[Model]:
+    """Gives the model with this adapter, to one thread at a time. It is downloaded and loaded on first use."""
+    fetch(network.REPO, network.WEIGHTS)  # Outside the lock, which Python waits for as it exits.
+    with _RUNNING:
+        yield _load(adapter, depth)
+
+
 @cache
-def load() -> Model:
-    """The model with the adapter that ships with Rehearse."""
-    with safe_open(network.ADAPTER, "numpy") as file:
-        refuse_newer({"format": int(file.metadata()["format"])}, network.ADAPTER.name, network.ADAPTER_FORMAT)
-    return Model(load_file(network.ADAPTER))
+def metadata(adapter: Path) -> dict[str, str]:
+    """The notes in an adapter's file. A file from a newer release is refused."""
+    with safe_open(adapter, "numpy") as file:
+        notes: dict[str, str] = file.metadata()
+    refuse_newer({"format": int(notes["format"])}, adapter.name, network.ADAPTER_FORMAT)
+    return notes
+
+
+@cache
+def _load(adapter: Path, depth: int) -> Model:
+    metadata(adapter)
+    return Model(load_file(adapter), depth)
 
 
 def _product_with(matrix: NDArray[np.float32]) -> onnxruntime.InferenceSession:

@@ -1,27 +1,24 @@
-"""The reader's network, DeBERTa-v3, written once for NumPy (reading) and PyTorch (training).
+"""The network, DeBERTa-v3, written once for NumPy (reading) and PyTorch (training).
 
 An exchange and several claims about it share one sequence. Each claim attends to the exchange and to itself,
 and the exchange only to itself. So the exchange is read once, and no claim changes another's score.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
+from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from tutor_core.downloads import fetch
 
 REPO = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 VOCABULARY, WEIGHTS = "tokenizer.json", "model.safetensors"
-ADAPTER, ADAPTER_FORMAT = Path(__file__).with_name("adapter.safetensors"), 1
+ADAPTER_FORMAT = 1
 DEPTH, WIDTH, HEADS = 12, 768, 12
-SUMMARISED = (5, 8)
-"""The layers that traits are read from. The last ones keep little but a claim's verdict."""
 ADAPTED = (
     "attention.self.query_proj",
     "attention.self.key_proj",
@@ -32,9 +29,9 @@ ADAPTED = (
 )
 LONGEST_LINE = 96
 """In tokens. A longer line is read in parts."""
-LONGEST_KNOWLEDGE = 240
-_LONGEST_PROMPT, _LONGEST_CLAIM = 56, 80
+LONGEST_CLAIM, _LONGEST_PROMPT = 120, 56
 _START, _END = 1, 2
+_EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
 # DeBERTa tells distances apart exactly up to here. We treat any greater one as this.
 _REACH, _NO_DISTANCE = 128, 256
 _SCALE = (3 * WIDTH / HEADS) ** -0.5
@@ -98,7 +95,7 @@ def pack(
     said = slice(length - len(line[:longest]) - 1, length)
     places, owners = [*range(length)], [0] * length
     for number, claim in enumerate(claims, 1):
-        own = [*claim[:_LONGEST_CLAIM], _END]
+        own = [*claim[:LONGEST_CLAIM], _END]
         starts.append(len(ids))
         # Each claim is placed as if it alone followed the exchange, with a start token of its own.
         ids += [_START, *own]
@@ -113,30 +110,37 @@ def pack(
     return Packed(ids, starts, said, reach, mask, (distance + row[:, None]).ravel(), (distance + row).ravel())
 
 
-def run(backend: Backend, batch: Sequence[Packed]) -> tuple[Array, Array]:
-    """Runs the network. Returns a summary of each line, for `trait_scores`, and each claim's log odds."""
-    sizes, summaries = [len(one.ids) for one in batch], []
+def layers(backend: Backend, batch: Sequence[Packed], depth: int = DEPTH) -> Iterator[Sequence[Array]]:
+    """Runs the network. After each layer, yields a matrix for each sequence, with a row for each token."""
+    sizes = [len(one.ids) for one in batch]
     x = backend.normalise(backend.embed([token for one in batch for token in one.ids]), "embeddings")
-    for layer in range(DEPTH):
+    for layer in range(depth):
         name = f"encoder.layer.{layer}"
         parts = [backend.split(backend.dense(x, f"{name}.{part}"), sizes) for part in ADAPTED[:3]]
         heard = backend.stack([_attend(backend, name, *one) for one in zip(batch, *parts, strict=True)])
         x = backend.normalise(x + backend.dense(heard, f"{name}.{ADAPTED[3]}"), f"{name}.attention.output")
         wide = backend.gelu(backend.dense(x, f"{name}.{ADAPTED[4]}"))
         x = backend.normalise(x + backend.dense(wide, f"{name}.{ADAPTED[5]}"), f"{name}.output")
-        if layer in SUMMARISED:
-            read = zip(batch, backend.split(x, sizes), strict=True)
-            summaries.append(backend.stack([rows[one.line].mean(0)[None] for one, rows in read]).T)
-    verdicts = backend.stack(
-        [rows[one.starts] for one, rows in zip(batch, backend.split(x, sizes), strict=True)]
-    )
-    scores = backend.dense(backend.gelu(backend.dense(verdicts, "pooler.dense")), "classifier")
-    return backend.stack(summaries).T, scores[:, 0] - scores[:, 1]
+        yield backend.split(x, sizes)
 
 
-def base_weights() -> Weights:
-    """The hub model's weights, with each layer's distance tables added. The adapter leaves those alone."""
-    stored = load_file(fetch(REPO, WEIGHTS))
+def embeddings(ids: Sequence[int]) -> NDArray[np.float32]:
+    """A row for each token. The table is half of the model, so it stays in its file."""
+    table = _embedding_table()
+    return np.concatenate([table[token : token + 1] for token in ids]).astype(np.float32)
+
+
+@cache
+def _embedding_table() -> Any:
+    return safe_open(fetch(REPO, WEIGHTS), "numpy").get_slice(_EMBEDDINGS)
+
+
+def base_weights(depth: int = DEPTH) -> Weights:
+    """The hub model's first layers, with their distance tables added. An adapter leaves those alone."""
+    unused = (_EMBEDDINGS, *(f"deberta.encoder.layer.{layer}." for layer in range(depth, DEPTH)))
+    with safe_open(fetch(REPO, WEIGHTS), "numpy") as file:
+        names = file.keys()
+        stored = {name: file.get_tensor(name) for name in names if not name.startswith(unused)}
     weights = {  # Large matrices stay in 16 bits until they are used, to save memory.
         name.removeprefix("deberta."): value
         if value.size >= WIDTH**2 and "pooler" not in name
@@ -145,7 +149,7 @@ def base_weights() -> Weights:
     }
     table = weights["encoder.rel_embeddings.weight"][_NO_DISTANCE - _REACH : _NO_DISTANCE + _REACH + 1]
     table = normalised(table, weights, "encoder")
-    for layer in range(DEPTH):
+    for layer in range(depth):
         for part in ADAPTED[:2]:
             name = f"encoder.layer.{layer}.{part}"
             projected = table @ weights[f"{name}.weight"].astype(np.float32).T + weights[f"{name}.bias"]
@@ -157,12 +161,6 @@ def normalised(x: Array, weights: Weights, name: str) -> Array:
     x = x - x.mean(-1, keepdims=True)
     x *= ((x * x).mean(-1, keepdims=True) + 1e-7) ** -0.5
     return x * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
-
-
-def trait_scores(backend: Backend, summaries: Array) -> Array:
-    """A row of scores for each summary, in the order of `traits.CHOICES`."""
-    centred = (summaries - backend.weight("traits.centre")) / backend.weight("traits.spread")
-    return backend.dense(centred, "traits")
 
 
 def _attend(backend: Backend, layer: str, packed: Packed, *parts: Array) -> Array:

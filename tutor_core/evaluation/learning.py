@@ -1,6 +1,6 @@
-"""The reader's network in PyTorch, with a low-rank adapter (LoRA) as the only part that learns."""
+"""The encoder in PyTorch. Only a low-rank adapter (LoRA) and the heads over it learn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,8 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from tutor_core.language.reader import network, traits
-from tutor_core.language.reader.network import Array
+from tutor_core.language.encoder import network
+from tutor_core.language.encoder.network import Array
 
 _RANK, _DROPOUT = 16, 0.05
 # PyTorch compiles a kernel for each shape that it meets, so rows are padded to a few shapes.
@@ -19,12 +19,17 @@ _ROWS = 128
 class Learning:
     """A `network.Backend` whose `learned` weights have gradients."""
 
-    def __init__(self, start: network.Weights) -> None:
-        self._fixed = {name: torch.from_numpy(value) for name, value in network.base_weights().items()}
-        self.learned = {name: value for name, value in self._fixed.items() if name.startswith("classifier")}
-        self.learned["traits.weight"] = torch.zeros(traits.WIDTH, network.WIDTH * len(network.SUMMARISED))
-        self.learned["traits.bias"] = torch.zeros(traits.WIDTH)
-        for layer in range(network.DEPTH):
+    def __init__(
+        self, start: network.Weights, heads: Mapping[str, tuple[int, int]], depth: int = network.DEPTH
+    ) -> None:
+        """`heads` gives each head's outputs and inputs. One that the hub model lacks starts from zero."""
+        self._fixed = {name: torch.from_numpy(value) for name, value in network.base_weights(depth).items()}
+        self.learned = {
+            name: self._fixed.get(name, torch.zeros(shape))
+            for head, size in heads.items()
+            for name, shape in ((f"{head}.weight", size), (f"{head}.bias", size[:1]))
+        }
+        for layer in range(depth):
             for part in network.ADAPTED:
                 name = f"encoder.layer.{layer}.{part}"
                 self._fixed[f"{name}.weight"] = weight = self._fixed[f"{name}.weight"].bfloat16()
@@ -33,18 +38,18 @@ class Learning:
                 self.learned[f"{name}.up"] = torch.zeros(outputs, _RANK)
         self.learned |= {name: torch.from_numpy(value).float() for name, value in start.items()}
         for name, value in self.learned.items():
-            value.requires_grad_(name not in ("traits.centre", "traits.spread"))
+            value.requires_grad_(not name.endswith((".centre", ".spread")))
 
-    def centre_on(self, summaries: Array) -> None:
-        """Scales summaries like these to a mean of 0 and a spread of 1. Unscaled, traits are learnt too slowly."""
-        self.learned.setdefault("traits.centre", summaries.mean(0))
-        self.learned.setdefault("traits.spread", summaries.std(0))
+    def centre(self, head: str, inputs: Array) -> None:
+        """Notes how to scale a head's inputs to a mean of 0 and a spread of 1. Unscaled, it learns slowly."""
+        self.learned.setdefault(f"{head}.centre", inputs.mean(0))
+        self.learned.setdefault(f"{head}.spread", inputs.std(0))
 
     def saved(self) -> network.Weights:
         return {name: value.detach().numpy().astype(np.float16) for name, value in self.learned.items()}
 
     def embed(self, ids: list[int]) -> Array:
-        return self._fixed["embeddings.word_embeddings.weight"][ids].float()
+        return torch.from_numpy(network.embeddings(ids))
 
     def constant(self, values: NDArray[Any]) -> Array:
         return torch.from_numpy(values)
