@@ -62,7 +62,7 @@ def test_the_whole_loop_from_a_draft_to_the_draft_for_its_weak_point(page, studi
     expect(page.get_by_role("img", name="Done")).to_have_count(2)
     expect(page.get_by_text("You have said enough for a level.")).to_be_visible()
     press(page, "Finish and see my report")
-    expect(page.locator("del")).to_have_text("has")
+    expect(page.locator("del")).to_have_text(["has", "has"])  # As a key fix, and in its line.
     expect(page.get_by_text("The five scores")).to_be_visible()
 
     press(page, "See my progress")

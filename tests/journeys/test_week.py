@@ -59,7 +59,7 @@ def do_the_homework(page):
         expect(page.locator(".bubble.own").last).to_contain_text(line)
     expect(replies).to_have_count(len(LINES) + 1)
     press(page, "see my report")
-    expect(page.locator("del")).to_have_text("has")
+    expect(page.locator("del")).to_have_text(["has", "has"])  # As a key fix, and in its line.
     expect(page.get_by_text("Still checking")).to_have_count(0)
 
 

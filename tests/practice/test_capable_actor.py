@@ -147,9 +147,9 @@ def test_the_fallback_gets_the_prompt_of_its_own_tier(gateway_with, endpoint, ho
         toml.write(f'\n[models.spare]\nmodel = "spare"\nbase_url = "{endpoint.url}"\ntier = "small"')
     endpoint.always("reader", meaning(objectives=["Say what you lost"]))
     endpoint.script("actor", cut("Oh dear. What a day. I am so"))
-    endpoint.script("spare", "I see. Do you like buses? I do.")
+    endpoint.script("spare", "That is bad luck. Do you like buses? I do.")
     settings = load_settings()
     gateway = Gateway(plan_routes(settings, LocalModel("unused")), lambda trace: None)
     reply = Stage(gateway, built_in("lost_bag")).say("I lost my bag.")
-    assert reply.text == "I see. The driver wants to know your seat. Where did you sit on the bus?"
+    assert reply.text == "That is bad luck. The driver wants to know your seat. Where did you sit on the bus?"
     assert endpoint.asked("spare")[0]["messages"][0]["content"].startswith("Write the lines of Tomas")

@@ -29,7 +29,7 @@ def fluency(*speech):
     return dimensions(Evidence(level="B1", vocabulary=(), lines=lines, own=LONG_LINES, objectives=()))[2]
 
 
-@pytest.mark.parametrize("text", ["I recieve it.", "It is bigger then mine.", "My room. Is too noisy."])
+@pytest.mark.parametrize("text", ["I recieve it.", "Where is the resturant?", "My room. Is too noisy."])
 def test_spelling_and_full_stops_count_only_in_writing(text):
     assert check_by_rules(text) and not check_by_rules(text, spoken=True)
 

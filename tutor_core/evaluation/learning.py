@@ -88,4 +88,4 @@ class Learning:
         return list(x.split(sizes))
 
     def stack(self, parts: Sequence[Array]) -> Array:
-        return torch.cat(parts)
+        return torch.cat([*parts])

@@ -83,7 +83,8 @@ def is_english(text: str) -> bool:
 
 def plain(text: str) -> str:
     """The text in lower case, with one kind of apostrophe and single spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text.translate(PLAIN_APOSTROPHE)).lower().split())
+    text = WORD.sub(lambda word: word[0].translate(PLAIN_APOSTROPHE), text)  # Elsewhere a backtick is markup.
+    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
 
 
 @cache

@@ -132,7 +132,8 @@ def embeddings(ids: Sequence[int]) -> NDArray[np.float32]:
 
 @cache
 def _embedding_table() -> Any:
-    return safe_open(fetch(REPO, WEIGHTS), "numpy").get_slice(_EMBEDDINGS)
+    file: Any = safe_open(fetch(REPO, WEIGHTS), "numpy")
+    return file.get_slice(_EMBEDDINGS)
 
 
 def base_weights(depth: int = DEPTH) -> Weights:
