@@ -11,6 +11,8 @@ from tutor_core.language.skills import skill_name
 from tutor_core.learner.effects import FEWEST_CHANCES, Tally, effects
 from tutor_core.learner.profile import Profile
 
+_ALWAYS = "10 in 10"
+
 
 def in_report(assessment: Assessment) -> None:
     if assessment.targets:
@@ -29,12 +31,15 @@ def before_and_after(profiles: Iterable[Profile]) -> None:
     if not (found := effects(profile.results for profile in profiles)):
         return
     st.subheader("Did the practice work?", anchor=False)
-    clear = [effect for effect in found if effect.is_clear]
+    steady = [one for one in found if one.is_clear and _share(one.before) == _share(one.after) == _ALWAYS]
+    clear = [one for one in found if one.is_clear and one not in steady]
     literal.figures(
         (skill_name(one.skill), f"{_share(one.before)} → {_share(one.after)}", None) for one in clear
     )
     if clear:
         st.caption("How often it was right: up to the first scenario for that skill, and since then.")
+    if steady:
+        literal.labelled("Right before and after:", " · ".join(skill_name(one.skill) for one in steady))
     if unclear := [skill_name(effect.skill) for effect in found if not effect.is_clear]:
         literal.labelled(
             "Too little to tell yet:",

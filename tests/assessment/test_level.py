@@ -260,5 +260,15 @@ def test_sentences_pasted_among_a_beginners_lines_earn_no_level():
     assert rate(["Yes, of course.", "Thank you.", *pasted])
 
 
+def test_a_learners_own_right_lines_count_beside_their_broken_ones():
+    lines = [
+        "Yesterday I leave my bag on the bus.",
+        "I was sitting at the back. Can you send it to my home?",
+        "It is big blue backpack, inside have two book and my key.",
+        "I can pay by card and I will come back here tomorrow after school with my sister and her friend.",
+    ]
+    assert rate(lines).words == count_words(lines)
+
+
 def test_the_weights_hold_their_credit():
     assert "NICT" in fitted().credit

@@ -78,12 +78,19 @@ def _holds(line: list[frozenset[str]], phrase: list[frozenset[str]]) -> bool:
     )
 
 
+def _is_a_model(line: MarkedLine) -> bool:
+    """Whether the line can be shown with a tick, which would seem to vouch for all of it."""
+    return not (line.corrections or line.partial)
+
+
 def _target_use(skill: str, lines: list[tuple[MarkedLine, Counter[str]]]) -> TargetUse:
-    counted = [(line.text, chances[skill], errors_in(line)[skill]) for line, chances in lines]
+    counted = [(line, chances[skill], errors_in(line)[skill]) for line, chances in lines]
     return TargetUse(
         skill=skill,
         right=sum(chances - errors for _, chances, errors in counted),
         chances=sum(chances for _, chances, _ in counted),
-        right_lines=tuple(text for text, chances, errors in counted if chances and not errors)[:_QUOTED],
-        wrong_lines=tuple(text for text, _, errors in counted if errors)[:_QUOTED],
+        right_lines=tuple(line.text for line, chances, _ in counted if chances and _is_a_model(line))[
+            :_QUOTED
+        ],
+        wrong_lines=tuple(line.text for line, _, errors in counted if errors)[:_QUOTED],
     )

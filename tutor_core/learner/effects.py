@@ -27,7 +27,7 @@ class Effect(NamedTuple):
 
 
 def effects(learners: Iterable[Sequence[Result]]) -> list[Effect]:
-    """Sums each targeted skill over the learners, whose results are oldest first. The clear ones come first.
+    """Sums each targeted skill over the learners, whose results are oldest first. The weakest come first.
 
     For each learner, only results that were marked in the same way as their latest are compared.
     """
@@ -41,7 +41,7 @@ def effects(learners: Iterable[Sequence[Result]]) -> list[Effect]:
                 before += alike[:lesson]
                 after += alike[lesson:]
     found = [Effect(skill, _tally(skill, one), _tally(skill, other)) for skill, (one, other) in sides.items()]
-    return sorted(found, key=lambda effect: (not effect.is_clear, -effect.after.chances))
+    return sorted(found, key=lambda effect: effect.before.right / max(effect.before.chances, 1))
 
 
 def _tally(skill: str, results: Sequence[Result]) -> Tally:

@@ -21,7 +21,7 @@ _SHORT, _NEAR, _SMALL = 13, 2, 2
 # The rest are chances that the tagger gives. They were chosen on rows that it was not fitted on.
 _WORTH_A_REWRITE, _FAULTY = 0.1, 0.6
 _SECONDS_A_RULE, _SECONDS_A_REWRITE, _SECONDS_IN_A_FAULTY_LINE = 0.1, 0.9, 0.15
-_AGREED, _SURE = 0.03, 0.95
+_AGREED, _SURE = 0.25, 0.95
 _MAY_BE_WRONG, _STILL_WRONG = 0.3, 0.7
 
 

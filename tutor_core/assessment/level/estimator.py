@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from tutor_core.assessment.corrections import tagger
 from tutor_core.assessment.corrections.tokens import tokenise
 from tutor_core.assessment.level.lexicon import rated_words, spell_out
-from tutor_core.language.cefr import BANDS, Band, band_of
+from tutor_core.language.cefr import BANDS, Band, band_of, level_of
+from tutor_core.language.words import word_level
 from tutor_core.records import Frozen
 
 MIN_WORDS = 50
 WEIGHTS = Path(__file__).with_name("weights.json")
-_LONG_LINE, _FAR_ABOVE, _BROKEN = 12, 1.5, 0.5
+_LONG_LINE, _HARD_SHARE, _FAR_ABOVE, _BROKEN = 12, 0.2, 1.5, 0.5
 
 
 class Estimate(Frozen):
@@ -87,12 +88,19 @@ def _level(found: Sequence[str]) -> float:
     return float(np.clip(passages(found).mean(0) @ fitted().weights + fitted().intercept, 1, len(BANDS)))
 
 
+def _is_bookish(line: str) -> bool:
+    """Whether it is long and full of words from B1 up. One line is too little to judge by its level alone."""
+    found = rated_words([line])
+    hard = sum((word_level(word) or 0) >= level_of("B1") for word in found)
+    return len(found) >= _LONG_LINE and hard >= _HARD_SHARE * len(found)
+
+
 def without_pasted(lines: Sequence[str]) -> list[str]:
-    """The lines, less long and faultless ones that are far above the rest, if most of the rest are broken."""
-    if count_words(lines) < MIN_WORDS:
+    """The lines, less bookish and faultless ones that are far above the rest, if most of the rest are broken."""
+    if count_words(lines) < MIN_WORDS or not any(map(_is_bookish, lines)):
         return [*lines]
     is_broken = {line: tagger.tag("", tokenise(line)).worst_doubt > _BROKEN for line in lines}
-    long = [line for line in lines if count_words([line]) >= _LONG_LINE and not is_broken[line]]
+    long = [line for line in lines if _is_bookish(line) and not is_broken[line]]
     rest = [line for line in lines if line not in long]
     if not (long and rated_words(rest) and 2 * sum(is_broken[line] for line in rest) >= len(rest)):
         return [*lines]
