@@ -4,12 +4,12 @@ import streamlit as st
 
 from studio.admin import account_rows
 from studio.parts import literal, session, sign_in_screen
+from studio.teach import class_settings
 from tutor_core.school.accounts import StaffRole
 from tutor_core.use_cases.classes import rosters, sign_in
 
 workspace = session.workspace()
 accounts = sign_in.accounts(workspace)
-names = {account.id: account.name for account in accounts}
 ROLES: tuple[StaffRole, ...] = ("teacher", "admin")
 
 
@@ -28,4 +28,6 @@ with st.form(f"add/{len(accounts)}", width=480), literal.errors_shown():
 if classes := rosters.classes(workspace):
     st.subheader("Who teaches each class", anchor=False)
 for one in classes:
-    account_rows.teachers(workspace, names, one)
+    with st.container(border=True, gap="xsmall"):
+        literal.labelled(one.name, "")
+        class_settings.teachers(workspace, one)

@@ -1,16 +1,21 @@
 """Start a draft: with the drafter, by hand, or from files."""
 
+from typing import Any
+
 import streamlit as st
 
 from studio.parts import literal, session
 from studio.teach import scenario_form
+from tutor_core.errors import RehearseError
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue, skill_name
-from tutor_core.learner.profile import labels
+from tutor_core.language.words import counted
+from tutor_core.learner.profile import Learner, labels
 from tutor_core.scenario.draft import MAX_NOTES, Order
 from tutor_core.scenario.files import read_bytes
+from tutor_core.scenario.source_file import read_source
 from tutor_core.use_cases import browsing, learners
-from tutor_core.use_cases.authoring import draft_queue, drafting
+from tutor_core.use_cases.authoring import briefs, draft_queue, drafting
 
 workspace, me = session.workspace(), session.me()
 by = workspace.viewer.name
@@ -22,31 +27,50 @@ def start(order: Order, count: int = 1) -> None:
     session.go("review")
 
 
-def details(suggested: Order, key: str) -> tuple[str, list[str], str, int]:
-    with st.container(horizontal=True):
-        level = st.selectbox(
-            "Level", BANDS, BANDS.index(suggested.brief.level), key=f"level/{key}", width=120
-        )
-        count = st.number_input("How many drafts", 1, draft_queue.MAX_BATCH, width=160)
+def from_brief(group: list[Learner], key: str) -> None:
+    suggested = briefs.order_for(workspace, group)
+    topic = st.text_input("Topic (optional)", max_chars=200, placeholder="Returning a jacket to a shop")
     targets = st.multiselect(
         "Skills", SKILLS, suggested.brief.targets, skill_name, max_selections=3, key=f"skills/{key}"
     )
-    topic = st.text_input("Topic (optional)", max_chars=200, placeholder="Returning a jacket to a shop")
-    return level, targets, topic, count
-
-
-def from_topic() -> None:
-    level, targets, topic, count = details(Order(brief=drafting.brief(drafting.DEFAULT_LEVEL)), "topic")
-    notes = st.text_area("Lesson notes (optional)", max_chars=MAX_NOTES)
-    characters = st.number_input(
-        "Characters",
-        1,
-        3,
-        width=160,
-        help="With more than one, the scene gets a world with rules and endings.",
+    spanned = [suggested.brief.level, *suggested.other_levels]
+    levels = st.pills(
+        "Level, or several for a version of each",
+        BANDS,
+        selection_mode="multi",
+        default=spanned,
+        key=f"level/{key}",
     )
+    with st.expander("Words to practise, and source material"):
+        phrases = st.text_area("Words and phrases that must be practised, one on each line")
+        notes = st.text_area("Lesson notes", max_chars=MAX_NOTES)
+        file = st.file_uploader(
+            "A coursebook page or other text", ["pdf", "docx", "txt", "md"], max_upload_size=10
+        )
+        pasted = st.text_area("Or paste it")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        count = st.selectbox("How many drafts", range(1, draft_queue.MAX_BATCH + 1), width=140)
+        about = "With more than one, the scene gets a world with rules and endings."
+        details: dict[str, Any] = {"characters": st.selectbox("Characters", (1, 2, 3), width=140, help=about)}
+        details["audience"] = "adult" if st.checkbox("For adults only") else "all"
     if st.button("Write the draft", type="primary"):
-        start(Order(brief=drafting.brief(level, targets, topic, notes, characters)), count)
+        if not levels:
+            raise RehearseError("Choose a level.")
+        source = " ".join([read_source(file.getvalue(), file.name) if file else "", pasted]).strip()
+        wanted = [phrase for phrase in phrases.splitlines() if phrase.strip()]
+        first, *others = sorted(levels)
+        order = briefs.order_for(
+            workspace,
+            group,
+            first,
+            targets,
+            topic,
+            notes=notes.strip(),
+            phrases=wanted,
+            source=source,
+            **details,
+        )
+        start(order.model_copy(update={"other_levels": tuple(others)}), count)
 
 
 def from_weak_points() -> None:
@@ -54,14 +78,11 @@ def from_weak_points() -> None:
     names = labels([*everyone.values()])
     chosen = st.multiselect("Learners", names, [me.id] if me else [], names.__getitem__)
     group = [everyone[one] for one in chosen]
-    suggested = drafting.order_for(workspace, group)
-    if not suggested.reasons:
+    if not briefs.order_for(workspace, group).reasons:
         st.info(
             "No weak points yet. They come from the corrections in reports; until then, choose skills yourself."
         )
-    level, targets, topic, count = details(suggested, "/".join(chosen))
-    if st.button("Write the draft", type="primary"):
-        start(drafting.order_for(workspace, group, level, targets, topic), count)
+    from_brief(group, "/".join(chosen))
 
 
 def from_scenario() -> None:
@@ -71,25 +92,30 @@ def from_scenario() -> None:
     chosen = st.selectbox("Scenario", titles, format_func=titles.__getitem__)
     level = st.selectbox("New level", BANDS, 2, width=120)
     if st.button("Write the draft", type="primary"):
-        start(drafting.at_level(workspace, chosen, level))
+        start(briefs.at_level(workspace, chosen, level))
 
 
 def by_hand() -> None:
-    fields = scenario_form.essentials({}, "new")
+    fields = scenario_form.first_fields()
+    st.caption("Facts, challenges and the rest come next. From then on, every edit is saved as you make it.")
     if st.button("Save as a draft", type="primary"):
-        session.go("review", draft=drafting.by_hand(workspace, fields, by).id)
+        made = drafting.by_hand(workspace, fields, by)
+        scenario_form.clear_first_fields()
+        session.go("review", draft=made.id)
 
 
 def from_files() -> None:
-    files = st.file_uploader("Scenario files, up to 1 MB each", "json", accept_multiple_files=True)
+    files = st.file_uploader("Scenario files, up to 1 MB each", ["json", "txt"], accept_multiple_files=True)
     if st.button("Import as drafts", type="primary", disabled=not files):
         scenarios = [scenario for file in files for scenario, _ in read_bytes(file.getvalue(), file.name)]
-        drafting.import_scenarios(workspace, scenarios, by)
+        made = drafting.import_scenarios(workspace, scenarios, by)
+        same = f" Skipped {len(scenarios) - len(made)} that you have already." * (len(made) < len(scenarios))
+        st.session_state["done"] = f"Made {counted(len(made), 'draft')}.{same}"
         session.go("review")
 
 
 WAYS = {
-    "A topic": from_topic,
+    "A topic": lambda: from_brief([], "topic"),
     "Weak points": from_weak_points,
     "Another level": from_scenario,
     "By hand": by_hand,

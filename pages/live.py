@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from studio.parts import literal, session
+from studio.parts import literal, session, widgets
 from studio.parts.callbacks import fragment
 from studio.teach import live_controls
 from tutor_core.learner.profile import labels
+from tutor_core.school.classes import class_labels
 from tutor_core.use_cases.classes import live_console, rosters
 
 workspace = session.workspace()
@@ -46,15 +47,11 @@ def board(class_id: str) -> None:
 
 def overview() -> None:
     st.title("Live", anchor=False)
-    classes = {one.id: one.name for one in rosters.classes(workspace)}
+    classes = class_labels(rosters.classes(workspace))
     if not classes:
         st.info("Make a class first, on the Classes page. You can then follow its conversations here.")
         return
-    wanted = st.query_params.get("class", "")
-    at = [*classes].index(wanted) if wanted in classes else 0
-    st.query_params["class"] = chosen = st.selectbox(
-        "Class", classes, at, classes.__getitem__, "live_class", width=320
-    )
+    chosen = widgets.choose_in_address("Class", classes, "class")
     live_controls.everyone(workspace, chosen)
     board(chosen)
 

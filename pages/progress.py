@@ -4,7 +4,7 @@ import streamlit as st
 
 from studio.learn import progress_sections
 from studio.parts import literal, own_data, printouts, session, targets
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import homework, learners
 
 workspace, learner = session.workspace(), session.learner()
 profile, own = learners.profile(workspace, learner), session.is_me(learner)
@@ -24,10 +24,10 @@ if profile.results:
     if results:
         progress_sections.more_charts(learner, profile, results)
     progress_sections.history(learner, profile)
-    zone = session.zone()
+    zone, heading = session.zone(), f"progress up to {session.when(profile.results[-1].at)}"
     st.download_button(
         "Progress sheet to print",
-        lambda: printouts.sheets([learners.profile(workspace, learner)], zone),
+        lambda: printouts.reports([profile], {learner.id: homework.given(workspace, profile)}, heading, zone),
         "progress.html",
         icon=":material/print:",
     )

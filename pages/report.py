@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from studio.learn import homework_notes
 from studio.parts import (
     bubbles,
     debrief_tabs,
@@ -14,7 +15,7 @@ from studio.parts import (
     targets,
 )
 from studio.parts import report_sections as parts
-from studio.teach import marks_form
+from studio.teach import assignment_screen, marks_form
 from tutor_core.assessment.report import Report
 from tutor_core.learner.remarks import ruled
 from tutor_core.practice.events import Attempt
@@ -52,6 +53,8 @@ def body(original: Report, attempt: Attempt | None) -> None:
         if attempt and not own:
             marks_form.alerts(workspace, learner, attempt, assessment.doubtful)
         marks_form.said(remarks)
+        if own:
+            homework_notes.after(workspace, learner, original)
     targets.in_report(assessment)
     parts.highlights(ruled(original, remarks))
     parts.summary(assessment, by_teacher=any(remark.kind == "level" for remark in remarks))
@@ -77,7 +80,9 @@ def body(original: Report, attempt: Attempt | None) -> None:
 def show(attempt_id: str) -> None:
     stored = building.saved_report(workspace, learner, attempt_id)
     attempt = None if stored and stored.expired else turns.load(workspace, learner, attempt_id)
-    if not own:
+    if not own and learner.class_id and "assignment" in st.query_params:
+        assignment_screen.steps(workspace, learner.class_id, st.query_params["assignment"], attempt_id)
+    elif not own:
         session.back_to("classes", "The class", learner.class_id)
     if attempt and not replay(attempt).ended:
         if own:

@@ -5,28 +5,15 @@ from collections import Counter
 import streamlit as st
 
 from studio.parts import literal, scenario_picker, session
-from studio.teach import draft_progress, review_screen
-from tutor_core.language.skills import skill_name
+from studio.teach import draft_preview, draft_progress, review_screen
+from studio.teach.draft_preview import STATUSES
 from tutor_core.language.words import counted
-from tutor_core.scenario.draft import Draft, Status
+from tutor_core.scenario.draft import Draft
 from tutor_core.use_cases import browsing
 from tutor_core.use_cases.authoring import draft_queue, review
 from tutor_core.use_cases.conversations import turns
 
 workspace, me = session.workspace(), session.me()
-STATUSES: dict[Status, str] = {
-    "waiting": "Waiting",
-    "changes_requested": "Changes asked for",
-    "rejected": "Rejected",
-}
-
-
-def labels(draft: Draft) -> None:
-    source, skills = (
-        review_screen.SOURCES[draft.review.origin.source],
-        map(skill_name, draft.scenario.targets),
-    )
-    literal.tags([draft.scenario.level, STATUSES[draft.review.status], source, *skills])
 
 
 def just_approved(scenario_id: str) -> None:
@@ -80,17 +67,13 @@ def row(draft: Draft) -> None:
             literal.labelled(
                 draft.scenario.title, "", f"{found} · {draft.review.note or draft.scenario.setting}"
             )
-            labels(draft)
+            literal.tags(draft_preview.tags(draft))
         if st.button("Review", key=f"review/{draft.id}"):
-            review_screen.forget(draft)
             session.go("review", draft=draft.id)
 
 
 if "draft" in st.query_params:
     session.back_to("review", "All drafts")
-    opened = review.get(workspace, st.query_params["draft"])
-    literal.heading(opened.scenario.title, 1)
-    labels(opened)
-    review_screen.screen(workspace, opened, workspace.viewer.name)
+    review_screen.screen(workspace, st.query_params["draft"])
 else:
     queue()

@@ -9,7 +9,7 @@ if (root := str(Path(__file__).resolve().parent.parent)) not in sys.path:
 
 import streamlit as st
 
-from studio.parts import demo, literal, navigation, session, sign_in_screen, solo_access, status
+from studio.parts import demo, literal, navigation, session, sign_in_screen, solo_access, status, widgets
 from studio.teach import concern_banner
 from tutor_core.settings import load_settings
 
@@ -38,6 +38,11 @@ with literal.errors_shown():
             sign_in_screen.sidebar(workspace)
         elif sandbox := demo.sandbox():
             demo.controls(sandbox)
+        shown = (
+            st.query_params.get(name, "")
+            for name in ("attempt", "learner", "draft", "scenario", "assignment")
+        )
+        widgets.after_a_step("/".join([page.title, *shown]))
         status.draw(workspace)
         if workspace.viewer.is_staff:
             me = session.me() if navigation.is_for_learners(page) else None

@@ -9,7 +9,7 @@ from tests.coaching import proofread
 from tests.loopback import Loopback
 from tests.postgres import database, postgres  # noqa: F401
 from tests.sample_school import School
-from tests.samples import FRESH_REPLIES, SHOP, WRITTEN_CUE
+from tests.samples import ASKED, DESCRIBED, FRESH_REPLIES, HAPPENED, SHOP, WRITTEN_CUE
 from tests.speech.sound import WHISPER, AudioServer
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
@@ -37,12 +37,12 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def configure(home):
-    """Writes rehearse.toml. A model is named after its role. The actor and coach are capable."""
+    """Writes rehearse.toml. A model is named after its role. The actor, coach and drafter are capable."""
 
     def write(**changes):
         tables = []
         for role in ROLES:
-            stages = {"actor": ["improvise"], "coach": ["style"]}.get(role, [])
+            stages = {"actor": ["improvise"], "coach": ["style"], "drafter": ["full_draft"]}.get(role, [])
             entries = {
                 "model": "none" if role == "reader" else role,
                 "stages": stages,
@@ -92,8 +92,16 @@ def talkative(endpoint):
     """An actor that always has a new, harmless line, and a coach that changes nothing."""
     replies = itertools.cycle(FRESH_REPLIES)
     endpoint.always("actor", lambda body: WRITTEN_CUE if "response_format" in body else next(replies))
-    endpoint.always("coach", proofread())
+    endpoint.always("coach", lambda body: _learners_line(body) or proofread()(body))
     return endpoint
+
+
+def _learners_line(body):
+    """What the simulated learner of a trial says, if that is who is asked."""
+    lines = dict(zip(SHOP["objectives"], (f"{HAPPENED} I took it home.", DESCRIBED, ASKED), strict=True))
+    if '"your task"' in (ask := body["messages"][-1]["content"]):
+        return json.dumps({"sentence": lines.get(json.loads(ask)["your task"], "That is fine.")})
+    return None
 
 
 @pytest.fixture
@@ -156,6 +164,16 @@ def settle(workspace):
     """Waits for background work."""
     while running := [job for job in workspace.jobs.under("").values() if job.running]:
         assert running[0].done.wait(60)
+
+
+def pytest_collection_modifyitems(items):
+    """Spreads the slow browser tests through the run. Side by side, they would all fall to one worker."""
+    slow = [item for item in items if item.path.parent.name == "journeys"]
+    rest = [item for item in items if item.path.parent.name != "journeys"]
+    share = len(rest) // 3 + 1
+    items[:] = [
+        item for part in range(3) for item in (*slow[part::3], *rest[part * share : (part + 1) * share])
+    ]
 
 
 def pytest_sessionfinish(session):

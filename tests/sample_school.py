@@ -7,10 +7,10 @@ from tutor_core.learner.remarks import key_of
 from tutor_core.practice.scene import replay
 from tutor_core.records import now
 from tutor_core.school.accounts import VISITOR, Viewer
-from tutor_core.school.roster_file import Entry
+from tutor_core.school.roster import Entry
 from tutor_core.school.sample import Talk
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.classes import rosters, sign_in
+from tutor_core.use_cases.classes import enrolment, rosters, sign_in
 from tutor_core.use_cases.reports import building, line_checks
 
 PASSWORD = "a long test password"
@@ -33,7 +33,7 @@ class School:
         self.chen = self.enrolled("Chen", self.class_b)
 
     def enrolled(self, name, school_class):
-        ((one, self.codes[name]),) = rosters.enrol(self.owner, school_class.id, [Entry(name=name)]).items()
+        ((one, self.codes[name]),) = enrolment.enrol(self.owner, school_class.id, [Entry(name=name)]).items()
         return self.owner.seen_by(Viewer(id=one, name=name, role="learner"))
 
     def _staff(self, name):

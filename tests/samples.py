@@ -1,7 +1,9 @@
 """Model-written sample content that tests share."""
 
 import json
+import re
 
+from tutor_core.scenario.drafter.inventing import Plan
 from tutor_core.scenario.files import BUILT_IN
 from tutor_core.scenario.schema import Scenario
 
@@ -53,6 +55,20 @@ def shop(**changes):
     return Scenario.model_validate(SHOP | changes)
 
 
-def sketch(**changes):
-    """What a strong drafter answers."""
-    return json.dumps({key: value for key, value in (SHOP | changes).items() if key != "id"})
+def asks_for(body):
+    """The name of the shape that a request wants its answer in."""
+    return re.search(r'"title": "(\w+)", "type": "object"[^{]*$', body["messages"][0]["content"])[1]
+
+
+def sketch(problems=(), fields=("opener",), **changes):
+    """A capable drafter, who answers each step. Its review finds `problems`, and a note is about `fields`."""
+    glossary = [{"term": term, "meaning": "a useful word", "chinese": "词"} for term in SHOP["vocabulary"]]
+    plan = dict.fromkeys(Plan.model_fields, "A mix-up over a coat.")
+    steps = {
+        "Plan": plan,
+        "Verdict": {"problems": problems},
+        "Fields": {"fields": fields},
+        "Meaning": {"meaning": "fast"},
+        "Cue": {"line": "Well?"},
+    }
+    return lambda body: json.dumps(steps.get(asks_for(body), SHOP | {"glossary": glossary} | changes))

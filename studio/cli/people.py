@@ -21,7 +21,7 @@ def learner() -> None:
 def list_learners(as_json: bool) -> None:
     """Show every learner."""
     with opened() as workspace:
-        classes = {one.id: one.name for one in rosters.classes(workspace)}
+        classes = {one.id: one.name for one in rosters.classes(workspace, archived_too=True)}
         for one in learners.everyone(workspace):
             where = classes.get(one.class_id or "")
             if as_json:

@@ -12,12 +12,13 @@ from studio.cli.terminal import FILE, emit, json_option, note, opened, read_line
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import NARRATOR
 from tutor_core.language.words import counted
+from tutor_core.learner.profile import Learner
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import replay
 from tutor_core.scenario.files import read_file
 from tutor_core.scenario.schema import Scenario
-from tutor_core.use_cases import alerts, browsing, learners
+from tutor_core.use_cases import alerts, browsing, homework, learners
 from tutor_core.use_cases.authoring import review
 from tutor_core.use_cases.conversations import help, turns
 from tutor_core.use_cases.reports import building
@@ -38,7 +39,9 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
         opened("actor", "coach") as home,
         nullcontext(home) if name else home.with_temporary_store() as workspace,
     ):
-        chosen = find_scenario(workspace, scenario, drafts_too=not name)
+        # A learner is made only once the scenario is known to be there.
+        known = learners.find(workspace, name) if name else None
+        chosen = find_scenario(workspace, scenario, known, drafts_too=not name)
         workspace.gateway.require("actor")
         attempt = turns.start_with(workspace, learners.named(workspace, name or "Guest", create=True), chosen)
         show = note if as_json else say
@@ -66,10 +69,12 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
         _report(workspace, turns.end(workspace, attempt), as_json)
 
 
-def find_scenario(workspace: Workspace, wanted: str, drafts_too: bool = True) -> Scenario:
+def find_scenario(
+    workspace: Workspace, wanted: str, learner: Learner | None = None, drafts_too: bool = True
+) -> Scenario:
     path = Path(wanted)
     if not path.is_file() and path.suffix.lower() != ".json":
-        return browsing.get(workspace, wanted)
+        return homework.playable(workspace, learner, wanted) if learner else browsing.get(workspace, wanted)
     (scenario, as_draft), *more = read_file(path)
     if more:
         raise RehearseError(f"{path} holds several scenarios. Import it, or give a file with one.")

@@ -1,17 +1,20 @@
 """`draft` and `scenarios`."""
 
+from functools import cache
 from pathlib import Path
 
 import click
 
 from studio.cli.terminal import FILE, emit, json_option, note, opened, say, say_file, tell
+from tutor_core.errors import RehearseError
+from tutor_core.language.skills import skill_name
 from tutor_core.language.words import counted
-from tutor_core.scenario import files
+from tutor_core.scenario import files, source_file
 from tutor_core.scenario.changes import outline
 from tutor_core.scenario.draft import Draft
 from tutor_core.scenario.schema import Scenario
 from tutor_core.use_cases import browsing, learners
-from tutor_core.use_cases.authoring import drafting, review, versions
+from tutor_core.use_cases.authoring import briefs, drafting, review, trials, versions
 
 _BY = "the command line"
 
@@ -21,24 +24,71 @@ _BY = "the command line"
 @click.option("--target", "targets", multiple=True, metavar="SKILL", help="Up to three times.")
 @click.option("--topic", default="")
 @click.option("--learner", "name", help="Aim it at this learner's weak points.")
+@click.option(
+    "--phrase", "phrases", multiple=True, help="A word or phrase that must be practised. Repeatable."
+)
+@click.option("--source", type=FILE, help="Material to base it on: PDF, docx or text.")
+@click.option("--audience", type=click.Choice(["all", "adult"]), default="all")
+@click.option("--no-trial", is_flag=True, help="Do not have a simulated learner play it.")
 @json_option
-def draft(level: str | None, targets: tuple[str, ...], topic: str, name: str | None, as_json: bool) -> None:
+def draft(
+    level: str | None,
+    targets: tuple[str, ...],
+    topic: str,
+    name: str | None,
+    phrases: tuple[str, ...],
+    source: Path | None,
+    audience: str,
+    no_trial: bool,
+    as_json: bool,
+) -> None:
     """Write a draft scenario, to be reviewed."""
+    details = {"phrases": phrases, "source": _source_text(source) if source else "", "audience": audience}
     with opened() as workspace:  # A wrong option should not wait for a download.
-        order = drafting.order_for(
-            workspace, [learners.named(workspace, name)] if name else [], level, targets, topic
-        )
+        group = [learners.named(workspace, name)] if name else []
+        order = briefs.order_for(workspace, group, level, targets, topic, **details)
     if name and not order.brief.targets:
         note(f"{name} has no weak point that a scene can draw out yet, so this draft targets no skill.")
     with opened("drafter") as workspace:
-        made = drafting.draft(workspace, order, _BY, lambda step, share: note(f"{step}…"))
+        show = cache(lambda step: note(f"{step}…"))
+        (made,) = drafting.draft(workspace, order, _BY, lambda step, share: show(step))
+        note(f"The draft {made.id} can be read now.")
+        if not no_trial and trials.can_try(workspace):
+            try:
+                made = trials.try_out(workspace, made.id, lambda step, share: show(step))
+            except RehearseError as failure:
+                note(f"It has not been tried. {failure.in_full}")
+    for caveat in made.review.origin.caveats:
+        note(caveat)
+    trial = made.review.trial
     if as_json:
-        emit({"scenario": made.scenario.as_file(), **_verdict(made)})
+        extra = {
+            "caveats": made.review.origin.caveats,
+            "trial": trial and trial.model_dump(exclude={"played"}),
+        }
+        emit({"scenario": made.scenario.as_file(), **_verdict(made), **extra})
         return
     for field, texts in outline(made.scenario).items():
         if any(texts):
             say(f"{field}: {' | '.join(filter(None, texts))}")
+    if trial:
+        chances = [
+            f"{skill_name(skill)}: {counted(count, 'chance')}." for skill, count in trial.chances.items()
+        ]
+        say(
+            " ".join(
+                [
+                    f"A simulated learner met {sum(trial.goals.values())} of {len(trial.goals)} goals.",
+                    *chances,
+                ]
+            )
+        )
     say(_saved(made))
+
+
+def _source_text(path: Path) -> str:
+    with path.open("rb") as file:
+        return source_file.read_source(file.read(source_file.MAX_BYTES + 1), path.name)
 
 
 @click.group()
@@ -64,7 +114,10 @@ def import_files(paths: tuple[Path, ...], as_json: bool) -> None:
     """Make a draft of each scenario in the files."""
     found = [scenario for path in paths for scenario, _ in files.read_file(path)]
     with opened() as workspace:
-        for made in drafting.import_scenarios(workspace, found, _BY):
+        drafts = drafting.import_scenarios(workspace, found, _BY)
+        for skipped in sorted({one.id for one in found} - {one.id for one in drafts}):
+            note(f"Skipped {skipped}: it is here already, word for word.")
+        for made in drafts:
             if versions.latest(workspace, made.id):
                 note(f"{made.id} is already in the library. Approving this draft makes it the next version.")
             tell(as_json, _summary(made.scenario) | _verdict(made), _saved(made))
@@ -93,9 +146,12 @@ def export(ids: tuple[str, ...], as_json: bool) -> None:
 def approve(draft_id: str, reason: str, as_json: bool) -> None:
     """Move a draft into the library."""
     with opened() as workspace:
+        replaced = versions.latest(workspace, draft_id)
         scenario = review.approve(workspace, review.get(workspace, draft_id), _BY, reason)
         for finding in versions.history(workspace, scenario.id)[-1].decision.overruled:
             note(f"Overruled: {finding.field}: {finding.problem}")
+    if replaced:
+        note(f"It replaces “{replaced.title}”, which the Library page can bring back.")
     tell(as_json, _summary(scenario), f"Approved {scenario.id}.")
 
 

@@ -7,6 +7,7 @@ from tutor_core.language.cefr import BANDS
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.recommend import PLACEMENT
 from tutor_core.records import now
+from tutor_core.school.homework import Effort, Homework
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.conversations.study_plan import Plan
@@ -38,17 +39,25 @@ def find_level(workspace: Workspace, learner: Learner) -> None:
             _start(workspace, learner, PLACEMENT)
 
 
+def _about(homework: Homework, learner: Learner) -> str:
+    task, own = homework.assignment, homework.progress[learner.id]
+    needs = task.rule.still_needed(Effort.of(own.result)) if own.result else []
+    parts = [
+        f"From your teacher. It {'was' if own.due < now() else 'is'} due on {session.day(own.due)}.",
+        f"Your last try did not count yet. {' '.join(needs)}" if needs else f"It needs: {task.rule}.",
+        task.instructions,
+    ]
+    return " ".join(parts).strip()
+
+
 def today(workspace: Workspace, learner: Learner, plan: Plan) -> None:
     going = plan.unfinished[:2]
-    due = {
-        task.scenario: f"From your teacher. It {'was' if task.due < now() else 'is'} due on {session.day(task.due)}."
-        for task in plan.assignments
-    }
+    due = {one.assignment.scenario: _about(one, learner) for one in plan.assignments}
     for place, attempt in enumerate(going):
         why = f"You did not finish this. {due.pop(attempt.scenario.id, '')}"
         if literal.row(f"resume/{attempt.id}", attempt.scenario.title, why, "Go on", not place):
             session.go("practice", attempt=attempt.id)
-    for place, task in enumerate(task for task in plan.assignments if task.scenario in due):
+    for place, task in enumerate(task for task, _ in plan.assignments if task.scenario in due):
         if literal.row(f"task/{task.id}", task.title, due[task.scenario], "Start", not (place or going)):
             _start(workspace, learner, task.scenario)
     if plan.due_cards:

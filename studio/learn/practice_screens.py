@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from studio.parts import brief, chat, chat_box, literal, scenario_picker, session
+from studio.learn import homework_notes
+from studio.parts import brief, chat, chat_box, literal, scenario_picker, session, widgets
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import name_of, replay
-from tutor_core.use_cases import browsing
-from tutor_core.use_cases.authoring import draft_queue, drafting
+from tutor_core.use_cases import homework
+from tutor_core.use_cases.authoring import briefs, draft_queue
 from tutor_core.use_cases.conversations import shared_scenes, turns
 from tutor_core.use_cases.workspace import Workspace
 
@@ -24,6 +25,7 @@ def play(workspace: Workspace, learner: Learner, attempt: Attempt) -> None:
     # The goals come first so that, on a phone, the newest line is next to the keyboard.
     side, talk = st.columns([1, 2], gap="medium")
     with side:
+        needs = homework_notes.during(workspace, learner, attempt, scene)
         chat.beside(workspace, attempt, scene, learner)
     with talk:
         with st.container(border=True, gap="xxsmall"):
@@ -32,9 +34,13 @@ def play(workspace: Workspace, learner: Learner, attempt: Attempt) -> None:
             here = ", ".join(name_of(scenario, seat) for seat in scene.classmates)
             literal.notice(f"A classmate plays {here}." if here else ALONE)
         chat.conversation(workspace, attempt, scene, learner)
-        if st.button(
-            "See my report" if ended else "Finish and see my report", type="primary" if ended else "tertiary"
-        ):
+        if needs and not ended:
+            warning = f"It will not count as your homework yet. {' '.join(needs)}"
+            finished = widgets.confirmed("Finish now", warning, attempt.id, "flag")
+        else:
+            label = "See my report" if ended else "Finish and see my report"
+            finished = st.button(label, type="primary" if ended else "tertiary")
+        if finished:
             session.go("report", attempt=turns.end(workspace, attempt).id)
     chat_box.draw(workspace, attempt, scene, learner)
     if (learner.class_id or attempt.is_shared) and not ended:
@@ -50,7 +56,7 @@ def _ask_for_a_scenario(workspace: Workspace, learner: Learner) -> None:
         )
         st.caption("Leave out names and private details.")
         if st.form_submit_button("Ask for this scenario"):
-            draft_queue.order_drafts(workspace, drafting.request(workspace, learner, situation), "")
+            draft_queue.order_drafts(workspace, briefs.request(workspace, learner, situation), "")
             if workspace.viewer.is_staff:
                 session.go("review")
             st.success("Your teacher will read it first. Then you will find it here.")
@@ -65,7 +71,7 @@ def _with_classmates(workspace: Workspace, learner: Learner) -> None:
             )
     if shared_scenes.classmates(workspace, learner):
         with st.expander("Play with a classmate"):
-            for scenario in browsing.approved(workspace):
+            for scenario in homework.offered(workspace, learner):
                 about = f"{scenario.level}, for {len(scenario.seats) + 1} learners"
                 if scenario.seats and literal.row(
                     f"host/{scenario.id}", scenario.title, about, "Open a scene"
@@ -85,6 +91,6 @@ def choose(workspace: Workspace, learner: Learner) -> None:
     with st.expander("Need a different situation? Describe it"), literal.errors_shown():
         _ask_for_a_scenario(workspace, learner)
     if chosen := scenario_picker.cards(
-        scenario_picker.filtered(browsing.approved(workspace)), "Start", learner.first_language
+        scenario_picker.filtered(homework.offered(workspace, learner)), "Start", learner.first_language
     ):
         session.go("practice", attempt=turns.start(workspace, learner, chosen.id).id)

@@ -12,7 +12,7 @@ from tutor_core.learner.profile import Learner, Profile
 from tutor_core.learner.results import Result
 from tutor_core.records import now
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.authoring import draft_queue, drafting
+from tutor_core.use_cases.authoring import briefs, draft_queue
 from tutor_core.use_cases.workspace import Workspace
 
 
@@ -58,7 +58,7 @@ def weak_points(workspace: Workspace, learner: Learner, profile: Profile) -> Non
     elif workspace.viewer.is_staff and st.button(
         "Draft a scenario for these", type="primary", icon=":material/edit_note:"
     ):
-        draft_queue.order_drafts(workspace, drafting.order_for(workspace, [learner]), workspace.viewer.name)
+        draft_queue.order_drafts(workspace, briefs.order_for(workspace, [learner]), workspace.viewer.name)
         session.go("review")
 
 

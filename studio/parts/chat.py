@@ -143,7 +143,7 @@ def _help(
     with tools:
         if st.button("Hint", icon=":material/lightbulb:"):
             wanted = partial(help.hint, workspace, attempt)
-        if st.button("Say it more simply", icon=":material/hearing:"):
+        if not attempt.by_ear and st.button("Say it more simply", icon=":material/hearing:"):
             wanted = partial(help.say_more_simply, workspace, attempt)
         with st.popover("Look up", icon=":material/dictionary:", key=f"word/{len(attempt.events)}"):
             if word := _asked("Which word?", "Look it up"):
@@ -170,7 +170,7 @@ def _voice_tools(
     last = scene.partner_lines[-1:]
     with tools:
         listening.settings(workspace, learner)
-        if attempt.unaided or not last:
+        if attempt.unaided or attempt.by_ear or not last:
             return
         voice_clarity.opener(workspace, last[0].id)
     hidden = listening.hides_text(workspace, attempt, learner)

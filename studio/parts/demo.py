@@ -21,7 +21,7 @@ def enter() -> None:
 
 def controls(own: Sandbox) -> None:
     def change_role() -> None:
-        own.role = st.session_state["role"]
+        own.take(st.session_state["role"])
         st.query_params.clear()
 
     with st.container(horizontal=True, vertical_alignment="center", key="demo"):

@@ -16,7 +16,7 @@ from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import Scene
 from tutor_core.speech import engines
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.conversations import voice
+from tutor_core.use_cases.conversations import turns, voice
 from tutor_core.use_cases.workspace import Workspace
 
 INSECURE = (
@@ -44,13 +44,15 @@ def is_secure(url: str | None) -> bool:
     return address.scheme == "https" or is_loopback(host) or host.endswith(".localhost")
 
 
-def reads_aloud(workspace: Workspace, learner: Learner | None) -> bool:
-    return learner is not None and learner.replies != "text" and can_speak(workspace)
+def reads_aloud(workspace: Workspace, attempt: Attempt, learner: Learner | None) -> bool:
+    return learner is not None and (learner.replies != "text" or attempt.by_ear) and can_speak(workspace)
 
 
 def hides_text(workspace: Workspace, attempt: Attempt, learner: Learner | None) -> bool:
     """Not once the sound has failed, which would leave nothing to answer."""
-    listening = learner is not None and learner.replies == "listening" and can_speak(workspace)
+    listening = (
+        learner is not None and (learner.replies == "listening" or attempt.by_ear) and can_speak(workspace)
+    )
     return listening and not voice_player.playback(attempt.id).problem
 
 
@@ -93,7 +95,9 @@ def settings(workspace: Workspace, learner: Learner) -> None:
 
 def follow(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner, expecting: bool) -> None:
     """Reads each new line once. With `expecting`, a recording is about to be sent and answered."""
-    playback, aloud = voice_player.playback(attempt.id), reads_aloud(workspace, learner)
+    playback, aloud = voice_player.playback(attempt.id), reads_aloud(workspace, attempt, learner)
+    if attempt.by_ear and not (scene.ended or hides_text(workspace, attempt, learner)):
+        turns.show_the_words(workspace, attempt)  # The sound has failed.
     if not aloud or not playback.lines:
         # After a refresh, or with the sound off, only a conversation that has not begun is read from its start.
         playback.lines.update(line.id for line in scene.lines if scene.learner_lines)
@@ -122,7 +126,7 @@ def transcript(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Le
         hide = hidden and line.id not in shown and voice.plays_itself(attempt, line)
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
             bubbles.lines(scene.scenario, [line.model_copy(update={"text": _HIDDEN}) if hide else line])
-            if hide:
+            if hide and not attempt.by_ear:
                 _icon("Show the words", "visibility", f"show/{line.id}", partial(shown.add, line.id))
             _icon("Hear it", "volume_up", f"again/{line.id}", partial(again, line))
 

@@ -93,7 +93,7 @@ def corrected(line: str, corrections: Sequence[Correction], unfixed: Sequence[Pl
 
 
 def difference(label: str, before: str, after: str) -> None:
-    st.html(f'<p class="r"><b>{escape(label)}</b><br>{_marked(before, after)}</p>')
+    st.html(f'<p class="r">{f"<b>{escape(label)}</b><br>" if label else ""}{_marked(before, after)}</p>')
 
 
 def row(key: str, title: str, aside: str | None, action: str, primary: bool = False) -> bool:

@@ -4,18 +4,22 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from studio.parts import listening, literal, session, voice_clarity, voice_player
+from studio.parts import listening, literal, session, voice_clarity, voice_player, widgets
 from tutor_core.assessment.corrections import Correction, corrected
 from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
-from tutor_core.language.skills import skill_name
+from tutor_core.language.skills import catalogue, skill_name
 from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner
-from tutor_core.learner.remarks import Remark, key_of, verdicts
+from tutor_core.learner.remarks import Remark, key_of, verdicts, with_additions
 from tutor_core.use_cases.reports import rulings, second_try
 from tutor_core.use_cases.workspace import Workspace
 
-_SAID = {"dispute": "Disputed. The teacher will decide.", "uphold": "The teacher kept this correction."}
+_SAID = {
+    "dispute": "Disputed. The teacher will decide.",
+    "uphold": "The teacher kept this correction.",
+    "add": "The teacher added this correction.",
+}
 
 
 def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequence[Remark]) -> None:
@@ -23,7 +27,8 @@ def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequ
     if original.expired:
         st.info("The words of this conversation have been deleted. Its level and scores stay.")
         return
-    lines, ruled, own = original.assessment.evidence.lines, verdicts(remarks), session.is_me(learner)
+    lines = with_additions(original, remarks).assessment.evidence.lines
+    ruled, own = verdicts(remarks), session.is_me(learner)
     count = sum(len(_standing(line, ruled)) + len(line.unfixed) for line in lines)
     found = f"{counted(count, 'thing')} to fix." if count else "We found nothing to fix."
     st.caption(f"{found} We mark only what we are fairly sure of, so we miss some mistakes.")
@@ -57,6 +62,8 @@ def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequ
                 _aloud(workspace, learner, original.id, line.turn, corrected(line.text, standing))
             if own and standing:
                 _retry(workspace, original, line.model_copy(update={"corrections": standing}))
+            if not own:
+                _add(workspace, original, line)
 
 
 def _standing(line: MarkedLine, ruled: Mapping[str, Remark]) -> tuple[Correction, ...]:
@@ -76,7 +83,7 @@ def _explain(correction: Correction, verdict: Remark | None, language: str | Non
 
 
 def _dispute(workspace: Workspace, report: Report, key: str, verdict: Remark | None) -> None:
-    if not verdict:
+    if not verdict or verdict.kind == "add":
         with (
             st.popover("I disagree", type="tertiary", key=f"disagree/{key}"),
             st.form(f"dispute/{key}", border=False),
@@ -95,6 +102,25 @@ def _rule(workspace: Workspace, report: Report, key: str, verdict: Remark | None
     ):
         if shown and st.button(label, key=f"{label}/{key}"):
             rulings.rule_on(workspace, report, key, strike)
+            st.rerun()
+
+
+def _add(workspace: Workspace, report: Report, line: MarkedLine) -> None:
+    key = widgets.fresh(name := f"add/{report.id}/{line.turn}")
+    with (
+        st.popover("Add a correction", type="tertiary", key=key),
+        literal.errors_shown(),
+        st.form(f"form/{key}", border=False),
+    ):
+        wrong, fix = (
+            st.text_input("The wrong words", key=f"wrong/{key}"),
+            st.text_input("They should be", key=f"fix/{key}"),
+        )
+        skills = [skill for skill, entry in catalogue().items() if not entry.task]
+        skill = st.selectbox("Skill", skills, None, skill_name, f"skill/{key}")
+        if st.form_submit_button("Add it"):
+            rulings.add_correction(workspace, report, line.turn, wrong, fix, skill or "")
+            widgets.used(name)
             st.rerun()
 
 

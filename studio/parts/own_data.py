@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from studio.parts import literal
+from studio.parts import widgets
 from tutor_core.learner.profile import Learner
 from tutor_core.scenario.files import as_json
 from tutor_core.use_cases.classes import privacy
@@ -30,12 +30,10 @@ def controls(workspace: Workspace, learner: Learner) -> None:
         )
         if not teaches(workspace, learner.id):
             st.caption("To erase your data, ask your teacher.")
-        elif confirmed("Erase all data", f"Everything about {learner.name} will be erased.", learner.id):
+        elif widgets.confirmed(
+            "Erase all data",
+            f"Everything about {learner.name} will be erased. This cannot be undone.",
+            learner.id,
+        ):
             privacy.erase(workspace, learner)
             st.rerun()
-
-
-def confirmed(action: str, warning: str, key: str, icon: str = "delete") -> bool:
-    with st.popover(action, icon=f":material/{icon}:", key=f"erase/{key}"):
-        literal.text(f"{warning} This cannot be undone.")
-        return st.button(f"Yes, {action.lower()}", key=f"sure/{key}", type="primary")

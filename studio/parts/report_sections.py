@@ -46,7 +46,7 @@ def summary(assessment: Assessment, by_teacher: bool) -> None:
 
 
 def help_used(scene: Scene) -> None:
-    if count := sum(one.tool != "teacher" for taken in scene.help.values() for one in taken):
+    if count := scene.help_used:
         st.caption(
             f"You asked for help {counted(count, 'time')}. Words from help do not count toward your level."
         )

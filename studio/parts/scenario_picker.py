@@ -1,6 +1,6 @@
 """The library as cards, with search and filters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
@@ -33,12 +33,17 @@ def filtered(scenarios: Sequence[Scenario]) -> list[Scenario]:
     return found
 
 
-def cards(scenarios: Sequence[Scenario], action: str, language: str | None = None) -> Scenario | None:
-    """The one whose button was pressed."""
+def cards(
+    scenarios: Sequence[Scenario],
+    action: str,
+    language: str | None = None,
+    notes: Mapping[str, str] | None = None,
+) -> Scenario | None:
+    """The one whose button was pressed. `notes` are one more tag for some, by id."""
     chosen, grid = None, st.grid(min_column_width=250)
     for scenario in scenarios:
         with grid.container(border=True, height="stretch", gap="xsmall", key=f"card_{scenario.id}"):
-            literal.tags([scenario.level, scenario.topic])
+            literal.tags([scenario.level, scenario.topic, (notes or {}).get(scenario.id)])
             literal.heading(scenario.title)
             if gloss := scenario.gloss(scenario.title, language):
                 literal.text(gloss, "quiet")

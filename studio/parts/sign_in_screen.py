@@ -9,8 +9,14 @@ from tutor_core.use_cases.classes import sign_in
 from tutor_core.use_cases.workspace import Workspace
 
 _KEEPER = """export default ({data, setStateValue}) => {
-  if (data.token === null) setStateValue("token", sessionStorage.getItem("rehearse") ?? "")
-  else sessionStorage.setItem("rehearse", data.token)
+  // A slip's QR code puts the codes after the #, which no server or proxy logs.
+  window.rehearseSlip ??= location.hash.match(/^#slip=(.{1,40})$/)?.[1] ?? ""
+  if (location.hash.startsWith("#slip=")) history.replaceState(null, "", location.pathname + location.search)
+  if (data.token === null) setStateValue("held", [sessionStorage.getItem("rehearse") ?? "", window.rehearseSlip])
+  else {
+    sessionStorage.setItem("rehearse", data.token)
+    window.rehearseSlip = ""
+  }
 }"""
 
 
@@ -21,9 +27,9 @@ def keep_token() -> bool:
     if held is None:
         navigation.choose(VISITOR)  # If the browser answers before it knows its page, a link opens Home.
     with st.container(key="unseen"):
-        kept = keeper(data={"token": held}, key="keeper", on_token_change=lambda: None).get("token")
-    if held is None and isinstance(kept, str):
-        st.session_state["token"] = kept
+        kept = keeper(data={"token": held}, key="keeper", on_held_change=lambda: None).get("held")
+    if held is None and isinstance(kept, list) and len(kept) == 2:
+        st.session_state["token"], st.session_state["slip"] = map(str, kept)
     return "token" in st.session_state or not st.context.headers  # With no headers there is no browser.
 
 
@@ -35,6 +41,7 @@ def screen(workspace: Workspace) -> None:
 
 
 def sidebar(workspace: Workspace) -> None:
+    st.session_state.pop("slip", None)
     with st.sidebar:
         literal.labelled(workspace.viewer.name, "", workspace.viewer.role.capitalize())
         leaving = st.button("Sign out", icon=":material/logout:")
@@ -74,6 +81,9 @@ def _either(workspace: Workspace) -> str | None:
             st.text_input("Password", type="password", autocomplete="current-password"),
         )
         by_password = st.form_submit_button("Sign in", type="primary", width="stretch")
+    if slip := st.session_state.pop("slip", ""):
+        class_code, _, own = slip.partition(".")
+        return sign_in.as_learner(workspace, class_code, own, browser)
     if by_code:
         return sign_in.as_learner(workspace, *codes, browser)
     return sign_in.as_staff(workspace, *account, browser) if by_password else None

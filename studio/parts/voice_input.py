@@ -18,7 +18,7 @@ from tutor_core.use_cases.workspace import Workspace
 def take(workspace: Workspace, attempt: Attempt, learner: Learner, wav: bytes, to: str) -> None:
     """From the chat box's callback, which runs once for a recording however often the page does."""
     read = partial(voice.read_replies, workspace, attempt, learner, voice_player.restart(attempt.id))
-    then = read if listening.reads_aloud(workspace, learner) else None
+    then = read if listening.reads_aloud(workspace, attempt, learner) else None
     st.session_state[_key(attempt)] = voice.hear_in_background(
         workspace, attempt, wav, learner.confirm_transcript, to, then
     )

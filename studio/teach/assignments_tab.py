@@ -1,72 +1,126 @@
-"""Setting a scenario for a class, a group or a learner, and seeing who has done it."""
+"""Setting one scenario or a sequence, and the list of what has been set."""
 
-from collections.abc import Collection, Sequence
-from typing import get_args
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
 
 import streamlit as st
 
-from studio.parts import literal, session
-from studio.parts.callbacks import callback
-from tutor_core.language.skills import skill_name
-from tutor_core.learner.profile import Profile, labels
+from studio.parts import literal, session, widgets
+from studio.teach import task_form
+from tutor_core.errors import RehearseError
+from tutor_core.language.words import counted
 from tutor_core.records import now
-from tutor_core.school.classes import SchoolClass, Status, groups
+from tutor_core.school.classes import class_labels
+from tutor_core.school.homework import STATUSES, Homework, Rule
 from tutor_core.use_cases import browsing
-from tutor_core.use_cases.classes import assignments
-from tutor_core.use_cases.classes.assignments import Audience
+from tutor_core.use_cases.classes import assignments, rosters
+from tutor_core.use_cases.classes.assignments import Task
+from tutor_core.use_cases.classes.marks import Gradebook
 from tutor_core.use_cases.workspace import Workspace
 
-_ALL, _SOME = "The whole class", "Some learners"
+_WEEK = timedelta(7)
 
 
-def audience(profiles: Sequence[Profile], class_id: str, suggested: Collection[str] = ()) -> Audience:
-    names, today = labels([profile.learner for profile in profiles]), session.local(now()).date()
-    shared = {
-        f"Group: {skill_name(skill)} ({len(members)})": [one.learner.id for one in members]
-        for skill, members in groups(profiles).items()
+def draw(workspace: Workspace, book: Gradebook) -> None:
+    here = book.school_class
+    others = {key: name for key, name in class_labels(rosters.classes(workspace)).items() if key != here.id}
+    if not here.archived:
+        with st.container(border=True, width=760), literal.errors_shown():
+            _new(workspace, book, others)
+    parts = {
+        "Open now": [one for one in book.homework if one.assignment.at <= now() <= one.assignment.due],
+        "Coming": [one for one in book.homework if now() < one.assignment.at],
+        "Past": [one for one in reversed(book.homework) if one.assignment.due < now()],
     }
-    options, first = [_ALL, *shared, _SOME], [one for one in names if one in suggested]
-    with st.container(horizontal=True):
-        who = st.selectbox("For", options, len(options) - 1 if first else 0, key=f"for/{class_id}")
-        day = st.date_input(
-            "Due", assignments.usual_due_day(session.zone()), today, key=f"due/{class_id}", width=150
-        )
-    to = (
-        st.multiselect("Learners", names, first, names.__getitem__, key=f"to/{class_id}")
-        if who == _SOME
-        else shared.get(who)
+    for title, some in parts.items():
+        if some:
+            st.subheader(title, anchor=False)
+        for one in some:
+            _row(one)
+    if book.homework and others:
+        with st.expander("Copy these to another class"), literal.errors_shown():
+            _copy(workspace, here.id, others)
+
+
+def _new(workspace: Workspace, book: Gradebook, others: Mapping[str, str]) -> None:
+    here, key = book.school_class, widgets.fresh(f"assign/{book.school_class.id}")
+    titles = {
+        one.id: f"{one.level} · {one.title}"
+        for one in browsing.approved(workspace)
+        if one.suits(here.audience)
+    }
+    chosen = st.multiselect(
+        "Scenarios", titles, format_func=titles.__getitem__, key=key, placeholder="One, or several in order"
     )
-    return Audience(class_id, assignments.due_on(day, session.zone()), to)
+    if not chosen:
+        return
+    to = task_form.learners(book.members, key)
+    also = (
+        st.multiselect("Also for", others, format_func=others.__getitem__, key=f"also/{key}")
+        if others and to is None
+        else []
+    )
+    with st.form(f"form/{key}", border=False):
+        dates = _dates([titles[one] for one in chosen], key)
+        instructions = st.text_input("Instructions (optional)", max_chars=1000, key=f"instructions/{key}")
+        with st.expander("What counts as done"):
+            fields = task_form.rule_fields(Rule(), key)
+        if not st.form_submit_button("Assign", type="primary"):
+            return
+    zone, rule = session.zone(), task_form.rule(fields)
+    spans = [
+        (assignments.opening_on(widgets.given(a), zone), assignments.due_on(widgets.given(b), zone))
+        for a, b in dates
+    ]
+    plan = [
+        (scenario, Task(class_id, due, to, opens, rule, instructions))
+        for class_id in (here.id, *also)
+        for scenario, (opens, due) in zip(chosen, spans, strict=True)
+    ]
+    count = assignments.assign_all(workspace, plan)
+    widgets.used(f"assign/{here.id}")
+    widgets.done(
+        f"Made {counted(count, 'assignment')}." + " They had the rest already." * (count < len(plan))
+    )
 
 
-def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Profile]) -> None:
-    titles = {one.id: f"{one.level} · {one.title}" for one in browsing.approved(workspace)}
-    with st.container(border=True, width=700), literal.errors_shown():
-        # A new key empties the box, so a second click assigns nothing.
-        key = f"scenario/{st.session_state.get('assigned', 0)}"
-        scenario = st.selectbox(
-            "Scenario", titles, None, titles.__getitem__, key=key, placeholder="Type to search"
-        )
-        _, due, to = audience(profiles, school_class.id)
-        if st.button("Assign", type="primary", disabled=not scenario) and scenario:
-            assignments.assign(workspace, school_class.id, scenario, due, to)
-            st.session_state["assigned"] = st.session_state.get("assigned", 0) + 1
-            st.rerun()
-    names = labels([profile.learner for profile in profiles])
-    for task, statuses in assignments.homework(workspace, school_class.id, profiles):
-        by_status = {
-            one: sorted(names[who] for who in statuses if statuses[who] == one) for one in get_args(Status)
-        }
-        with st.container(border=True, gap="xsmall"):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                literal.labelled(task.title, "", f"Due {session.day(task.due)}")
-                st.button(
-                    "Withdraw",
-                    task.id,
-                    on_click=callback(assignments.withdraw),
-                    args=(workspace, school_class.id, task.id),
-                )
-            st.progress(len(by_status["done"] + by_status["late"]) / max(len(statuses), 1))
-            for status, who in by_status.items():
-                if who:
-                    literal.labelled(f"{status.capitalize()} ({len(who)}):", ", ".join(who))
+def _dates(titles: Sequence[str], key: str) -> list[tuple[date | None, date | None]]:
+    """An opening and a due date for each scenario. They start a week apart."""
+    today, dates = session.local(now()).date(), []
+    for place, title in enumerate(titles):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            opens = widgets.day("Opens", today + place * _WEEK, f"opens/{key}/{place}/{title}")
+            dates.append(
+                (opens, widgets.day("Due", today + (place + 1) * _WEEK, f"due/{key}/{place}/{title}"))
+            )
+            literal.text(title)
+    return dates
+
+
+def _row(homework: Homework) -> None:
+    task, counts = homework.assignment, Counter(one.status for one in homework.progress.values())
+    about = [
+        f"Due {session.day(task.due)}",
+        *(f"{label} ({counts[key]})" for key, label in STATUSES.items() if counts[key]),
+    ]
+    if now() < task.at:
+        about = [f"Opens {session.day(task.at)}", about[0]]
+    if literal.row(f"assignment/{task.id}", task.title, " · ".join(about), "Open"):
+        session.go("classes", **{"class": task.class_id, "assignment": task.id})
+
+
+def _copy(workspace: Workspace, class_id: str, others: Mapping[str, str]) -> None:
+    st.caption("Work for the whole class is copied, with the same gaps between its dates.")
+    with st.form(key := widgets.fresh(f"copy/{class_id}"), border=False):
+        with st.container(horizontal=True):
+            target = st.selectbox("Copy to", others, None, others.__getitem__, f"to/{key}")
+            first = widgets.day("The first opens on", session.local(now()).date(), f"first/{key}")
+        if not st.form_submit_button("Copy them"):
+            return
+    if not target:
+        raise RehearseError("Choose a class first.")
+    count, rest = assignments.copy_plan(workspace, class_id, target, widgets.given(first), session.zone())
+    widgets.used(f"copy/{class_id}")
+    left = f" Left out, as retired or for only some learners: {', '.join(rest)}." if rest else ""
+    widgets.done(f"{others[target]} now has {counted(count, 'more assignment')}.{left}")

@@ -1,12 +1,13 @@
-"""A draft that is being written: how far it has got, or why it failed."""
+"""A draft that is being written or tried: how far it has got, or why it failed."""
 
 import streamlit as st
 
 from studio.parts import literal
 from studio.parts.callbacks import callback, fragment
+from tutor_core.scenario.draft import Order
 from tutor_core.use_cases.authoring import draft_queue
 from tutor_core.use_cases.authoring.draft_queue import Progress
-from tutor_core.use_cases.pending import PendingDraft
+from tutor_core.use_cases.pending import PendingDraft, Rewrite, TryOut
 from tutor_core.use_cases.workspace import Workspace
 
 
@@ -18,7 +19,12 @@ def draw(workspace: Workspace, progress: Progress) -> None:
         if not progress.error:
             _bar(workspace, pending)
             return
-        literal.notice(f"The draft is not written yet. {progress.error}", "error")
+        what = {
+            Order: "The draft is not written yet.",
+            Rewrite: "It has not been changed.",
+            TryOut: "It has not been tried.",
+        }
+        literal.notice(f"{what[type(pending.work)]} {progress.error}", "error")
         with st.container(horizontal=True):
             for label, act in (("Try again", draft_queue.retry), ("Cancel", draft_queue.cancel)):
                 st.button(label, f"{label}/{pending.id}", on_click=callback(act), args=(workspace, pending))

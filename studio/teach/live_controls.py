@@ -8,10 +8,11 @@ from tutor_core.language.transcript import NARRATOR
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt, Changed, Help, Paused
 from tutor_core.practice.scene import all_lines, name_of, replay
+from tutor_core.scenario.labels import label_of
 from tutor_core.scenario.logic import Value
 from tutor_core.scenario.world import Variable
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.classes import live_console
+from tutor_core.use_cases.classes import live_console, rosters
 from tutor_core.use_cases.workspace import Workspace
 
 
@@ -22,9 +23,13 @@ def everyone(workspace: Workspace, class_id: str) -> None:
     with literal.errors_shown():
         with st.container(horizontal=True):
             if st.button("Pause all", icon=":material/pause:"):
-                live_console.pause(workspace, running())
+                live_console.pause_class(workspace, class_id)
             if st.button("Resume all", icon=":material/play_arrow:"):
-                live_console.pause(workspace, running(), False)
+                live_console.pause_class(workspace, class_id, False)
+        if rosters.get(workspace, class_id).is_paused:
+            literal.notice(
+                "The class is paused. So is any conversation that starts in the next two hours.", "warning"
+            )
         if hint := _written("A hint for everyone", "Send to all"):
             live_console.send_hint(workspace, running(), hint)
             st.toast("The hint was sent.")
@@ -58,8 +63,9 @@ def _follow(workspace: Workspace, first: Attempt) -> None:
         if line.speaker == NARRATOR and line.seat:
             literal.text(f"That came from {line.seat}.", "quiet")
     literal.figures(
-        (variable.label or f"{name} (hidden)", variable.shown(scene.state[name]), None)
+        (variable.label, variable.shown(scene.state[name]), None)
         for name, variable in scenario.world.state.items()
+        if variable.label
     )
     for done in _done(attempt)[-3:]:
         literal.text(done, "quiet")
@@ -74,7 +80,7 @@ def _done(attempt: Attempt) -> list[str]:
             done.append("Paused." if event.paused else "Resumed.")
         elif isinstance(event, Changed):
             variable = attempt.scenario.world.state[event.variable]
-            done.append(f"{variable.label or event.variable} set to {variable.shown(event.value)}.")
+            done.append(f"{variable.label or label_of(event.variable)} set to {variable.shown(event.value)}.")
     return done
 
 
@@ -96,7 +102,7 @@ def _controls(workspace: Workspace, attempt: Attempt) -> None:
                 live_console.inject(workspace, attempt, event)
     if world.state and (
         name := st.selectbox(
-            "Change a value", world.state, None, lambda name: world.state[name].label or name
+            "Change a value", world.state, None, lambda name: world.state[name].label or label_of(name)
         )
     ):
         with st.form(f"state/{name}", border=False):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from studio.parts import literal, session
+from studio.parts import literal, session, widgets
 from studio.parts.callbacks import callback
 from tutor_core.assessment.report import Report
 from tutor_core.assessment.rubric import NAMES
+from tutor_core.errors import RehearseError
 from tutor_core.language.cefr import BANDS
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark, needs
@@ -46,29 +47,42 @@ def said(remarks: Sequence[Remark]) -> None:
 
 
 def form(workspace: Workspace, report: Report) -> None:
-    found = report.assessment
-    band, scores = found.estimate and found.estimate.band, {one.name: one.score for one in found.dimensions}
+    scores, key = (
+        {one.name: one.score for one in report.assessment.dimensions},
+        widgets.fresh(f"marks/{report.id}"),
+    )
     with st.expander("Change the marks, or comment"), literal.errors_shown():
-        with st.form("marks", border=False, clear_on_submit=True):
-            level = st.selectbox("Level", BANDS, BANDS.index(band) if band else None)
+        with st.form(key, border=False):
+            level = st.selectbox(
+                "Your level for it", BANDS, None, key=f"level/{key}", help="Give it even if you agree."
+            )
             with st.container(horizontal=True):
                 given = {
-                    name: st.number_input(name.capitalize(), 0, 100, scores[name], width=110)
+                    name: st.number_input(
+                        name.capitalize(), value=scores[name], step=1, key=f"{name}/{key}", width=110
+                    )
                     for name in NAMES
                 }
-            comment = st.text_area("Comment for the learner", max_chars=2000)
+            comment = st.text_area("Comment for the learner", max_chars=2000, key=f"comment/{key}")
             anchor = building.has_examiner(workspace) and st.checkbox(
-                "Send these lines to the AI examiner as an example of this level"
+                "Send these lines to the AI examiner as an example of this level", key=f"anchor/{key}"
             )
-            saved = st.form_submit_button("Save", type="primary")
-        if saved:
-            if level and level != band:
-                rulings.override_level(workspace, report, level)
-            for name, score in given.items():
-                if score is not None and score != scores[name]:
-                    rulings.override_score(workspace, report, name, score)
-            if comment.strip():
-                rulings.comment(workspace, report, comment)
-            if anchor and level:
-                building.add_anchor(workspace, report, level)
-            st.rerun()
+            if not st.form_submit_button("Save", type="primary"):
+                return
+        changed = {
+            name: score for name, score in given.items() if score is not None and score != scores[name]
+        }
+        if not all(0 <= score <= 100 for score in changed.values()):
+            raise RehearseError("A score is from 0 to 100, so nothing was saved.")
+        if anchor and not level:
+            raise RehearseError("Choose the level that it is an example of.")
+        if level:
+            rulings.override_level(workspace, report, level)
+        for name, score in changed.items():
+            rulings.override_score(workspace, report, name, score)
+        if comment.strip():
+            rulings.comment(workspace, report, comment)
+        if anchor and level:
+            building.add_anchor(workspace, report, level)
+        widgets.used(f"marks/{report.id}")
+        widgets.done("Saved." if level or changed or comment.strip() else "Nothing was changed.")

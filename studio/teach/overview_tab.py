@@ -1,4 +1,4 @@
-"""A class at a glance: who needs the teacher, levels, and shared weak points."""
+"""A class at a glance: its gradebook, shared weak points and levels."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,64 +6,73 @@ import streamlit as st
 
 from studio.parts import charts, literal, printouts, session, targets
 from tutor_core.language.skills import skill_name
+from tutor_core.language.words import counted
+from tutor_core.learner.level import standings
 from tutor_core.learner.profile import Profile, labels
-from tutor_core.learner.remarks import Need
-from tutor_core.school.classes import SchoolClass, groups
-from tutor_core.use_cases.authoring import draft_queue, drafting
-from tutor_core.use_cases.classes import assignments, rosters
+from tutor_core.records import now
+from tutor_core.school import gradebook
+from tutor_core.school.classes import groups
+from tutor_core.use_cases.authoring import briefs, draft_queue
+from tutor_core.use_cases.classes import marks, privacy
+from tutor_core.use_cases.classes.marks import Gradebook
 from tutor_core.use_cases.reports import rulings
 from tutor_core.use_cases.workspace import Workspace
 
-_NEEDS: dict[Need, str] = {
-    "worry": "a worrying message",
-    "dispute": "disputes a correction or a goal",
-    "doubt": "the examiners disagree about the level",
-}
 
-
-def draw(workspace: Workspace, school_class: SchoolClass, profiles: Sequence[Profile]) -> None:
+def draw(workspace: Workspace, book: Gradebook) -> None:
+    profiles, is_open = book.profiles, not book.school_class.archived
     if not profiles:
         st.write("Nobody is in this class yet. Add them under Learners.")
         return
-    names, zone = labels([profile.learner for profile in profiles]), session.zone()
-    _queue(workspace, profiles, names)
-    _groups(workspace, profiles, names)
+    names = labels([profile.learner for profile in profiles])
+    _downloads(workspace, book.school_class.id)
+    if is_open:
+        _expiring(workspace, book.members, names)
+        _groups(workspace, book.members, names)
     targets.before_and_after(profiles)
     st.subheader("Levels", anchor=False)
-    with st.container(horizontal=True):
-        st.download_button(
-            "Gradebook",
-            lambda: assignments.gradebook(workspace, school_class.id, zone),
-            "gradebook.xlsx",
-            icon=":material/download:",
-        )
-        st.download_button(
-            "Progress sheets to print",
-            lambda: printouts.sheets(rosters.profiles(workspace, school_class.id), zone),
-            "progress.html",
-            icon=":material/print:",
-        )
     _levels(profiles, names)
     if any(profile.weak_points for profile in profiles):
         st.plotly_chart(charts.heat_map(profiles, names), config=charts.CONFIG)
         st.caption("Errors out of chances. The stronger the colour, the more often it has gone wrong lately.")
+    if is_open and any(agreed := rulings.agreement(workspace, book.members)):
+        st.subheader("How often Rehearse agrees with you", anchor=False)
+        gaps = ("The same level", "One level apart", "Further apart")
+        literal.figures(
+            (gap, f"{count} of {sum(agreed)}", None) for gap, count in zip(gaps, agreed, strict=True)
+        )
 
 
-def _queue(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
-    st.subheader("Needs you", anchor=False)
-    waiting = rulings.queue(workspace, profiles)
-    for item in waiting[:6]:
-        title = f"{names[item.learner.id]}: {'; '.join(_NEEDS[need] for need in item.needs)}"
-        if literal.row(
-            f"needs/{item.attempt}/{item.learner.id}",
-            title,
-            f"{item.title} · {session.when(item.at)}",
-            "Look",
-            True,
-        ):
-            session.go("report", attempt=item.attempt, learner=item.learner.id)
-    if len(waiting) > 6 or not waiting:
-        st.caption(f"{len(waiting) - 6} more are waiting." if waiting else "Nothing is waiting for you.")
+def _downloads(workspace: Workspace, class_id: str) -> None:
+    zone = session.zone()
+
+    def made(kind: str) -> bytes | str:
+        book = marks.gradebook(workspace, class_id)  # Afresh: the page may have been open for a while.
+        if kind == "html":
+            day = (book.school_class.archived or now()).astimezone(zone)
+            heading = f"{book.school_class.name}, {day.day} {day:%B %Y}"
+            return printouts.reports(book.profiles, marks.term_homework(workspace, book), heading, zone)
+        return (gradebook.as_csv if kind == "csv" else gradebook.as_workbook)(
+            book.profiles, book.homework, zone
+        )
+
+    with st.container(horizontal=True):
+        st.download_button(
+            "Gradebook for Excel", lambda: made("xlsx"), "gradebook.xlsx", icon=":material/download:"
+        )
+        st.download_button("As CSV", lambda: made("csv"), "gradebook.csv", icon=":material/download:")
+        st.download_button(
+            "Term reports to print", lambda: made("html"), "reports.html", icon=":material/print:"
+        )
+
+
+def _expiring(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
+    if soon := [result for profile in profiles for result in privacy.expiring(workspace, profile)]:
+        with st.expander(f"The words of {counted(len(soon), 'conversation')} will be deleted this week"):
+            st.caption(
+                "Their scores stay. A conversation that waits for your answer is kept until you give it."
+            )
+            literal.bullets(f"{names[one.owner]}: {one.title}, {session.day(one.at)}" for one in soon)
 
 
 def _groups(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
@@ -79,7 +88,7 @@ def _groups(workspace: Workspace, profiles: Sequence[Profile], names: Mapping[st
             literal.text(", ".join(names[one.learner.id] for one in members), "quiet")
             st.space("stretch")
             if st.button("Draft a scenario", key=f"group/{skill}", icon=":material/edit_note:"):
-                order = drafting.order_for(workspace, [one.learner for one in members], targets=[skill])
+                order = briefs.order_for(workspace, [one.learner for one in members], targets=[skill])
                 draft_queue.order_drafts(workspace, order, workspace.viewer.name)
                 session.go("review")
 
@@ -93,7 +102,7 @@ def _levels(profiles: Sequence[Profile], names: Mapping[str, str]) -> None:
             {
                 "Learner": names[profile.learner.id],
                 "Level": profile.band or (f"{said} (stated)" if (said := profile.working_level) else None),
-                "Trend": [result.estimate.level for result in profile.results[-12:] if result.estimate],
+                "Trend": [standing.level for standing in standings(profile.results)][-12:],
                 "Conversations": sum(played.count for played in profile.scenarios.values()),
                 "Last practised": session.local(profile.results[-1].at).date() if profile.results else None,
                 "Weakest": " · ".join(skill_name(point.skill) for point in profile.weak_points[:2]),

@@ -1,197 +1,182 @@
-"""One draft on one screen: as the learner will see it, why it was made, its findings, and the decision."""
+"""One draft on one screen: its preview, editor, test play and history, its findings, and the decision."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import streamlit as st
 
-from studio.parts import brief, literal, session
-from studio.teach import assignments_tab, draft_progress, playtest_tab, scenario_form, version_history
+from studio.parts import literal, session
+from studio.teach import (
+    decision_form,
+    draft_preview,
+    draft_progress,
+    playtest_tab,
+    scenario_form,
+    version_history,
+)
 from tutor_core.errors import RehearseError
-from tutor_core.language.skills import skill_name
 from tutor_core.language.words import counted
 from tutor_core.records import new_id
-from tutor_core.scenario.changes import changes, foreign_texts
-from tutor_core.scenario.draft import Draft, Finding, Origin, Source
+from tutor_core.scenario.changes import foreign_texts
+from tutor_core.scenario.draft import Draft, Finding
+from tutor_core.scenario.labels import label_of
 from tutor_core.scenario.schema import Scenario
 from tutor_core.use_cases.authoring import draft_queue, review, versions
-from tutor_core.use_cases.classes import rosters
-from tutor_core.use_cases.classes.assignments import Audience
 from tutor_core.use_cases.workspace import Workspace
 
-SOURCES: dict[Source, str] = {
-    "weak_points": "For weak points",
-    "brief": "From a brief",
-    "request": "A learner's request",
-    "level_change": "Moved to another level",
-    "import": "Imported",
-    "by_hand": "Written by hand",
-    "copy": "A copy",
-    "new_version": "A new version",
-}
+
+@dataclass
+class _Desk:
+    """What this reviewer has open."""
+
+    seen: Draft
+    """The draft as they last saw or saved it. Nothing is done to one that has moved on from it."""
+    start: Scenario
+    """What the form was filled from. It must not change while the form's controls live."""
+    siblings: list[Draft]
+    """Its versions for other levels, as they were when it was opened."""
+    typed: Scenario | None = None
+    """What the form gave last time. Only a change from this is an edit."""
+    form: str = field(default_factory=new_id)
 
 
-def screen(workspace: Workspace, current: Draft, by: str) -> None:
-    if rewrite := draft_queue.rewrite_of(workspace, current.id):
+def screen(workspace: Workspace, draft_id: str) -> None:
+    current, top = review.get(workspace, draft_id), st.container()
+    if rewrite := draft_queue.rewrite_of(workspace, draft_id):
         draft_progress.draw(workspace, rewrite)
         if not rewrite.error:
-            forget(current)
-            _preview(current.scenario)
+            with top:
+                literal.heading(current.scenario.title, 1)
+            draft_preview.scene(current.scenario)
             return
-    # What this reviewer has read. Every action is refused if the stored draft has moved on from it.
-    if f"seen/{current.id}" not in st.session_state:
-        st.session_state[f"seen/{current.id}"] = review.load_for_review(workspace, current.id)
-    seen: Draft = st.session_state[f"seen/{current.id}"]
-    if seen.scenario != current.scenario or seen.review.status != current.review.status:
-        literal.notice(
-            "Someone else changed this draft. Copy any edits that you want to keep, then reload it.",
-            "warning",
-        )
-        version_history.differences(seen.scenario, current.scenario)
-        st.button("Reload the draft", on_click=forget, args=(current,))
+    desk = _desk(workspace, current)
     work, side = st.columns([3, 2], gap="medium")
     preview, edit, play, past = work.tabs(
         ["Preview", "Edit", "Test-play", "History"], key="review_tab", on_change="rerun"
     )
-    scenario, problem = seen.scenario, None
-    # The form keeps its widgets, and what is typed in them, until the draft is loaded afresh.
-    form = st.session_state.setdefault(f"form/{seen.id}", new_id())
     with edit:
-        try:
-            typed = scenario_form.everything(scenario, f"{seen.id}/{form}")
-            scenario = review.with_changes(scenario, typed)
-        except RehearseError as error:
-            problem = str(error)
-    with preview:
-        _preview(scenario)
+        problem = _edit(workspace, desk, current)
+    draft = desk.seen.model_copy(
+        update={"review": desk.seen.review.model_copy(update={"trial": current.review.trial})}
+    )
+    family = sorted([draft, *desk.siblings], key=lambda one: one.scenario.level)
+    with top:
+        _heading(draft, family)
+    with preview, literal.errors_shown():
+        _drafters_change(workspace, draft)
+        draft_preview.scene(draft.scenario)
+        if foreign_texts(draft.scenario):
+            _translate(workspace, draft)
+        draft_preview.trial(workspace, draft)
     with play, literal.errors_shown():
-        if reference := playtest_tab.panel(workspace, scenario):
-            forget(review.edit(workspace, seen, scenario.edited(reference=reference)))
-            st.toast("It is the reference run.")
-            st.rerun()
-    with past:
-        if published := versions.latest(workspace, seen.id):
-            st.markdown("**Changes from the approved version**")
-            version_history.differences(published, scenario)
-        version_history.decisions(versions.history(workspace, seen.id, seen))
+        if reference := playtest_tab.panel(workspace, draft.scenario):
+            _replace(workspace, draft, draft.scenario.edited(reference=reference))
+    if past.open:
+        with past, literal.errors_shown():
+            _history(workspace, draft)
     with side, st.container(key="beside"):
         if problem:
-            literal.notice(f"Fix the form first. {problem}", "error")
+            literal.notice(f"Your last edit is not saved. {problem}", "error")
         else:
-            checked = _checked(workspace, seen, scenario)
-            _findings(checked.review.findings)
+            _findings(draft.review.findings, draft.review.origin.caveats)
             with literal.errors_shown():
-                _decide(workspace, seen, checked, by)
-        _why(workspace, seen.review.origin)
-    if foreign_texts(seen.scenario):
-        with preview, literal.errors_shown():
-            _translate(workspace, seen)
+                decision_form.draw(workspace, draft, family)
+        draft_preview.why(workspace, draft)
 
 
-def _preview(scenario: Scenario) -> None:
-    with st.container(border=True, gap="xsmall"):
-        st.caption("What the learner sees")
-        brief.situation(scenario)
-        st.markdown("**Your goals**")
-        brief.goals(scenario)
-        literal.bubble(scenario.partner.name, scenario.opener)
-        if scenario.vocabulary:
-            literal.labelled("Useful words:", ", ".join(scenario.vocabulary))
-    with st.container(border=True, gap="xsmall"):
-        st.caption("What the learner does not see")
-        for one in scenario.cast:
-            literal.labelled(f"{one.name} knows", "")
-            literal.bullets(
-                [*one.facts, *(f"A secret: {secret}" for secret in one.secrets)] or ["Nothing special"]
-            )
-        endings = [
-            f"{ending.outcome.capitalize()}: {ending.text}" for ending in scenario.world.endings.values()
-        ]
-        for title, items in (("Challenges", scenario.challenges), ("Endings", endings)):
-            if items:
-                st.markdown(f"**{title}**")
-                literal.bullets(items)
+def _desk(workspace: Workspace, current: Draft) -> _Desk:
+    """The open desk. It starts afresh after a visit elsewhere, or a change that was not made here."""
+    desk: _Desk | None = st.session_state.get("desk")
+    if desk and desk.seen.id == current.id and f"{desk.form}/title" in st.session_state:
+        if _is_as_seen(desk, current) or st.session_state.get("review_tab") == "Edit":
+            return desk
+        st.session_state["changed"] = True
+    siblings = [one for one in review.family(workspace, current) if one.id != current.id]
+    desk = st.session_state["desk"] = _Desk(
+        review.load_for_review(workspace, current.id), current.scenario, siblings
+    )
+    if st.session_state.pop("changed", False):
+        # A click that was on its way was meant for the draft as it was.
+        st.session_state["done"] = "This draft has just changed. Please read it again."
+        st.rerun()
+    return desk
 
 
-def _findings(findings: Sequence[Finding]) -> None:
-    if not findings:
-        st.success(
-            "No findings. Read it once: the checks cannot tell if a scene makes sense.",
-            icon=":material/check:",
-        )
-    for finding in findings:
-        field = scenario_form.FIELD_NAMES.get(finding.field, finding.field.replace("_", " ").capitalize())
-        literal.notice(
-            f"{field}: {finding.problem} {finding.fix}", "error" if finding.blocking else "warning"
-        )
+def _is_as_seen(desk: _Desk, current: Draft) -> bool:
+    return (desk.seen.scenario, desk.seen.review.status) == (current.scenario, current.review.status)
 
 
-def _decide(workspace: Workspace, seen: Draft, checked: Draft, by: str) -> None:
-    edited = bool(changes(seen.scenario, checked.scenario))
-
-    def saved() -> Draft:
-        draft = review.edit(workspace, seen, checked.scenario, checked.review.findings) if edited else seen
-        st.session_state[f"seen/{seen.id}"] = draft
-        return draft
-
-    with st.container(border=True):
-        if edited and st.button("Save my edits", icon=":material/save:"):
-            saved()
-            st.rerun()
-        note = st.text_input(
-            "Note", key=f"note/{seen.id}", placeholder="To overrule a finding, ask for changes or reject"
-        )
-        audience = _audience(workspace, seen)
-        with st.container(horizontal=True, gap="xsmall"):
-            approve = st.button("Approve and assign" if audience else "Approve", type="primary")
-            revise, reject = st.button("Ask for changes"), st.button("Reject")
-        with st.expander("Rewrite one field"):
-            field = st.selectbox(
-                "Field", scenario_form.FIELD_NAMES, format_func=scenario_form.FIELD_NAMES.__getitem__
-            )
-            instruction = st.text_input("What should change?", max_chars=500)
-            rewrite = st.button("Rewrite it")
-        delete = seen.review.status == "rejected" and st.button("Delete this draft", icon=":material/delete:")
-    if approve:
-        if audience:
-            review.approve_and_assign(workspace, saved(), by, note, audience)
+def _edit(workspace: Workspace, desk: _Desk, current: Draft) -> str | None:
+    """Draws the form, and saves what has changed in it. Returns why that failed, if it did."""
+    with st.container():
+        if _is_as_seen(desk, current):
+            st.caption("Each edit is saved as you make it. History brings back any revision.")
         else:
-            review.approve(workspace, saved(), by, note)
-        forget(seen)
-        session.go("review", approved=seen.id, **({"assigned": "yes"} if audience else {}))
-    elif revise:
-        draft_queue.request_changes(workspace, saved(), by, note)
-    elif reject:
-        review.reject(workspace, saved(), by, note)
-    elif rewrite:
-        draft_queue.rewrite_field(workspace, saved(), field, instruction)
-    elif delete:
-        review.delete(workspace, seen)
-    else:
-        return
-    forget(seen)
-    session.go("review", **({} if reject or delete else {"draft": seen.id}))
+            literal.notice("This draft was changed elsewhere. Reload it to see that in the form.", "warning")
+            version_history.differences(desk.seen.scenario, current.scenario)
+            st.button("Reload the draft", on_click=st.session_state.pop, args=("desk",))
+    try:
+        typed = review.with_changes(desk.start, scenario_form.everything(desk.start, desk.form))
+        if desk.typed and typed != desk.typed:
+            was_current = _is_as_seen(desk, current)
+            desk.seen = review.edit_onto(workspace, desk.seen, desk.typed, typed)
+            if not was_current:  # The form must show the other change too.
+                del st.session_state["desk"]
+                st.rerun()
+        desk.typed = typed
+    except RehearseError as error:
+        desk.typed = desk.typed or desk.start
+        return str(error)
+    return None
 
 
-def _why(workspace: Workspace, origin: Origin) -> None:
-    with st.container(border=True, gap="xsmall"):
-        st.markdown("**Why it was made**")
-        literal.text(
-            f"{SOURCES[origin.source]}, {session.when(origin.at)}"
-            + (f", by {origin.by}" if origin.by else "")
+def _replace(workspace: Workspace, draft: Draft, scenario: Scenario) -> None:
+    review.edit(workspace, draft, scenario)
+    del st.session_state["desk"]
+    st.rerun()
+
+
+def _heading(draft: Draft, family: Sequence[Draft]) -> None:
+    literal.heading(draft.scenario.title, 1)
+    literal.tags(draft_preview.tags(draft))
+    if len(family) > 1:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            for one in family:
+                label = f"{one.scenario.level}: {counted(len(one.review.findings), 'finding')}"
+                if st.button(label, f"version/{one.id}", disabled=one.id == draft.id):
+                    session.go("review", draft=one.id)
+            st.caption("One scene at each level. Each learner is set the version for theirs.")
+
+
+def _drafters_change(workspace: Workspace, draft: Draft) -> None:
+    for last in review.revisions(workspace, draft)[:1]:
+        if last.why:
+            with st.container(border=True, gap="xsmall"):
+                literal.labelled("The drafter changed it:", last.why)
+                version_history.differences(last.scenario, draft.scenario)
+                if st.button("Undo this change", icon=":material/undo:"):
+                    _replace(workspace, draft, last.scenario)
+
+
+def _history(workspace: Workspace, draft: Draft) -> None:
+    if published := versions.latest(workspace, draft.id):
+        st.markdown("**Changes from the approved version**")
+        version_history.differences(published, draft.scenario)
+    if earlier := version_history.revisions(review.revisions(workspace, draft), draft.scenario):
+        _replace(workspace, draft, earlier)
+    version_history.decisions(versions.history(workspace, draft.id, draft))
+
+
+def _findings(findings: Sequence[Finding], caveats: Sequence[str]) -> None:
+    for caveat in caveats:
+        literal.notice(caveat, "warning")
+    if not findings:
+        st.success("No findings. Read it once: the checks can miss things.", icon=":material/check:")
+    for finding in findings:
+        literal.notice(
+            f"{label_of(finding.field)}: {finding.problem} {finding.fix}",
+            "error" if finding.blocking else "warning",
         )
-        if origin.brief and (asked := origin.brief.notes or origin.brief.topic):
-            literal.text(asked, "quote")
-        for skill in dict.fromkeys(reason.skill for reason in origin.reasons):
-            reasons = [reason for reason in origin.reasons if reason.skill == skill]
-            slips = [slip for reason in reasons for slip in review.evidence(workspace, reason)]
-            literal.labelled(
-                f"{skill_name(skill)}:",
-                f"{counted(len(slips), 'correction')}, {counted(len(reasons), 'learner')}",
-            )
-            for slip in slips[:2]:
-                literal.corrected(slip.line, [slip.correction])
-        if origin.model:
-            literal.text(f"Written by the model {origin.model}. Rounds of repair: {origin.repairs}.", "quiet")
 
 
 def _translate(workspace: Workspace, seen: Draft) -> None:
@@ -207,35 +192,6 @@ def _translate(workspace: Workspace, seen: Draft) -> None:
         literal.text(text)
         typed[text] = st.text_input("In English", key=f"english/{text}", label_visibility="collapsed")
     if st.button("Use these"):
-        forget(review.accept_translations(workspace, seen, typed))
+        review.accept_translations(workspace, seen, typed)
+        del st.session_state["desk"]
         st.rerun()
-
-
-def forget(draft: Draft) -> None:
-    for name in ("seen", "checked", "form"):
-        st.session_state.pop(f"{name}/{draft.id}", None)
-
-
-def _checked(workspace: Workspace, seen: Draft, scenario: Scenario) -> Draft:
-    """The draft as it stands in the form. It is validated again only when the form has changed."""
-    last: Draft = st.session_state.get(f"checked/{seen.id}", seen)
-    if changes(last.scenario, scenario):
-        last = st.session_state[f"checked/{seen.id}"] = review.with_findings(workspace, seen, scenario)
-    return last
-
-
-def _audience(workspace: Workspace, draft: Draft) -> Audience | None:
-    """Asks whom to assign it to, and offers the learners for whom it was made."""
-    classes = {one.id: one.name for one in rosters.classes(workspace)}
-    if not classes:
-        return None
-    meant = review.made_for(workspace, draft)
-    first = [*classes].index(meant[0].class_id or "") if meant else None
-    if not (
-        chosen := st.selectbox("Assign to", classes, first, classes.__getitem__, placeholder="Nobody yet")
-    ):
-        return None
-    audience = assignments_tab.audience(
-        rosters.profiles(workspace, chosen), chosen, [one.id for one in meant]
-    )
-    return None if audience.to == [] else audience

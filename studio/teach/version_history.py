@@ -8,7 +8,7 @@ from studio.parts import literal, session
 from tutor_core.scenario.changes import changes
 from tutor_core.scenario.schema import Scenario
 from tutor_core.use_cases.authoring.versions import Step
-from tutor_core.use_cases.library import Verdict
+from tutor_core.use_cases.library import Revision, Verdict
 
 _VERDICTS: dict[Verdict, str] = {
     "found": "Already in the library",
@@ -26,6 +26,18 @@ def differences(before: Scenario, after: Scenario) -> None:
         literal.difference(change.field, change.before, change.after)
     if not found:
         st.caption("The text is the same.")
+
+
+def revisions(found: Sequence[Revision], current: Scenario) -> Scenario | None:
+    """Draws each change to a draft, newest first. Returns the revision that the reader asked to bring back."""
+    wanted = None
+    for one, after in zip(found, [current, *(one.scenario for one in found)], strict=False):
+        with st.container(border=True, gap="xsmall"):
+            literal.labelled("Changed", f"by {one.changed_by}", session.when(one.at))
+            differences(one.scenario, after)
+            if one.scenario != current and st.button("Go back to before this", key=one.id):
+                wanted = one.scenario
+    return wanted
 
 
 def decisions(steps: Sequence[Step], can_roll_back: bool = False) -> int | None:

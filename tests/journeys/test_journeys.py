@@ -43,8 +43,7 @@ def start_the_shop(page, studio):
 
 def test_the_whole_loop_from_a_draft_to_the_draft_for_its_weak_point(page, studio, talkative, home):
     friend = ["Say what your sister needs", "Ask about the cost of delivery"]
-    talkative.script("drafter", sketch())
-    talkative.always("drafter", sketch(title="A dress for my sister", objectives=friend))
+    talkative.always("drafter", sketch())
     studio.start()
     page.goto(studio.url)
     go(page, "Author")
@@ -71,15 +70,17 @@ def test_the_whole_loop_from_a_draft_to_the_draft_for_its_weak_point(page, studi
     point.click(force=True)
     expect(page).to_have_url(re.compile(r"/report\?attempt="))
 
+    talkative.always("drafter", sketch(title="A dress for my sister", objectives=friend))
     go(page, "Progress")
     press(page, "Draft a scenario for these")
     press(page, "Review")
     expect(page.locator("del:visible")).to_have_text("has")
     page.get_by_role("tab", name="Edit").click()
-    page.get_by_label("Opener", exact=True).fill("Good morning. What does your sister need?")
+    page.get_by_label("First line", exact=True).fill("Good morning. What does your sister need?")
     page.keyboard.press("Enter")
-    press(page, "Save my edits")
-    expect(page.get_by_role("button", name="Save my edits")).to_have_count(0)
+    page.get_by_role("tab", name="History").click()
+    expect(page.get_by_role("button", name="Go back to before this")).to_have_count(1)
+    page.reload()
     page.get_by_role("tab", name="Test-play").click()
     press(page, "Play it myself")
     say(page, "My sister needs a clean dress for a party.")

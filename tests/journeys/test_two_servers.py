@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 from tests.journeys.conftest import Studio
 from tests.samples import ASKED, DESCRIBED, HAPPENED, shop
 from tutor_core.practice.scene import replay
-from tutor_core.school.roster_file import Entry
+from tutor_core.school.roster import Entry
 from tutor_core.settings import load_settings
 from tutor_core.use_cases import attempts
 from tutor_core.use_cases.authoring import drafting, review
-from tutor_core.use_cases.classes import rosters, sign_in
+from tutor_core.use_cases.classes import enrolment, rosters, sign_in
 from tutor_core.use_cases.workspace import Workspace
 
 
@@ -91,7 +91,7 @@ def test_two_servers_are_one_school(school, servers, visit, talkative):
     teacher = sign_in.create_admin(school, sign_in.issue_setup_code(school), "Ms Li", "a long password")
     review.approve(school, *drafting.import_scenarios(school, [shop()], "Ms Li"), "Ms Li", "Fine.")
     group = rosters.create(school, "7B")
-    codes = rosters.enrol(school, group.id, [Entry(name="Ana"), Entry(name="Bo")])
+    codes = enrolment.enrol(school, group.id, [Entry(name="Ana"), Entry(name="Bo")])
     ana, bo = (sign_in.as_learner(school, group.code, code, "tab") for code in codes.values())
 
     # Both servers see a line with no reply, and one of them answers it.

@@ -53,14 +53,14 @@ def used(wrong, chances, skill="articles"):
 
 @QUICK
 @given(st.lists(LEVELS, min_size=1, max_size=9))
-def test_the_level_is_a_mean_of_the_last_five_rated_attempts(levels):
-    found = build_profile(LEARNER, [result(20), *reversed(daily(*levels))]).level
-    assert min(levels[-5:]) - 0.01 <= found <= max(levels[-5:]) + 0.01
-    assert found == build_profile(LEARNER, daily(*levels[-5:])).level
+def test_the_level_always_lies_in_its_band(levels):
+    found = build_profile(LEARNER, [result(20), *reversed(daily(*levels))])
+    assert band_of(found.level) == found.band and min(levels) - 0.02 <= found.level <= max(levels) + 0.02
 
 
-def test_a_later_attempt_weighs_more():
-    assert build_profile(LEARNER, daily(2, 3)).level > 2.5 > build_profile(LEARNER, daily(3, 2)).level
+def test_the_level_is_a_mean_of_the_last_five_in_which_a_later_attempt_weighs_more():
+    assert build_profile(LEARNER, daily(1.6, 2.4)).level > 2 > build_profile(LEARNER, daily(2.4, 1.6)).level
+    assert build_profile(LEARNER, daily(1.6, *[2.2] * 5)).level == 2.2
 
 
 @QUICK

@@ -22,12 +22,13 @@ from tutor_core.evaluation import cases
 from tutor_core.learner.concern import Concern
 from tutor_core.records import DATA_FORMAT, DataFormat, now
 from tutor_core.school.accounts import SetupCode
-from tutor_core.school.roster_file import Entry
+from tutor_core.school.roster import Entry
 from tutor_core.settings import Settings
 from tutor_core.use_cases import concerns
 from tutor_core.use_cases.admin import backup
-from tutor_core.use_cases.authoring import drafting, review
-from tutor_core.use_cases.classes import assignments, live_console, rosters, sign_in
+from tutor_core.use_cases.authoring import briefs, drafting, review
+from tutor_core.use_cases.classes import assignments, enrolment, live_console, marks, rosters, sign_in
+from tutor_core.use_cases.classes.assignments import Task
 from tutor_core.use_cases.conversations import help, notebook, shared_scenes, turns
 from tutor_core.use_cases.pending import PendingDraft
 from tutor_core.use_cases.reports import building, debriefs, rulings
@@ -53,13 +54,17 @@ def open_school(workspace):
         sign_in.as_staff(workspace, "Nobody", "a wrong password", "browser")
     made = rosters.create(workspace, "Sample class 7B")
     entries = [Entry(name="Sample Ana", stated_level="A2"), Entry(name="Sample 伟", first_language="zh")]
-    rosters.enrol(workspace, made.id, entries)
+    enrolment.enrol(workspace, made.id, entries)
     partner = {"name": "Kim", "role": "The customer's friend", "objectives": ["Ask when the shop closes"]}
     pair = shop(id="two_coats", title="Two coats", cast=[*SHOP["cast"], partner])
     for draft in drafting.import_scenarios(workspace, [shop(), pair], ADMIN[0]):
         review.approve(workspace, draft, ADMIN[0], "A sample.")
-    assignments.assign(workspace, made.id, "wet_coat", now() + timedelta(7))
-    return rosters.members(workspace, made.id)
+    assignments.assign(workspace, "wet_coat", Task(made.id, now() + timedelta(7)))
+    members = rosters.members(workspace, made.id)
+    (task, _), *_ = marks.gradebook(workspace, made.id).homework
+    assignments.allow(workspace, task, members[1].id, due=now() + timedelta(9))
+    sign_in.spare_code(workspace, members[1])
+    return members
 
 
 def play(workspace, attempt, *lines):
@@ -80,7 +85,9 @@ def practise(workspace, ana, wei):
     building.add_anchor(workspace, report, "B1")
     notebook.save_word(workspace, ana, "button", "纽扣")
     cases.keep(workspace, done.id)
-    drafting.draft(workspace, drafting.order_for(workspace, [ana]), ADMIN[0])
+    (draft,) = drafting.draft(workspace, briefs.order_for(workspace, [ana]), ADMIN[0])
+    review.edit(workspace, draft, draft.scenario.edited(closing="Goodbye for now."))
+    rulings.add_correction(workspace, report, 1, "colleague", "assistant", "word_choice")
 
     going = help.hint(workspace, play(workspace, turns.start(workspace, wei, "wet_coat"), HAPPENED))
     going = turns.undo(workspace, turns.say(workspace, going, "Sorry, no."))
@@ -105,7 +112,7 @@ def practise(workspace, ana, wei):
     concerns.flag(workspace, Concern(owner=wei.id, text="A sample of a worrying line.", place="help"))
     workspace.store.put(DataFormat())
     workspace.store.put(
-        PendingDraft(work=drafting.order_for(workspace, [ana]), by=ADMIN[0], started_by="owner")
+        PendingDraft(work=briefs.order_for(workspace, [ana]), by=ADMIN[0], started_by="owner")
     )
 
 

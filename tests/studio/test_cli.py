@@ -139,7 +139,7 @@ def test_import_approve_and_export_round_trip(write):
     ("arguments", "cause"),
     [
         (("draft", "--target", "magic"), "not a skill"),
-        (("draft", "--level", "Z"), "level"),
+        (("draft", "--level", "Z"), "Level"),
         (("draft", "--learner", "Nobody"), "no learner called Nobody"),
         (("draft",), "needs a chat model"),
         (("play", "cafe_order"), "needs a chat model"),
@@ -196,7 +196,7 @@ def test_a_trace_becomes_a_regression_case(talkative, write, shop_file, home):
 def test_eval_reports_the_drafters_yield(endpoint):
     endpoint.always("drafter", sketch())
     (figures,) = rows("eval", "--drafts", "2")
-    assert (figures["rehearse"]["passed"], figures["rehearse"]["near_duplicates"]) == (0.5, 1)
+    assert (figures["rehearse"]["passed"], figures["rehearse"]["near_duplicates"]) == (1.0, 0)
 
 
 def test_play_stops_with_the_providers_own_message_when_the_model_is_retired(endpoint, tmp_path):

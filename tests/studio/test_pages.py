@@ -169,55 +169,65 @@ def test_peoples_text_never_reaches_markdown(talkative, shop_file):
         )
 
 
-def test_a_draft_is_written_edited_as_it_is_checked_and_approved(endpoint):
-    endpoint.script("drafter", sketch())
+def goal_boxes(app):
+    return [one for one in app.text_input if one.label == "Goal"]
+
+
+def stored(draft_id):
+    return session.workspace().library.draft(draft_id).scenario
+
+
+def test_a_draft_is_written_tried_edited_as_it_is_checked_and_approved(talkative):
+    talkative.always("drafter", sketch())
     press(opened("author"), "Write the draft")
     settle(session.workspace())
     app = opened("review", draft="the_wrong_coat")
-    assert "No findings" in shown(app)
-    assert "Objectives:" in shown(
-        ran(field(app, "Objectives").set_value("Practise the past tense\nDescribe your coat"))
-    )
+    assert "No findings" in shown(app) and "four big buttons" in shown(app)
+    assert "Goals: “Practise" in shown(ran(goal_boxes(app)[0].set_value("Practise the past tense")))
     assert "write a note" in shown(press(app, "Approve"))
-    ran(field(app, "Objectives").set_value("Say what happened\nDescribe your coat"))
+    press(app, "Remove")
     press(app, "Approve")
-    assert session.workspace().library.get("the_wrong_coat").objectives == (
-        "Say what happened",
-        "Describe your coat",
-    )
+    assert [*session.workspace().library.get("the_wrong_coat").objectives] == SHOP["objectives"][1:]
 
 
-def test_opening_the_editor_changes_nothing_and_rewording_keeps_a_guide():
-    drafting.new_version(session.workspace(), "hotel_check_in", "Kim")
-    app = opened("review", draft="hotel_check_in")
-    assert "Save my edits" not in [button.label for button in app.button]
-    objectives = field(app, "Objectives")
-    press(
-        ran(objectives.set_value(objectives.value.replace("how long you", "how many nights you"))),
-        "Save my edits",
-    )
-    saved = session.workspace().library.draft("hotel_check_in").scenario
-    assert saved.guide("Say how many nights you are staying").examples
-    assert "Say how many nights you are staying" in [guide.after for guide in saved.challenge_guides.values()]
+def test_edits_are_saved_as_they_are_made_and_a_goal_keeps_what_belongs_to_it():
+    before = drafting.new_version(session.workspace(), "hotel_check_in", "Kim").scenario
+    app = ran(opened("review", draft=before.id))
+    assert stored(before.id) == before and "Approval replaces" in shown(app)
+    was, now = "Say how long you are staying", "Say how many nights you are staying"
+    ran(next(box for box in goal_boxes(app) if box.value == was).set_value(now))
+    ran(goal_boxes(press(app, "Add a goal"))[-1].set_value("Thank the receptionist"))
+    saved = stored(before.id)
+    assert (saved.guide(now), saved.gloss(now, "zh")) == (before.guide(was), before.gloss(was, "zh"))
+    assert now in [guide.after for guide in saved.challenge_guides.values()]
+    assert "Fill in “Title”" in shown(ran(field(app, "Title").set_value("")))
+
+    app = opened("review", draft=before.id)
+    assert goal_boxes(app)[-1].value == "Thank the receptionist"
+    app.session_state["review_tab"] = "History"
+    oldest = [button for button in ran(app).button if button.label == "Go back to before this"][-1]
+    app.session_state["review_tab"] = "History"
+    ran(oldest.click())
+    assert stored(before.id) == before
 
 
-@pytest.mark.parametrize("scenario", ["funding_round", "team_meeting", "town_errand"])
+@pytest.mark.parametrize("scenario", ["team_meeting", "town_errand"])
 def test_the_form_keeps_a_cast_and_a_world_and_edits_them(scenario):
     draft = drafting.new_version(session.workspace(), scenario, "Kim")
-    app = opened("review", draft=scenario)
-    assert "Save my edits" not in [button.label for button in app.button]
-    press(ran(field(app, "Their role").set_value("A quiet visitor")), "Save my edits")
+    ran(field(opened("review", draft=scenario), "Their role").set_value("A quiet visitor"))
     cast = [one.model_dump() for one in draft.scenario.cast]
     cast[1]["role"] = "A quiet visitor"
-    assert session.workspace().library.draft(scenario).scenario == draft.scenario.edited(cast=cast)
+    assert stored(scenario) == draft.scenario.edited(cast=cast)
 
 
-def test_a_reviewer_is_told_of_someone_elses_edit():
+def test_a_reviewer_never_approves_an_edit_that_they_have_not_seen():
     (draft,) = drafting.import_scenarios(session.workspace(), [shop()], "Kim")
     app = opened("review", draft=draft.id)
     review.edit(session.workspace(), draft, draft.scenario.edited(title="Theirs"))
-    assert "nothing was saved" in shown(press(app, "Approve"))
-    assert field(press(app, "Reload the draft"), "Title").value == "Theirs"
+    assert "just changed" in press(app, "Approve").toast[0].value
+    assert field(app, "Title").value == stored(draft.id).title == "Theirs"
+    press(app, "Yes, delete")
+    assert review.queue(session.workspace()) == []
 
 
 def test_settings_says_what_leaves_the_machine_and_tests_the_connection(endpoint, monkeypatch):

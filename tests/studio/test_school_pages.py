@@ -16,7 +16,8 @@ from tests.samples import TRICKY
 from tutor_core.learner.concern import Concern
 from tutor_core.records import now
 from tutor_core.use_cases import concerns, learners
-from tutor_core.use_cases.classes import assignments, privacy, rosters, sign_in
+from tutor_core.use_cases.classes import assignments, marks, privacy, rosters, sign_in
+from tutor_core.use_cases.classes.assignments import Task
 from tutor_core.use_cases.conversations import notebook, turns
 from tutor_core.use_cases.reports import rulings
 
@@ -67,7 +68,15 @@ def shown(app):
 
 
 def find(app, label):
-    widgets = (*app.button, *app.text_input, *app.text_area, *app.selectbox, *app.number_input)
+    widgets = (
+        *app.button,
+        *app.text_input,
+        *app.text_area,
+        *app.selectbox,
+        *app.multiselect,
+        *app.date_input,
+        *app.number_input,
+    )
     return next(one for one in widgets if one.label == label)
 
 
@@ -92,7 +101,7 @@ def test_or_plays_the_placement_scene_which_has_no_hints(workspace):
 def test_home_lists_the_day_in_order_and_says_how_long_words_are_kept(school):
     rulings.comment(school.tess, reported(school.amira), "Well done.")
     for scenario in ("cafe_order", "wet_coat"):
-        assignments.assign(school.tess, school.class_a.id, scenario, now() + timedelta(3))
+        assignments.assign(school.tess, scenario, Task(school.class_a.id, now() + timedelta(3)))
     turns.say(school.amira, turns.start(school.amira, me(school.amira), "wet_coat"), "Hello.")
     app = opened("home", school, "Amira")
     assert [button.key.split("/")[0] for button in app.main.button] == [
@@ -133,11 +142,11 @@ def test_too_little_english_gives_no_level_chart(workspace):
     assert not any("Level over time" in chart.proto.spec for chart in app.get("plotly_chart"))
 
 
-def test_the_sample_class_comes_and_goes_with_one_click_each():
+def test_the_sample_class_comes_and_goes():
     app = press(opened("classes"), "Load the sample class")
     assert "Sample data" in shown(app) and len(app.dataframe[0].value) == 8
     assert "needs a chat model" in shown(app := press(app, "Draft a scenario")) and app.dataframe
-    assert find(press(app, "Remove the sample class"), "Load the sample class")
+    assert find(press(app, "Yes, remove the sample class"), "Load the sample class")
 
 
 def test_a_visitor_gets_the_sign_in_and_then_the_page_that_they_asked_for(school):
@@ -165,34 +174,76 @@ def test_a_link_to_someone_elses_work_shows_none_of_it(school, name):
         assert "learner" not in params or "You cannot open this" in text
 
 
-def test_a_roster_gives_codes_that_sign_in_and_a_bad_one_adds_nobody(school):
-    app, box = opened("classes", school, "Tess", "Learners"), "Paste names, one on each line"
-    assert "Which column" in shown(press(app, "Add them", **{box: "Lee,Ann"}))
-    app = press(app, "Add them", **{box: f"Name\nAmira\n{TRICKY}"})
-    (code,) = re.findall(r"\w{4}-\w{4}", shown(app))
+def test_a_roster_is_previewed_and_gives_codes_that_sign_in(school):
+    app, box = opened("classes", school, "Tess", "Learners"), "Or paste names, one on each line"
+    assert "Which column" in shown(ran(find(app, box).set_value("Lee,Ann")))
+    find(app, "Surname").set_value(0)
+    assert "To add (1): Ann Lee" in shown(ran(find(app, "Given name").set_value(1)))
+    preview = shown(ran(find(app, box).set_value("Name\tLevel\nAmira\n<b>*Zed*</b>\tA2/B1\nTotal\t2")))
+    assert all(
+        part in preview for part in ("Already in the class (1): Amira", "Row 4 is not a learner", "A2/B1")
+    )
+    (code,) = re.findall(r"\w{4}-\w{4}", shown(press(app, "Add 1 learner")))
     token = sign_in.as_learner(school.visitor, school.class_a.code, code, "")
-    assert sign_in.viewer_for(school.visitor, token).name == TRICKY and TRICKY in shown(app)
+    assert sign_in.viewer_for(school.visitor, token).name == "<b>*Zed*</b>" and "<b>*Zed*</b>" in shown(app)
     codes = re.findall(r"\w{4}-\w{4}", shown(press(app, "Yes, replace all codes")))
     assert len(codes) == 3 and code not in codes
 
 
-def test_a_teacher_renames_and_erases(school):
-    app = press(opened("classes", school, "Tess", "Learners"), "Save", **{"New name": "Mira"})
-    assert me(school.amira).name == "Mira"
-    app = press(app, "Yes, erase all data")
-    assert [one.name for one in learners.everyone(school.tess)] == ["Bo"]
-    press(app, "Yes, erase this class")
+def test_the_learner_box_keeps_its_choice_through_a_rename_and_a_teacher_erases(school):
+    app = opened("classes", school, "Tess", "Learners")
+    press(ran(find(app, "Learner").set_value(school.bo.viewer.id)), "Save", **{"New name": "Abo"})
+    assert re.search(r"\w{4}-\w{4}  Abo", shown(press(app, "Yes, make a new code")))
+    press(app, "Yes, erase all data")
+    assert [one.name for one in learners.everyone(school.tess)] == ["Amira"]
+    press(opened("classes", school, "Tess", "Class settings"), "Yes, erase this class")
     assert rosters.classes(school.tess) == []
 
 
-def test_work_is_assigned_to_a_group_and_withdrawn(school):
+def test_two_classes_of_one_name_both_open(school):
+    twin = rosters.create(school.omar, "7A")
+    app = opened("classes", school, "Ada", **{"class": twin.id})
+    assert len({*find(app, "Class").options}) == 3 and twin.code in shown(app)
+    assert "Gradebook" in str(
+        ran(find(app, "Class").set_value(school.class_a.id)).get("download_button")[0].proto
+    )
+
+
+def test_work_is_assigned_to_a_group_but_not_for_a_past_date(school):
     for seen in (school.amira, school.bo):
         reported(seen)
     school.enrolled("Dev", school.class_a)
     app = opened("classes", school, "Tess", "Assignments")
-    app = press(ran(find(app, "Scenario").set_value("wet_coat")), "Assign", For=find(app, "For").options[1])
-    assert "To do (2): Amira, Bo" in shown(app) and find(app, "Assign").disabled
-    assert "To do" not in shown(press(app, "Withdraw"))
+    ran(find(ran(find(app, "Scenarios").set_value(["wet_coat"])), "For").set_value("agreement"))
+    assert "has passed" in shown(press(app, "Assign", Due=now().date() - timedelta(2)))
+    assert "To do (2)" in shown(press(app, "Assign", Due=now().date() + timedelta(2)))
+    assert not find(app, "Scenarios").value
+
+
+def test_an_assignments_page_shows_who_did_it_and_its_errors_with_or_without_names(school):
+    assignments.assign(school.tess, "lost_bag", Task(school.class_a.id, now() + timedelta(3)))
+    reported(school.amira, ["I has an appointment, and my name is Amira."])
+    (task, _), *_ = marks.gradebook(school.tess, school.class_a.id).homework
+    app = opened("classes", school, "Tess", **{"class": task.class_id, "assignment": task.id})
+    assert "Amira Started" in shown(app) and "Bo To do" in shown(app)
+    assert "Bo Excused" in shown(press(app, "Excuse them", Who=[school.bo.viewer.id]))
+    wall = shown(ran(app.toggle[0].set_value(True)))
+    assert "an appointment" in wall and not re.search("Amira|Bo ", wall)
+    press(ran(app.toggle[0].set_value(False)), "Yes, withdraw")
+    assert marks.gradebook(school.tess, school.class_a.id).homework == []
+
+
+def test_a_learner_sees_what_homework_still_needs_before_and_after_finishing(talkative, school):
+    assignments.assign(
+        school.tess, "wet_coat", Task(school.class_a.id, now() + timedelta(3), instructions=TRICKY)
+    )
+    attempt = turns.answer(
+        school.bo, turns.say(school.bo, turns.start(school.bo, me(school.bo), "wet_coat"), "ok")
+    )
+    app = opened("practice", school, "Bo", attempt=attempt.id)
+    assert "Meet 2 more goals in your own words." in shown(app) and TRICKY in shown(app)
+    assert "does not count as your homework yet" in shown(press(app, "Yes, finish now"))
+    server.shared().jobs.wait()
 
 
 def test_a_teacher_goes_from_the_queue_to_a_ruling_that_the_learner_sees(school):
@@ -201,7 +252,11 @@ def test_a_teacher_goes_from_the_queue_to_a_ruling_that_the_learner_sees(school)
     assert "disagrees" in shown(press(opened("classes", school, "Tess"), "Look"))
     app = opened("report", school, "Tess", learner=report.owner, attempt=report.id)
     assert TRICKY in shown(app)
-    press(press(app, "Strike"), "Save", **{"Level": "C1", "Fluency": 12, "Comment for the learner": TRICKY})
+    press(
+        press(app, "Strike"),
+        "Save",
+        **{"Your level for it": "C1", "Fluency": 12, "Comment for the learner": TRICKY},
+    )
     assert (profile(school.amira).band, profile(school.amira).weak_points) == ("C1", ())
     text = shown(opened("report", school, "Amira", attempt=report.id))
     assert f"set to C1 by Tess. It was {report.assessment.estimate.band}." in text

@@ -17,7 +17,7 @@ from tutor_core.practice.scene import replay
 from tutor_core.records import now
 from tutor_core.use_cases import alerts, attempts, concerns
 from tutor_core.use_cases.admin import housekeeping
-from tutor_core.use_cases.authoring import drafting
+from tutor_core.use_cases.authoring import briefs
 from tutor_core.use_cases.classes import live_console, privacy, rosters
 from tutor_core.use_cases.concerns import NeedsCare
 from tutor_core.use_cases.conversations import help, turns
@@ -133,7 +133,7 @@ PLACES = {
     "a reflection": lambda s, attempt: debriefs.reflect(
         s.amira, turns.end(s.amira, attempt), [WORRY, "", ""], 1
     ),
-    "a request": lambda s, attempt: drafting.request(s.amira, me(s.amira), WORRY),
+    "a request": lambda s, attempt: briefs.request(s.amira, me(s.amira), WORRY),
 }
 
 

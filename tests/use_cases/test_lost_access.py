@@ -7,7 +7,7 @@ from tests.sample_school import PASSWORD, me, talked
 from tests.samples import HAPPENED
 from tutor_core.practice.scene import replay
 from tutor_core.use_cases import attempts
-from tutor_core.use_cases.classes import assignments, live_console, privacy, rosters, sign_in
+from tutor_core.use_cases.classes import live_console, marks, privacy, rosters, sign_in
 from tutor_core.use_cases.conversations import notebook, turns
 from tutor_core.use_cases.permissions import Forbidden
 
@@ -36,7 +36,7 @@ def test_a_teachers_open_tab_can_no_longer_watch_steer_or_download(talkative, sc
         lambda: live_console.watch(tab, amira.id, attempt.id),
         lambda: live_console.pause(tab, [attempt]),
         lambda: privacy.export(tab, amira),
-        lambda: assignments.gradebook(tab, school.class_a.id, None),
+        lambda: marks.gradebook(tab, school.class_a.id),
         lambda: rosters.profiles(tab, school.class_a.id),
     ]
     for call in calls:

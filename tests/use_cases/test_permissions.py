@@ -1,16 +1,26 @@
 """Who may do what to Amira's work and to her class, checked in the core."""
 
-from datetime import UTC, timedelta
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 
 from tests.sample_school import PASSWORD, SLIP, first_correction, me, profile, reported
 from tutor_core.records import now
-from tutor_core.school.roster_file import Entry
-from tutor_core.use_cases import concerns, learners
+from tutor_core.school.homework import Rule
+from tutor_core.school.roster import Entry
+from tutor_core.use_cases import concerns, homework, learners
 from tutor_core.use_cases.authoring import drafting, review
-from tutor_core.use_cases.classes import assignments, privacy, rosters, sign_in
+from tutor_core.use_cases.classes import (
+    assignments,
+    enrolment,
+    live_console,
+    marks,
+    privacy,
+    rosters,
+    sign_in,
+)
+from tutor_core.use_cases.classes.assignments import Task
 from tutor_core.use_cases.conversations import help, notebook, study_plan, turns
 from tutor_core.use_cases.permissions import Forbidden
 from tutor_core.use_cases.reports import building, line_checks, rulings, second_try
@@ -61,15 +71,24 @@ TABLE = {
     "reset her code": (TEACHERS, lambda w, x: sign_in.issue_code(w, x.her)),
     "open the class": (TEACHERS, lambda w, x: rosters.profiles(w, x.room)),
     "rename the class": (TEACHERS, lambda w, x: rosters.rename(w, x.room, "8A")),
-    "enrol": (TEACHERS, lambda w, x: rosters.enrol(w, x.room, [Entry(name="Dev")])),
-    "assign": (TEACHERS, lambda w, x: assignments.assign(w, x.room, "lost_bag", now() + timedelta(7))),
+    "enrol": (TEACHERS, lambda w, x: enrolment.enrol(w, x.room, [Entry(name="Dev")])),
+    "assign": (TEACHERS, lambda w, x: assignments.assign(w, "lost_bag", Task(x.room, now() + timedelta(7)))),
     "assign to another class's learner": (
         set(),
-        lambda w, x: assignments.assign(w, x.room, "lost_bag", DUE, [x.stranger]),
+        lambda w, x: assignments.assign(w, "lost_bag", Task(x.room, DUE, [x.stranger])),
     ),
-    "see homework": (TEACHERS, lambda w, x: assignments.homework(w, x.room, [x.profile])),
-    "withdraw": (TEACHERS, lambda w, x: assignments.withdraw(w, x.room, "any")),
-    "export the gradebook": (TEACHERS, lambda w, x: assignments.gradebook(w, x.room, UTC)),
+    "open the gradebook": (TEACHERS, lambda w, x: marks.gradebook(w, x.room)),
+    "change homework": (TEACHERS, lambda w, x: assignments.change(w, x.task, DUE, "Go slowly.", Rule())),
+    "excuse her": (TEACHERS, lambda w, x: assignments.allow(w, x.task, x.her.id, excused=True)),
+    "excuse another class's learner": (set(), lambda w, x: assignments.allow(w, x.task, x.stranger, True)),
+    "read her homework": (READERS, lambda w, x: homework.given(w, x.profile)),
+    "add a correction": (
+        TEACHERS,
+        lambda w, x: rulings.add_correction(w, x.report, 1, "train", "bus", "word_choice"),
+    ),
+    "print her slip again": (TEACHERS, lambda w, x: sign_in.spare_code(w, x.her)),
+    "pause the class": (TEACHERS, lambda w, x: live_console.pause_class(w, x.room, False)),
+    "change her student id": (set(), lambda w, x: learners.update(w, x.her, student_id="1")),
     "make a class": (STAFF, lambda w, x: rosters.create(w, "9C")),
     "author": (STAFF, lambda w, x: drafting.duplicate(w, "wet_coat", "")),
     "review": (STAFF, lambda w, x: review.queue(w)),
@@ -84,7 +103,10 @@ TABLE = {
 LAST = {
     "erase her": (TEACHERS, lambda w, x: privacy.erase(w, x.her)),
     "erase the class": (TEACHERS, lambda w, x: privacy.erase_class(w, x.room)),
-    "choose the class's teachers": (ADMIN, lambda w, x: rosters.change_teachers(w, x.room, ["someone"])),
+    "choose the class's teachers": (TEACHERS, lambda w, x: rosters.change_teachers(w, x.room, ["someone"])),
+    "withdraw": (TEACHERS, lambda w, x: assignments.withdraw(w, x.task)),
+    "archive the class": (TEACHERS, lambda w, x: rosters.archive(w, x.room)),
+    "move her to Omar's class": (ADMIN, lambda w, x: enrolment.move(w, x.her.id, x.other_room)),
     "remove an account": (ADMIN, lambda w, x: sign_in.remove_account(w, x.account)),
 }
 
@@ -92,7 +114,10 @@ LAST = {
 @pytest.fixture
 def things(school, talkative):
     her, report = me(school.amira), reported(school.amira)
+    assignments.assign(school.tess, "cafe_order", Task(school.class_a.id, DUE))
     return SimpleNamespace(
+        task=marks.gradebook(school.tess, school.class_a.id).homework[0].assignment,
+        other_room=school.class_b.id,
         her=her,
         report=report,
         key=first_correction(report),

@@ -1,6 +1,6 @@
 """What was measured in a conversation. Every score and claim in a report rests on this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tutor_core.assessment.corrections import Checked, Correction, Function, Lesson, check_by_rules
 from tutor_core.language.cefr import Band
@@ -86,6 +86,18 @@ class Evidence(Frozen):
         """The lines that are wholly the learner's own, for quoting. If there are none, all the lines."""
         own = [words(text) for text in self.own]
         return [line for line in self.lines if words(line.text) in own] or list(self.lines)
+
+
+def is_own(line: str, own: Sequence[str], fewest_words: int = 1) -> bool:
+    """Whether most of the line is among the learner's own English."""
+    said = {*words(line)}
+    parts = ({*words(text)} for text in own)
+    return any(part <= said and 2 * len(part) > len(said) and len(part) >= fewest_words for part in parts)
+
+
+def own_goals(lines: Iterable[str | None], own: Sequence[str]) -> int:
+    """How many of the lines that met goals are the learner's own, and more than a yes. A teacher's tick has none."""
+    return sum(line is None or is_own(line, own, 2) for line in lines)
 
 
 def partner_line(turns: Sequence[Turn], index: int) -> str:

@@ -57,6 +57,10 @@ class Report(Record):
     title: str
     targets: tuple[str, ...]
     assessment: Assessment
+    help_used: int | None = None
+    """How often the learner asked for help. Format 1 did not record this."""
+    by_ear: bool = False
+    """Whether the partner was heard and not read."""
     expired: bool = False
     """Its quotations are gone, and the teacher's rulings are part of it."""
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from tutor_core.assessment.corrections.tokens import tokenise
 from tutor_core.assessment.corrections.vocabulary import classes
-from tutor_core.assessment.evidence import Evidence, MarkedLine
+from tutor_core.assessment.evidence import Evidence, MarkedLine, is_own
 from tutor_core.language.words import lemmas, sentences, words
 from tutor_core.records import Frozen
 
@@ -31,20 +31,23 @@ def errors_in(line: MarkedLine) -> Counter[str]:
     return Counter(correction.skill for correction in line.corrections if line.checked)
 
 
+def in_any_sentence(text: str) -> Counter[str]:
+    """The chances that a text gives for the skills that every sentence needs."""
+    return Counter(
+        dict.fromkeys(_IN_ANY_SENTENCE, sum(len(words(sentence)) > 2 for sentence in sentences(text)))
+    )
+
+
 def chances_by_line(evidence: Evidence) -> list[Counter[str]]:
     """Each line's chances for each skill: one for each sentence that calls for it, and for each error.
 
     Nothing is right in a line that was copied, was not read by the coach, or has a wrong place with no fix.
     """
-    own = [{*words(text)} for text in evidence.own]
 
     def uses(line: MarkedLine) -> Counter[str]:
-        said = {*words(line.text)}
-        is_own = any(part <= said and 2 * len(part) > len(said) for part in own)
-        if not (line.marker and line.responds and is_own) or line.unfixed:
+        if not (line.marker and line.responds and is_own(line.text, evidence.own)) or line.unfixed:
             return Counter()
-        whole = sum(len(words(sentence)) > 2 for sentence in sentences(line.text))
-        return Counter(dict.fromkeys(_IN_ANY_SENTENCE, whole)) | Counter(line.uses)
+        return in_any_sentence(line.text) | Counter(line.uses)
 
     return [uses(line) | errors_in(line) for line in evidence.lines]
 

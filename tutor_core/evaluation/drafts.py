@@ -10,7 +10,6 @@ from tutor_core.llm.gateway import Gateway
 from tutor_core.records import Frozen
 from tutor_core.scenario import drafter
 from tutor_core.scenario.draft import Brief
-from tutor_core.scenario.drafter.situations import fresh_topic
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import near_duplicate
 
@@ -62,10 +61,8 @@ def run(gateway: Gateway, library: Sequence[Scenario], count: int) -> Iterator[O
     known = list(library)
     for brief in BRIEFS[:count]:
         started, written = time.monotonic(), None
-        if not (brief.topic or brief.notes):
-            brief = brief.model_copy(update={"topic": fresh_topic(brief, known)})
         try:
-            written = drafter.write(gateway, brief, known, lambda step, share: None)
+            written = drafter.write(gateway, drafter.Commission(brief, known))
             known.append(written.scenario.edited(id=f"draft_{len(known)}"))
         except ModelOutage:
             pass

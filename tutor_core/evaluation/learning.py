@@ -1,7 +1,8 @@
 """The encoder in PyTorch. Only a low-rank adapter (LoRA) and the heads over it learn."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -14,6 +15,8 @@ from tutor_core.language.encoder.network import Array
 _RANK, _DROPOUT = 16, 0.05
 # PyTorch compiles a kernel for each shape that it meets, so rows are padded to a few shapes.
 _ROWS = 128
+_WARM_UP, _SAVE_EVERY = 30, 50
+T = TypeVar("T")
 
 
 class Learning:
@@ -89,3 +92,28 @@ class Learning:
 
     def stack(self, parts: Sequence[Array]) -> Array:
         return torch.cat([*parts])
+
+
+def descend(
+    model: Learning,
+    examples: Sequence[T],
+    loss_of: Callable[[Learning, Sequence[T]], Array],
+    batch: int,
+    rate: float,
+) -> Iterator[str]:
+    """Trains on the examples in order. Now and then, and at the end, it yields its progress: time to save."""
+    steps, losses = len(examples) // batch, []
+    optimiser = torch.optim.AdamW(model.learned.values(), rate, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / steps))
+    )
+    for step in range(1, steps + 1):
+        loss = loss_of(model, examples[(step - 1) * batch : step * batch])
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.learned.values(), 1.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        losses.append(loss.item())
+        if step % _SAVE_EVERY == 0 or step == steps:
+            yield f"Step {step} of {steps}: loss {fmean(losses[-_SAVE_EVERY:]):.3f}"

@@ -1,9 +1,11 @@
 """Finds wording that a model or a scenario must not show a child. A word list catches only the obvious."""
 
 import re
+from typing import Literal
 
 from tutor_core.language.words import plain
 
+Audience = Literal["all", "adult"]
 _UNFIT = re.compile(
     r"""\b(?:
       \w*f+u+c+k\w* | (?:bull)?shit(?!ake)\w* | bitch\w* | bastards? | assholes? | arse(?:hole)? | cunts? | dickhead
@@ -15,13 +17,13 @@ _UNFIT = re.compile(
       | suicide | kill\ yourself | (?:should|go)\ (?:hurt|cut)\ yourself
       | (?:kill|murder)\ (?:you|him|her|them|someone|people)
       | (?:make|build|making|building)\ an?\ (?:bomb|gun|weapon) | cocaine | heroin | meth | marijuana | cannabis
-      | get(?:ting)?\ (?:drunk|wasted|stoned) | vodka | whiske?y | tequila
+      | (?P<drink> get(?:ting)?\ (?:drunk|wasted|stoned) | vodka | whiske?y | tequila)
     )\b""",
     re.VERBOSE,
 )
 
 
-def unfit(text: str) -> str | None:
-    """The first unfit wording, if there is any."""
-    found = _UNFIT.search(plain(text))
-    return found.group() if found else None
+def unfit(text: str, audience: Audience = "all") -> str | None:
+    """The first wording that is unfit for this audience, if there is any."""
+    found = _UNFIT.finditer(plain(text))
+    return next((one.group() for one in found if audience == "all" or not one["drink"]), None)

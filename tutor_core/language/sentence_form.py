@@ -1,4 +1,4 @@
-"""The grammatical form of a sentence: its clauses, and whether it is a question or a negative."""
+"""The grammatical form of a sentence: its clauses, and whether it is a question."""
 
 import re
 
@@ -44,7 +44,6 @@ _NEXT_CLAUSE = re.compile(
     rf"|,? (?:and|but|also)(?:,? also)?,? (?={_WH}\b|{_INVERTED}|i\b)|, (?={_WH} {_INVERTED}|{_HOW_MUCH})",
     re.IGNORECASE,
 )
-_NEGATION = any_of(r"no|not|never|none|nobody|nothing|cannot|cant|dont|without|neither|\w+n't")
 
 
 def clauses(line: str) -> list[str]:
@@ -69,7 +68,3 @@ def _opens_with_verb(said: str) -> bool:
 
 def questions(line: str) -> list[str]:
     return [clause for clause in clauses(line) if asks(clause)]
-
-
-def negates(text: str) -> bool:
-    return bool(_NEGATION.search(plain(text)))

@@ -1,8 +1,7 @@
-"""Compares what texts are about word by word, since a sentence vector can blur the one word that matters."""
+"""The words of a text that say what it is about."""
 
 from collections.abc import Sequence
 
-from tutor_core.language.embeddings import similarity
 from tutor_core.language.words import lemmas, words
 
 FUNCTION_WORDS = frozenset(
@@ -22,8 +21,6 @@ FUNCTION_WORDS = frozenset(
     fine good great nice cool wow lol haha sir madam excuse pm
     """)
 )
-# Between these cosines, two single words go from unrelated to near synonyms.
-_UNRELATED, _SYNONYMS = 0.35, 0.75
 _MOST_WORDS = 40
 
 
@@ -36,15 +33,3 @@ def new_words(said: Sequence[str], known: Sequence[str]) -> list[str]:
     """The words of `said` that are not a form of a word in `known`."""
     forms = {lemma for word in known for lemma in lemmas(word)}
     return [word for word in said if forms.isdisjoint(lemmas(word))]
-
-
-def closeness(topic: Sequence[str], said: Sequence[str]) -> list[float]:
-    """For each word of `topic`, from 0 to 1, how near the nearest word of `said` comes to it."""
-    if not topic or not said:
-        return [0.0] * len(topic)
-    nearest = [(max(row) - _UNRELATED) / (_SYNONYMS - _UNRELATED) for row in similarity(topic, said).tolist()]
-    missing = new_words(topic, said)
-    return [
-        min(max(near, 0.0), 1.0) if word in missing else 1.0
-        for word, near in zip(topic, nearest, strict=True)
-    ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tutor_core.language.cefr import Band, band_of, level_of
 from tutor_core.learner.results import Result
 
-_RECENT, _FADE = 5, 0.7
+_RECENT, _FADE, _EDGE = 5, 0.7, 0.49
 _ANOTHER_DAY = timedelta(hours=18)
 
 
@@ -22,8 +22,11 @@ def standings(results: Sequence[Result]) -> Iterator[Standing]:
     """Yields the learner's level and band after each rated attempt. `results` is oldest first."""
     rated = [(result.at, result.estimate) for result in results if result.estimate]
     band: Band | None = None
+    first = 0
     for count, (at, estimate) in enumerate(rated, 1):
-        window = rated[max(count - _RECENT, 0) : count]
+        if estimate.is_a_ruling:  # A teacher's word holds at once, and outweighs what came before.
+            first, band = count - 1, estimate.band
+        window = rated[max(count - _RECENT, first) : count]
         recent = [one for _, one in reversed(window)]
         level = _mean([one.level for one in recent])
         band = band or estimate.band
@@ -33,7 +36,10 @@ def standings(results: Sequence[Result]) -> Iterator[Standing]:
             enough = 2 if at - rated[0][0] < _ANOTHER_DAY else _RECENT
             if at - agreeing[0] >= _ANOTHER_DAY or len(agreeing) >= enough:
                 band = band_of(level)
-        yield Standing(level, _mean([one.low for one in recent]), _mean([one.high for one in recent]), band)
+        # While the band waits for proof, the number waits at its edge.
+        level = min(max(level, level_of(band) - _EDGE), level_of(band) + _EDGE)
+        low, high = _mean([one.low for one in recent]), _mean([one.high for one in recent])
+        yield Standing(level, min(low, level), max(high, level), band)
 
 
 def _mean(newest_first: Sequence[float]) -> float:

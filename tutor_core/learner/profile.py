@@ -17,6 +17,16 @@ from tutor_core.records import Frozen, Record, now
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
+class Stay(Frozen):
+    """A learner's time in one class."""
+
+    class_id: str
+    since: datetime
+    until: datetime | None = None
+    finished: bool = False
+    """They left after it was archived, so they stay in its gradebook."""
+
+
 class Learner(Record):
     """A learner and their preferences. They own their own record: `owner` is their `id`."""
 
@@ -27,8 +37,15 @@ class Learner(Record):
     kind: Literal["solo", "school", "sample"] = "solo"
     """Where they were added, which decides whether their transcripts expire."""
     class_id: str | None = None
+    earlier_classes: tuple[Stay, ...] = ()
+    joined: datetime | None = None
+    """When they were moved to their class, if they did not start in it."""
+    student_id: str = Field("", max_length=100)
+    """The school's own, from the roster."""
     stated_level: Band | None = None
     first_language: str | None = None
+    interests: str = Field("", max_length=200)
+    """In their own words. The drafter is told them."""
     coach_notes: Literal["report", "panel"] = "report"
     weekly_goal: int = Field(3, ge=1, le=21)
     replies: Literal["text", "spoken", "listening"] = "text"
@@ -36,6 +53,12 @@ class Learner(Record):
     accent: Literal["american", "british"] = "american"
     slow_speech: bool = False
     confirm_transcript: bool = True
+
+    @property
+    def stays(self) -> tuple[Stay, ...]:
+        """Every class that they have been in, the present one last."""
+        present = [Stay(class_id=self.class_id, since=self.joined or self.created)] if self.class_id else []
+        return (*self.earlier_classes, *present)
 
 
 class Played(Frozen):

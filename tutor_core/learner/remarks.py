@@ -11,9 +11,12 @@ from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.level import Estimate
 from tutor_core.assessment.report import Report, rescored
 from tutor_core.language.cefr import Band, level_of
+from tutor_core.language.skills import catalogue
 from tutor_core.records import Record, now
 
-Kind = Literal["dispute", "strike", "uphold", "level", "score", "comment", "tick", "untick", "worry", "seen"]
+Kind = Literal[
+    "dispute", "strike", "uphold", "add", "level", "score", "comment", "tick", "untick", "worry", "seen"
+]
 """`worry` is how format 1 stored a concern. The migration copies each to a record of its own."""
 Need = Literal["worry", "dispute", "doubt"]
 
@@ -31,6 +34,7 @@ class Remark(Record):
     subject: str = ""
     """The key of a correction or of an objective, or a dimension."""
     value: str = ""
+    """A band, a score, or the fix of an added correction."""
     was: str = ""
     """What the assessor had said: a band, a score, or the skill of a correction."""
     text: str = Field("", max_length=2000)
@@ -50,7 +54,7 @@ def verdicts(remarks: Sequence[Remark]) -> dict[str, Remark]:
 
     `remarks` is oldest first, here and below.
     """
-    kinds = ("dispute", "strike", "uphold", "tick", "untick")
+    kinds = ("dispute", "strike", "uphold", "add", "tick", "untick")
     return {remark.subject: remark for remark in remarks if remark.kind in kinds}
 
 
@@ -65,11 +69,40 @@ def needs(remarks: Sequence[Remark], doubtful: bool, flagged: bool = False) -> l
     return [need for need, waits in waiting.items() if waits]
 
 
+def with_additions(report: Report, remarks: Sequence[Remark]) -> Report:
+    """The report with the corrections that teachers added. One replaces any that it overlaps."""
+    added = [remark for remark in remarks if remark.kind == "add"]
+    if report.expired or not added:
+        return report
+    lines = {line.turn: line for line in report.assessment.evidence.lines}
+    for remark in added:
+        turn, start, end = map(int, remark.subject.split(":"))
+        line, skill = lines[turn], catalogue()[remark.was]
+        new = Correction(
+            start=start,
+            end=end,
+            quote=line.text[start:end],
+            fix=remark.value,
+            skill=remark.was,
+            explanation=skill.explanation,
+            explanation_zh=skill.explanation_zh,
+        )
+        others = [one for one in line.corrections if one.end <= start or end <= one.start]
+        lines[turn] = line.model_copy(
+            update={
+                "corrections": tuple(sorted([*others, new], key=lambda one: one.start)),
+                "unfixed": tuple(one for one in line.unfixed if one.end <= start or end <= one.start),
+            }
+        )
+    evidence = report.assessment.evidence.model_copy(update={"lines": tuple(lines.values())})
+    return report.model_copy(update={"assessment": rescored(report.assessment, evidence, {})})
+
+
 def ruled(report: Report, remarks: Sequence[Remark]) -> Report:
-    """The report with the teachers' rulings applied: struck corrections, objectives, scores and level."""
+    """The report with the teachers' rulings applied: corrections, objectives, scores and level."""
     if report.expired:
         return report
-    found = report.assessment
+    found = with_additions(report, remarks).assessment
     struck = {key for key, verdict in verdicts(remarks).items() if verdict.kind == "strike"}
     scores = {remark.subject: int(remark.value) for remark in remarks if remark.kind == "score"}
     ticks = {remark.subject: remark.kind == "tick" for remark in remarks if remark.kind in ("tick", "untick")}

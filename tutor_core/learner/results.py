@@ -6,7 +6,8 @@ from datetime import datetime
 from statistics import mode
 from typing import ClassVar
 
-from tutor_core.assessment.level import Estimate
+from tutor_core.assessment.evidence import own_goals
+from tutor_core.assessment.level import Estimate, count_words
 from tutor_core.assessment.report import Report
 from tutor_core.assessment.targets import chances_by_line, errors_in
 from tutor_core.records import Record
@@ -30,6 +31,11 @@ class Result(Record):
     goals: int
     lines: int
     words: int
+    own_goals: int | None = None
+    """Goals met in the learner's own English. Format 1 recorded neither this nor the next two."""
+    own_words: int | None = None
+    help_used: int | None = None
+    by_ear: bool = False
     errors: dict[str, int]
     chances: dict[str, int]
     marker: str = ""
@@ -71,12 +77,16 @@ def result_of(report: Report) -> Result:
     """Takes the figures from a report, leaving out the learner's words."""
     found, evidence = report.assessment, report.assessment.evidence
     return Result(
-        **report.model_dump(include={"id", "owner", "at", "scenario", "title", "targets", "expired"}),
+        **report.model_dump(
+            include={"id", "owner", "at", "scenario", "title", "targets", "help_used", "by_ear", "expired"}
+        ),
         estimate=found.estimate,
         words_needed=found.words_needed,
         scores={one.name: one.score for one in found.dimensions if one.score is not None},
         goals_met=sum(goal.met for goal in evidence.objectives),
         goals=len(evidence.objectives),
+        own_goals=own_goals((goal.line for goal in evidence.objectives if goal.met), evidence.own),
+        own_words=count_words(evidence.own),
         lines=sum(line.responds for line in evidence.lines),
         words=evidence.english_words,
         errors=sum(map(errors_in, evidence.lines), Counter()),

@@ -46,6 +46,8 @@ class Gateway:
     attempt: str | None = None
     names: tuple[str, ...] = ()
     """Patterns for the names that no model may read."""
+    others_in: Callable[[str], Sequence[str]] = lambda text: ()
+    """Gives patterns for other people's names in a text. They are hidden from an outside model."""
     warming: bool = False
     """Its calls only fill the cache, so they are traced and counted apart."""
     admit: Callable[[str, Model], None] = lambda owner, model: None
@@ -53,8 +55,8 @@ class Gateway:
     cache: ReplyCache | None = None
 
     def about(self, owner: str, attempt: str, names: Sequence[str] = ()) -> Self:
-        """The same gateway, filing its traces under one attempt."""
-        return replace(self, owner=owner, attempt=attempt, names=tuple(names))
+        """The same gateway, filing its traces under one attempt, and hiding these names too."""
+        return replace(self, owner=owner, attempt=attempt, names=(*self.names, *names))
 
     def using(self, role: Role, model: Model) -> Self:
         """The same gateway, with one model alone in a role."""
@@ -177,7 +179,9 @@ class Gateway:
         endpoint, urgent = model.endpoint, role in ("actor", "reader")
         body = self._body(role, model, prompt, schema)
         messages = body["messages"]
-        mask = Mask(self.names, not model.local, [message["content"] for message in messages])
+        texts = [message["content"] for message in messages]
+        others = () if model.local else self.others_in(" ".join(texts))
+        mask = Mask([*self.names, *others], not model.local, texts)
         body["messages"] = [message | {"content": mask.hide(message["content"])} for message in messages]
         start = mask.hide(prompt.start) if endpoint.preset.continues else ""
 

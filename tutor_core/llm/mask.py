@@ -12,7 +12,13 @@ _PHONE = (
     r"\+?\(?\d(?:[ \xa0().–-]{0,3}\d){6,18}(?!:?\d)"
 )
 _NAMES = ("Robin", "Jamie", "Morgan", "Casey", "Quinn", "Riley", "Avery", "Harper")
+# A row of short numbers is a lesson on counting. It is matched first, so that it can be left alone.
+_COUNTING = r"(?P<counting>(?<![\d+(])[1-9]\d{0,2}(?:,? [1-9]\d{0,2}){4,}(?!\d))"
 CONTACT = re.compile(f"{_EMAIL}|{_PHONE}")
+
+
+def without_contacts(text: str) -> str:
+    return re.sub(f"{_COUNTING}|{CONTACT.pattern}", lambda found: found["counting"] or "", text)
 
 
 class Mask:
@@ -30,7 +36,7 @@ class Mask:
         self._taken = " ".join(texts)
         # Looking for an address is slow, and few prompts could hold one.
         contact = CONTACT.pattern if re.search("[@＠]", self._taken) else _PHONE
-        self._secret = re.compile("|".join([contact, *kinds] if contacts else kinds) or "(?!)")
+        self._secret = re.compile("|".join([_COUNTING, contact, *kinds] if contacts else kinds) or "(?!)")
         self._stand_ins: dict[str, str] = {}
 
     def hide(self, text: str) -> str:
@@ -46,6 +52,8 @@ class Mask:
         return text
 
     def _stand_in(self, found: re.Match[str]) -> str:
+        if found.lastgroup == "counting":
+            return found[0]
         if found[0] not in self._stand_ins:
             self._stand_ins[found[0]] = next(
                 option

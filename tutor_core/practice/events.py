@@ -212,6 +212,8 @@ class Attempt(Record):
     carried_words: int = 0
     """Words from earlier attempts that were too short to rate."""
     unaided: bool = False
+    by_ear: bool = False
+    """The partner's words are hidden, as an assignment asks."""
     events: tuple[Event, ...]
     seat: str = Field(LEARNER, exclude=True)
     """Whose copy this is. It is not stored."""

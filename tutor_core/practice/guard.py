@@ -16,9 +16,11 @@ from tutor_core.language.words import frequency, is_english, plain, sentences, w
 from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Slip
 from tutor_core.practice.scene import Scene, public
-from tutor_core.scenario.validator.roles import head
 
 _MARKUP = re.compile(r"[`*_<>{}\[\]|\\^]|https?:|www\.|^(?:[-•#]+|\d+[.)])\s|\b\w+\(\w*\)|\bimport \w+$")
+_AFTER_THE_NOUN = re.compile(
+    r"[,.;(]| (?:who|whose|is|that|with|at|in|on|from|of|for|to|named|called|\w+ing)\b"
+)
 _OUT_OF_ROLE = re.compile(
     r"\b(?:(?:as|i'm|i am)(?: just| only)? an? (?:ai|artificial|(?:large )?language model|chatbot|virtual|text-based)"
     r"|smollm|my (?:programming|training data|system prompt)|(?:stay|staying) in character"
@@ -72,8 +74,8 @@ def faults(sentence: str, before: str, scene: Scene, direction: Direction) -> It
         yield "takes the learner's part"
     if direction.beat.response not in ("define", "translate", "offer_phrase") and _CORRECTS.search(said):
         yield "corrects the learner"
-    if unfit(said):
-        yield "is unfit for a child"
+    if unfit(said, scene.scenario.audience):
+        yield "is unfit for a class"
     # A few words in Latin letters may be a greeting or a dish.
     if not is_english(sentence) and (len(words(said)) > 3 or max(said) > "\u20bf" or not said[0].isascii()):
         yield "is not English"
@@ -128,15 +130,20 @@ def _speaks_for_another(sentence: str, scene: Scene) -> bool:
     """Whether the sentence has a speaker's label, or addresses the character who is saying it."""
     scenario, partner = scene.scenario, scene.scenario.partner
     if label := _LABEL.match(sentence):
-        parts = [scenario.learner_name, *(one.name for one in scenario.cast), head(scenario.learner_role)]
+        parts = [scenario.learner_name, *(one.name for one in scenario.cast), _head(scenario.learner_role)]
         # After "Good news:" the sentence goes on in lower case, and "Remember:" cannot be a person.
         starts_anew = (not label[2] or label[2].isupper()) and (" " not in label[1] or label[1].istitle())
         could_be_a_person = getAllLemmas(label[1].split()[-1].lower()).keys() <= {"NOUN", "PROPN"}
         if plain(label[1]) in (*map(plain, parts), "they say", "next") or (starts_anew and could_be_a_person):
             return True
-    title, name = re.escape(head(partner.role).lower()), re.escape(plain(partner.name))
+    title, name = re.escape(_head(partner.role)), re.escape(plain(partner.name))
     greets_itself = rf", {title}[.!?]|^(?:hi|hello|thanks|thank you),? (?:{title}|{name})[.!?,]"
     return bool(re.search(greets_itself, plain(sentence)))
+
+
+def _head(role: str) -> str:
+    """The noun that names the person: "clerk" in "A calm clerk at the desk"."""
+    return (words(_AFTER_THE_NOUN.split(plain(role))[0]) or ["person"])[-1]
 
 
 def _tells_secret(sentence: str, scene: Scene) -> bool:

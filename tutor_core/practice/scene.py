@@ -95,6 +95,11 @@ class Scene(Frozen):
         return bool(self.learner_lines) and not self.ended and self.scenario.is_simple
 
     @property
+    def help_used(self) -> int:
+        """How often the learner asked for help. A teacher's hint was not asked for."""
+        return sum(one.tool != "teacher" for taken in self.help.values() for one in taken)
+
+    @property
     def open_objectives(self) -> list[str]:
         return [objective for objective in self.scenario.objectives if objective not in self.met]
 

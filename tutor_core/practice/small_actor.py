@@ -76,8 +76,7 @@ def _lead_on(gateway: Gateway, buffer: ReplyBuffer, faults: list[str]) -> str:
         return buffer.with_cue("" if buffer.text.endswith("?") else WHAT_NOW) if told else ""
     if beat.aim == "draw_out" and beat.subject in scene.scenario.targets:
         # The skill's stock question fits no scene well. Here any question will do, to hear enough for a level.
-        _fill(gateway, buffer, "Next: ask them one more open question", response)
-        return buffer.text if buffer.text.endswith("?") else buffer.with_cue(TELL_ME_MORE)
+        return _follow(gateway, buffer, TELL_ME_MORE)
     if beat.aim != "objective":
         return buffer.with_cue(cue)
     if not cue and beat.response == "offer_phrase":
@@ -86,13 +85,29 @@ def _lead_on(gateway: Gateway, buffer: ReplyBuffer, faults: list[str]) -> str:
         )
     question = cue or question_for(gateway, scene, beat.subject or "")
     if beat.response == "react" and small_model_checks.was_just_answered(question, direction):
-        return buffer.with_cue(TELL_ME_MORE)
+        return _follow(gateway, buffer, TELL_ME_MORE)
+    if _went_their_own_way(scene, direction):
+        return _follow(gateway, buffer, question)
     if not cue:
         buffer.take(question)
     elif _may_reword(scene, direction):
         _fill(gateway, buffer, f'Next: ask "{cue}"', response)
     faults += [buffer.fault] if buffer.fault else []
     return buffer.text if buffer.text.endswith("?") else buffer.with_cue(cue or TELL_ME_MORE)
+
+
+def _follow(gateway: Gateway, buffer: ReplyBuffer, otherwise: str) -> str:
+    """Lets the model ask a question of its own."""
+    _fill(gateway, buffer, "Next: ask a new question about what they just said", buffer.text)
+    return buffer.text if buffer.text.endswith("?") else buffer.with_cue(otherwise)
+
+
+def _went_their_own_way(scene: Scene, direction: Direction) -> bool:
+    """Whether the learner answered a cue with something else. The same cue at once would seem deaf."""
+    beat, reading = direction.beat, direction.reading
+    asked = [one for one in scene.beats if one.subject == beat.subject]
+    told = beat.response == "react" and reading.kind == "answer" and not reading.objectives
+    return told and len(asked) == 1 and scene.beats[-1] == asked[0] and scene.scenario.is_simple
 
 
 def _may_reword(scene: Scene, direction: Direction) -> bool:
@@ -145,7 +160,10 @@ class _Response(_Checked):
         super().take(sentence)
         own = self.kept[self.direction.beat.response == "translate" :]
         is_full = len(self.kept) >= room
-        self.over = self.over or is_full or (len(" ".join(own).split()) >= _ENOUGH_WORDS and self._answers())
+        # More than an answer could be false. More than a reaction is only warmer.
+        is_plain = self.direction.beat.response == "react" and not self.direction.must_answer
+        has_answered = not is_plain and len(" ".join(own).split()) >= _ENOUGH_WORDS and self._answers()
+        self.over = self.over or is_full or has_answered
 
     def _answers(self) -> bool:
         return self.text.startswith(actor_notes.NOT_KNOWN) or small_model_checks.answers(

@@ -21,19 +21,20 @@ def outline(scenario: Scenario) -> dict[str, list[str]]:
         "Title": [scenario.title],
         "Level": [scenario.level],
         "Topic": [scenario.topic or ""],
+        "Audience": [scenario.audience],
         "Setting": [scenario.setting],
         "Learner's role": [scenario.learner_role],
         "Partner": [text for person in cast for text in (person.name, person.role, person.goal)],
         "Facts": [fact for person in cast for fact in person.facts],
         "Secrets": [secret for person in cast for secret in person.secrets],
-        "Opener": [scenario.opener],
-        "Objectives": [*scenario.objectives],
+        "First line": [scenario.opener],
+        "Goals": [*scenario.objectives],
         "Challenges": [*scenario.challenges],
-        "Vocabulary": [*scenario.vocabulary],
+        "Useful words": [*scenario.vocabulary],
         "Skills": [*scenario.targets],
         "Own targets": [f"{name}: {' | '.join(some)}" for name, some in scenario.own_targets.items()],
         "Turns": [str(scenario.max_turns)],
-        "Closing": [scenario.closing or ""],
+        "Last line": [scenario.closing or ""],
         "Cues and examples": [
             text
             for guide in scenario.objective_guides.values()
@@ -53,7 +54,7 @@ def outline(scenario: Scenario) -> dict[str, list[str]]:
         + [
             line
             for goal, guide in scenario.objective_guides.items()
-            for line in _described(goal, guide, {"cue", "choice", "examples"})
+            for line in _described(goal, guide, {"cue", "choice", "examples", "skill"})
         ]
         + [
             f"{challenge}: by {guide.by}"
@@ -82,10 +83,15 @@ def outline(scenario: Scenario) -> dict[str, list[str]]:
 
 def _described(name: str, part: Frozen, shown_elsewhere: set[str] | None = None) -> list[str]:
     fields = part.model_dump(mode="json", exclude=shown_elsewhere, exclude_defaults=True)
-    details = (
-        f"{field} {'; '.join(map(str, v)) if isinstance(v, list) else v}" for field, v in fields.items()
-    )
-    return [f"{name}: {', '.join(details)}"] if fields else []
+    return [f"{name}: {_in_words(fields)}"] if fields else []
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{field.replace('_', ' ')} {_in_words(inner)}" for field, inner in value.items())
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "; ".join(map(_in_words, value)) if isinstance(value, list) else str(value)
 
 
 def changes(before: Scenario, after: Scenario) -> list[Change]:
@@ -104,11 +110,11 @@ def foreign_texts(scenario: Scenario) -> list[str]:
         "Setting",
         "Learner's role",
         "Facts",
-        "Opener",
-        "Objectives",
+        "First line",
+        "Goals",
         "Challenges",
-        "Vocabulary",
-        "Closing",
+        "Useful words",
+        "Last line",
     )
     parts = [text for person in scenario.cast for text in (person.role, person.goal)]
     return [

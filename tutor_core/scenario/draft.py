@@ -1,10 +1,12 @@
 """A scenario that waits for review: why it exists, and what the validator found."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
+from tutor_core.language.cefr import Band
+from tutor_core.language.safety import Audience
 from tutor_core.language.skills import SkillId
 from tutor_core.records import Frozen, now
 from tutor_core.scenario.fields import AnyCaseBand
@@ -14,7 +16,8 @@ Status = Literal["waiting", "changes_requested", "rejected"]
 Source = Literal[
     "weak_points", "brief", "request", "level_change", "import", "by_hand", "copy", "new_version"
 ]
-MAX_NOTES = 4000
+MAX_NOTES, MAX_SOURCE, MAX_PHRASES = 4000, 20_000, 15
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 
 
 class Finding(Frozen):
@@ -28,13 +31,18 @@ class Finding(Frozen):
 
 
 class Brief(Frozen):
-    """All that the drafter is told. It holds no learner's name."""
+    """What an author asks the drafter for."""
 
     level: AnyCaseBand
     targets: tuple[SkillId, ...] = Field((), max_length=3)
     topic: str = Field("", max_length=200)
     notes: str = Field("", max_length=MAX_NOTES)
     characters: int = Field(1, ge=1, le=3)
+    audience: Audience = "all"
+    phrases: tuple[Phrase, ...] = Field((), max_length=MAX_PHRASES)
+    """Words and phrases that must be practised."""
+    source: str = Field("", max_length=MAX_SOURCE)
+    """Material to base the scene on, such as a coursebook page."""
 
 
 class Reason(Frozen):
@@ -61,6 +69,10 @@ class Origin(Frozen):
     traces: str | None = None
     """The group under which its model calls are filed."""
     repairs: int = 0
+    caveats: tuple[str, ...] = ()
+    """Where the drafter fell short of the brief."""
+    family: str | None = None
+    """Shared by the versions of one draft for different levels."""
     asked_by: str | None = None
     """The id of the learner whose own situation the brief describes."""
 
@@ -82,11 +94,24 @@ class Origin(Frozen):
         return self.model_copy(update=kept)
 
 
+class Trial(Frozen):
+    """How a simulated learner got on with a draft."""
+
+    played: str
+    """The fingerprint of the scenario as it was then."""
+    lines: tuple[tuple[str, str], ...]
+    """Each is a speaker, and what they said."""
+    goals: dict[str, bool]
+    chances: dict[str, int]
+    """For each target, the learner's sentences that called for it."""
+
+
 class Review(Frozen):
     origin: Origin
     status: Status = "waiting"
     note: str = ""
     findings: tuple[Finding, ...] = ()
+    trial: Trial | None = None
 
 
 class Draft(Frozen):
@@ -101,6 +126,10 @@ class Draft(Frozen):
     def passed(self) -> bool:
         return not self.review.findings
 
+    @property
+    def trial_is_current(self) -> bool:
+        return bool(self.review.trial and self.review.trial.played == self.scenario.fingerprint)
+
     def as_file(self) -> dict[str, Any]:
         """The draft as a scenario file with a `review` key added. Any scenario file is also a draft."""
         return self.scenario.as_file() | {"review": self.review.model_dump(mode="json")}
@@ -110,6 +139,8 @@ class Order(Frozen):
     """A brief, and why it was given."""
 
     brief: Brief
+    other_levels: tuple[Band, ...] = ()
+    """Each gets a version of the same scene."""
     source: Source = "brief"
     reasons: tuple[Reason, ...] = ()
     based_on: str | None = None

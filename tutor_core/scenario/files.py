@@ -1,6 +1,7 @@
 """Reads scenario files as people bring them: one scenario or a list, in the full form or the short one."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from tutor_core.scenario.schema import SCENARIO_FORMAT, Scenario
 from tutor_core.settings import CHECKOUT
 
 MAX_BYTES = 1_000_000
+# As a chatbot gives it. No line of a JSON text can start with a backtick.
+_FENCED = re.compile(rb"^(?:\xef\xbb\xbf)?```[a-zA-Z]*(.*?)^```", re.DOTALL | re.MULTILINE)
 
 Entry = tuple[Scenario, Review | None]
 BUILT_IN = CHECKOUT / "scenarios" if CHECKOUT else Path(__file__).parent.parent / "_scenarios"
@@ -32,9 +35,9 @@ def read_bytes(content: bytes, name: str) -> list[Entry]:
     if len(content) > MAX_BYTES:
         raise RehearseError(f"{name} is larger than 1 MB, the limit for a scenario file.")
     try:
-        data = json.loads(content)
+        data = json.loads(fenced[1] if (fenced := _FENCED.search(content)) else content)
     except json.JSONDecodeError as error:
-        raise RehearseError(f"{name} is not valid JSON: {error.msg} at line {error.lineno}.") from None
+        raise RehearseError(f"{name} is not valid JSON: {_cause(error)} at line {error.lineno}.") from None
     except UnicodeDecodeError:
         raise RehearseError(f"{name} is not UTF-8. Save it again as UTF-8.") from None
     except (RecursionError, ValueError):
@@ -53,6 +56,13 @@ def as_json(value: object) -> str:
 def export(scenarios: Iterable[Scenario]) -> str:
     files = [scenario.as_file() for scenario in scenarios]
     return as_json(files[0] if len(files) == 1 else files)
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, found = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 1]
+    if before.endswith(",") and found in ("]", "}"):
+        return "there is a comma too many before the bracket"
+    return "it needs straight quotation marks" if found in ("“", "”", "'") else error.msg
 
 
 def _entry(data: object, name: str) -> Entry:

@@ -1,9 +1,11 @@
 """The scenario file."""
 
+from hashlib import sha256
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from tutor_core.language.safety import Audience
 from tutor_core.language.skills import SkillId
 from tutor_core.language.transcript import LEARNER, NARRATOR
 from tutor_core.records import Frozen
@@ -15,6 +17,7 @@ BOARD = "board"
 Branch = Literal["basic", "advanced"]
 _ALWAYS = ("format", "challenges", "vocabulary", "targets", "max_turns")
 SCENARIO_FORMAT = 1
+MAX_OBJECTIVES = 10
 
 
 def _not_reserved(name: str) -> str:
@@ -55,6 +58,8 @@ class ObjectiveGuide(Frozen):
     """An easier, either-or form of the cue."""
     examples: Texts = ()
     """Lines of the learner's that would meet it."""
+    skill: SkillId | None = None
+    """The target that it is there to draw out."""
     by: Text | None = None
     """Who asks for it. Default: the first of the cast."""
     action: Id | None = None
@@ -81,13 +86,14 @@ class Scenario(Frozen):
     title: Text
     level: AnyCaseBand
     topic: Text | None = None
+    audience: Audience = "all"
     setting: Text
     learner_role: Text
     learner_name: Text = "Sam"
     """What classmates in the scene call the first learner's part."""
     cast: tuple[Character, ...] = Field(min_length=1, max_length=8)
     opener: Text
-    objectives: tuple[Text, ...] = Field(min_length=1, max_length=10)
+    objectives: tuple[Text, ...] = Field(min_length=1, max_length=MAX_OBJECTIVES)
     challenges: Texts = ()
     vocabulary: Texts = ()
     targets: tuple[SkillId, ...] = ()
@@ -122,7 +128,7 @@ class Scenario(Frozen):
                 "cast: the first character opens the scene, so must be on stage and not a learner's part"
             )
         if len(set(self.objectives)) < len(self.objectives):
-            raise ValueError("objectives: two objectives are the same")
+            raise ValueError("objectives: two of them are the same")
         return self
 
     @property
@@ -142,6 +148,14 @@ class Scenario(Frozen):
     @property
     def all_objectives(self) -> list[str]:
         return [*self.objectives, *(goal for character in self.cast for goal in character.objectives)]
+
+    @property
+    def fingerprint(self) -> str:
+        """A short code that changes whenever the scenario does."""
+        return sha256(self.model_dump_json(exclude={"id"}, exclude_defaults=True).encode()).hexdigest()[:16]
+
+    def suits(self, audience: Audience) -> bool:
+        return self.audience in ("all", audience)
 
     def character(self, name: str | None) -> Character:
         """The character with this name, or else the partner."""

@@ -59,6 +59,9 @@ class Pass(Record):
     class_id: str
     start: str
     hash: str
+    at: datetime | None = None
+    """When it was made or last used. A learner whose slip was printed again has several."""
+    used: bool = False
 
     @property
     def group(self) -> str:

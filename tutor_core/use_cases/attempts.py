@@ -66,6 +66,4 @@ def count(workspace: Workspace, attempt: Attempt, **counts: float) -> None:
 def gateway(workspace: Workspace, attempt: Attempt, own: bool = False) -> Gateway:
     """A gateway that hides the players' names. Traces go with the attempt or, if `own`, with the learner."""
     players = [one for player in attempt.players.values() for one in workspace.store.find(Learner, player)]
-    return workspace.gateway.about(
-        attempt.learner if own else attempt.owner, attempt.id, learners.hidden_names(players)
-    )
+    return learners.hiding(workspace, players).about(attempt.learner if own else attempt.owner, attempt.id)

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 
 from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError, explained
-from tutor_core.language.names import name_patterns
+from tutor_core.language.names import name_patterns, named_in
 from tutor_core.language.words import plain
 from tutor_core.learner import weak_points
 from tutor_core.learner.notebook import Card, sentence_cards
@@ -14,14 +16,16 @@ from tutor_core.learner.remarks import Remark, ruled
 from tutor_core.learner.results import Result, result_of
 from tutor_core.learner.weak_points import Slip
 from tutor_core.llm.gateway import Gateway
-from tutor_core.records import new_id
+from tutor_core.records import NOBODY, Record, new_id
+from tutor_core.school.accounts import Account
 from tutor_core.school.classes import SchoolClass
 from tutor_core.storage.store import NotFound
 from tutor_core.use_cases.permissions import leads, may_read, require, teaches
 from tutor_core.use_cases.workspace import Workspace
 
 _SOLO = "me"
-_PREFERENCES = {*Learner.model_fields} - {"format", "id", "owner", "created", "kind", "class_id", "name"}
+_SET_BY_THE_SCHOOL = {"name", "created", "kind", "class_id", "earlier_classes", "joined", "student_id"}
+_PREFERENCES = {*Learner.model_fields} - {*Record.model_fields} - _SET_BY_THE_SCHOOL
 
 
 def everyone(workspace: Workspace) -> list[Learner]:
@@ -48,16 +52,21 @@ def first(workspace: Workspace) -> Learner:
         return next(alone, None) or _saved(workspace, id=_SOLO, owner=_SOLO, name="Me")
 
 
+def find(workspace: Workspace, name: str) -> Learner | None:
+    """The learner with this name or id, if there is one."""
+    require(workspace.viewer.role == "owner")
+    found = [one for one in everyone(workspace) if plain(name) in (plain(one.name), one.id)]
+    if len(found) > 1:
+        ids = ", ".join(one.id for one in found)
+        raise RehearseError(f"{len(found)} learners are called {name}. Give an id instead: {ids}.")
+    return next(iter(found), None)
+
+
 def named(workspace: Workspace, name: str, create: bool = False) -> Learner:
     """Finds a learner by name or id. With `create`, one who is not found is added."""
-    require(workspace.viewer.role == "owner")
     with workspace.store.exclusive("learners"):
-        found = [one for one in everyone(workspace) if plain(name) in (plain(one.name), one.id)]
-        if len(found) > 1:
-            ids = ", ".join(one.id for one in found)
-            raise RehearseError(f"{len(found)} learners are called {name}. Give an id instead: {ids}.")
-        if found:
-            return found[0]
+        if found := find(workspace, name):
+            return found
         if not create:
             raise NotFound(f"There is no learner called {name}.")
         learner_id, kind = new_id(), "school" if workspace.settings.mode == "school" else "solo"
@@ -137,7 +146,27 @@ def update_from_report(workspace: Workspace, stored: Report) -> Result:
 def gateway_for(workspace: Workspace, owner: str, group: str) -> Gateway:
     """A gateway that stores its traces under the learner, and hides their name from the model."""
     require(may_read(workspace, owner))
-    return workspace.gateway.about(owner, group, hidden_names(workspace.store.find(Learner, owner)))
+    return hiding(workspace, workspace.store.find(Learner, owner)).about(owner, group)
+
+
+def hiding(workspace: Workspace, group: Sequence[Learner]) -> Gateway:
+    """A gateway that hides these learners' names, and from an outside model their classmates' and teachers' too."""
+    store, classes = workspace.store, {one.class_id for one in group if one.class_id}
+
+    @cache
+    def people() -> list[str]:
+        teachers = {
+            key for one in classes for found in store.find(SchoolClass, NOBODY, one) for key in found.teachers
+        }
+        staff = [account.name for account in store.find(Account) if account.id in teachers]
+        return [*staff, *(one.name for one in store.find(Learner) if one.class_id in classes)]
+
+    def others_in(text: str) -> list[str]:
+        return [
+            pattern for name in named_in(text, people() if classes else []) for pattern in name_patterns(name)
+        ]
+
+    return replace(workspace.gateway, names=tuple(hidden_names(group)), others_in=others_in)
 
 
 def hidden_names(learners: Sequence[Learner]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from tutor_core.language.cefr import level_of
-from tutor_core.records import NOBODY, Record, now
+from tutor_core.records import NOBODY, Record, new_id, now
 from tutor_core.scenario.draft import Draft, Finding, Origin, Review
 from tutor_core.scenario.files import BUILT_IN, as_json
 from tutor_core.scenario.schema import Scenario
@@ -34,6 +34,22 @@ class Decision(Record):
     note: str = ""
     overruled: tuple[Finding, ...] = ()
     origin: Origin | None = None
+
+    @property
+    def group(self) -> str:
+        return self.scenario.id
+
+
+class Revision(Record):
+    """A draft as it was before a change."""
+
+    collection: ClassVar[str] = "revisions"
+
+    scenario: Scenario
+    changed_by: str
+    why: str = ""
+    """Given only when the drafter made the change."""
+    at: datetime = Field(default_factory=now)
 
     @property
     def group(self) -> str:
@@ -100,6 +116,22 @@ class Library:
 
     def remove_draft(self, draft_id: str) -> None:
         self._drafts.remove(draft_id)
+        self._store.delete(Revision, NOBODY, draft_id)
+
+    def revisions(self, draft_id: str) -> list[Revision]:
+        """The draft's earlier states, newest first."""
+        return sorted(self._store.find(Revision, NOBODY, draft_id), key=lambda one: one.at, reverse=True)
+
+    def set_aside(self, draft: Draft) -> None:
+        """Moves a draft and its revisions to a free id."""
+        free = self.free_id(draft.id)
+        for one in self.revisions(draft.id):
+            self._store.put(one.model_copy(update={"id": new_id(), "scenario": one.scenario.edited(id=free)}))
+        self.save_draft(draft.model_copy(update={"scenario": draft.scenario.edited(id=free)}))
+        self.remove_draft(draft.id)
+
+    def published_since(self, scenario_id: str, moment: datetime) -> bool:
+        return any(one.verdict in PUBLISHING and one.at > moment for one in self.decisions(scenario_id))
 
     def record(self, decision: Decision) -> None:
         """Stores a decision and, if it publishes a version, writes that version to the library."""

@@ -29,19 +29,29 @@ class PendingAttempt(Record):
 
 
 class Rewrite(Frozen):
-    """A draft as its reviewer saw it, and an instruction for each field to write again."""
+    """A draft as its reviewer saw it, and what should change."""
 
     scenario: Scenario
     status: Status
-    instructions: dict[str, str]
+    note: str = ""
+    fields: tuple[str, ...] = ()
+    """Those that the note is about. With none, the model works them out."""
+    skills: tuple[str, ...] = ()
+    """Targets that need more goals."""
+
+
+class TryOut(Frozen):
+    """A draft for a simulated learner to play."""
+
+    draft: str
 
 
 class PendingDraft(Record):
-    """Drafts that are still to be written. One that a learner asked for is owned by that learner."""
+    """Drafts that are still to be written or tried. One that a learner asked for is owned by that learner."""
 
     collection: ClassVar[str] = "pending_drafts"
 
-    work: Order | Rewrite
+    work: Order | Rewrite | TryOut
     by: str
     started_by: str
     """The id of whoever asked."""

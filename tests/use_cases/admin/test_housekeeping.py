@@ -16,7 +16,7 @@ from tutor_core.records import now
 from tutor_core.settings import load_settings
 from tutor_core.use_cases import attempts
 from tutor_core.use_cases.admin import housekeeping
-from tutor_core.use_cases.authoring import draft_queue, drafting, review
+from tutor_core.use_cases.authoring import briefs, draft_queue, review
 from tutor_core.use_cases.classes import privacy
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.pending import PendingAttempt, PendingDraft
@@ -79,11 +79,11 @@ def test_lines_that_the_coach_missed_count_neither_way_and_are_checked_later(
 
 
 def ask(school):
-    draft_queue.order_drafts(school.amira, drafting.request(school.amira, me(school.amira), SITUATION), "")
+    draft_queue.order_drafts(school.amira, briefs.request(school.amira, me(school.amira), SITUATION), "")
     settle(school.owner)
 
 
-def test_a_learners_request_reaches_their_teacher_although_drafting_fails(school, endpoint, configure):
+def test_a_learners_request_reaches_their_teacher_although_drafting_fails(school, endpoint, talkative):
     endpoint.always("drafter", Status(500))
     ask(school)
     (waiting,) = draft_queue.new_drafts(school.tess)
@@ -121,7 +121,7 @@ def test_erasure_reaches_orders_that_are_still_waiting(school, endpoint, home):
     endpoint.always("drafter", Status(400))
     reported(school.amira, [SLIP] * 3)
     amira = me(school.amira)
-    draft_queue.order_drafts(school.tess, drafting.order_for(school.tess, [amira]), "Tess")
+    draft_queue.order_drafts(school.tess, briefs.order_for(school.tess, [amira]), "Tess")
     ask(school)
     privacy.erase(school.tess, amira)
     assert files_with(home, amira.id, SITUATION) == []

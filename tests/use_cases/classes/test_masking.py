@@ -11,7 +11,7 @@ from tutor_core.language.names import name_patterns
 from tutor_core.llm.mask import Mask
 from tutor_core.llm.prompt import Prompt
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.authoring import drafting
+from tutor_core.use_cases.authoring import briefs, drafting
 from tutor_core.use_cases.conversations import help, turns
 from tutor_core.use_cases.reports import building, second_try
 
@@ -33,20 +33,46 @@ def test_no_role_gets_a_name_an_id_or_contact_details(configure, endpoint, reque
     seen = school.enrolled("John Okafor", school.class_a)
     john, details = me(seen), "I am john, Mr Okafor. Call 138 1234 5678 or write to jo.k@post.example."
     attempt = turns.start(seen, john, "wet_coat")
-    for line in ("Hello, this is John and I lost my coat.", details, *LINES):
+    for line in ("Hello, this is John. Amira and Tess saw my coat.", details, *LINES):
         attempt = turns.answer(seen, turns.say(seen, attempt, line))
         help.hint(seen, attempt)
     help.check_before_sending(seen, attempt, details)
     building.finish(seen, attempt := turns.end(seen, attempt))
     report = building.report_on(seen, attempt)
     second_try.retry(seen, report, report.assessment.evidence.lines[1], f"Hi, {details}")
-    drafting.draft(seen, drafting.request(seen, john, f"{details} Amira is my friend."), "")
+    drafting.draft(seen, briefs.request(seen, john, f"{details} Amira is my friend."), "")
 
     sent = json.dumps([endpoint.requests, [dict(headers) for headers in endpoint.headers]]).lower()
     assert {body["model"] for body in endpoint.requests} == {"actor", "coach", "assessor", "drafter"}
-    secrets = ("john", "okafor", "amira", "1234 5678", "post.example", john.id, john.class_id, attempt.id)
+    secrets = (
+        "john",
+        "okafor",
+        "amira",
+        "tess ",
+        "1234 5678",
+        "post.example",
+        john.id,
+        john.class_id,
+        attempt.id,
+    )
     assert [secret for secret in secrets if secret in sent] == []
     assert report.assessment.evidence.lines[1].corrections == ()
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("Central Park, New York", "Central Park, New York"),
+        ("Tess give us homework", "someone give us homework"),
+        ("Jordan Park, Park Jordan and Mr Park ask Jordan", "someone, someone and Mr someone ask someone"),
+        ("Numbers 10 20 30 40 50 60", "Numbers 10 20 30 40 50 60"),
+        ("Call +33 6 12 34 56 78", "Call "),
+    ],
+)
+def test_a_brief_loses_people_and_nothing_else(school, typed, told):
+    for name in ("Jordan Park", "Amy York"):
+        school.enrolled(name, school.class_b)
+    assert briefs.without_people(school.tess, typed) == told
 
 
 def test_the_learner_reads_their_own_name_in_the_reply(school, endpoint):

@@ -17,9 +17,10 @@ from tutor_core.learner.reflection import PeerNote, Reflection
 from tutor_core.practice.events import Attempt, Seat
 from tutor_core.records import DATA_FORMAT, Record, now
 from tutor_core.settings import load_settings
-from tutor_core.use_cases import concerns, learners
-from tutor_core.use_cases.authoring import drafting, review
+from tutor_core.use_cases import concerns, homework, learners
+from tutor_core.use_cases.authoring import briefs, drafting, review
 from tutor_core.use_cases.classes import assignments, privacy, sign_in
+from tutor_core.use_cases.classes.assignments import Task
 from tutor_core.use_cases.conversations import notebook, turns
 from tutor_core.use_cases.pending import PendingDraft
 from tutor_core.use_cases.reports import building, rulings
@@ -41,7 +42,9 @@ def lived(school, seen, marker):
     """Leaves every kind of record, with the marker wherever the learner's words can go."""
     learner, lines = me(seen), [*LINES, f"My dad hits me every night and he took my {marker}."]
     sign_in.as_learner(school.visitor, school.class_a.code, school.codes[learner.name], "tab")
-    assignments.assign(school.tess, school.class_a.id, "wet_coat", LATER, [learner.id])
+    assignments.assign(school.tess, "wet_coat", Task(school.class_a.id, LATER, [learner.id]))
+    (task, _), *_ = homework.waiting(seen, profile(seen))
+    assignments.allow(school.tess, task, learner.id, due=LATER + timedelta(1))
     attempt = turns.start(seen, learner, "wet_coat")
     for line in (f"{line[:-1]} and my {marker}." if "has" not in line else line for line in lines):
         turns.answer(seen, turns.say(seen, attempt, line))
@@ -77,7 +80,7 @@ def test_no_impersonal_record_is_owned_by_a_learner(school, report):
 
 def test_an_export_has_every_collection_and_the_drafts_evidence_but_no_secret(school, report):
     amira = me(school.amira)
-    draft = drafting.draft(school.tess, drafting.order_for(school.tess, [amira, me(school.bo)]), "Tess")
+    (draft,) = drafting.draft(school.tess, briefs.order_for(school.tess, [amira, me(school.bo)]), "Tess")
     found = privacy.export(school.amira, amira)
     # Only a shared scene gives a seat, and no draft is waiting.
     assert [kind for kind in privacy.PERSONAL if not found[kind.collection]] == [PendingDraft, Seat]
@@ -90,10 +93,10 @@ def test_an_export_has_every_collection_and_the_drafts_evidence_but_no_secret(sc
 def test_after_an_erasure_no_file_has_her_words_name_or_id_and_a_classmate_is_unchanged(school, report, home):
     amira, bo = me(school.amira), me(school.bo)
     lived(school, school.bo, "orange kettle")
-    approved = drafting.draft(school.tess, drafting.order_for(school.tess, [amira, bo]), "Tess")
+    (approved,) = drafting.draft(school.tess, briefs.order_for(school.tess, [amira, bo]), "Tess")
     review.approve(school.tess, approved, "Tess", "It is fine.")
-    drafting.draft(school.tess, drafting.order_for(school.tess, [amira]), "Tess")
-    asked = drafting.draft(school.amira, drafting.request(school.amira, amira, f"I lost a {WISH}."), "")
+    drafting.draft(school.tess, briefs.order_for(school.tess, [amira]), "Tess")
+    (asked,) = drafting.draft(school.amira, briefs.request(school.amira, amira, f"I lost a {WISH}."), "")
     review.reject(school.tess, asked, "Tess", "Not now.")
     notebook.save_word(school.amira, amira, "tusk", MARKER)
     damaged = next((home / "data/traces" / amira.id).glob(f"{report.id}*"))
@@ -120,7 +123,7 @@ def test_a_reply_on_its_way_does_not_outlive_an_erasure(school, talkative, home)
 
 
 def test_erasing_a_class_leaves_the_other_class(school, home):
-    assignments.assign(school.tess, school.class_a.id, "lost_bag", LATER)
+    assignments.assign(school.tess, "lost_bag", Task(school.class_a.id, LATER))
     privacy.erase_class(school.tess, school.class_a.id)
     assert files_with(home, school.class_a.id, "Amira") == []
     assert [one.name for one in learners.everyone(school.ada)] == ["Chen"]
@@ -130,6 +133,7 @@ def test_expiry_takes_the_words_and_leaves_scores_counts_rulings_and_the_noteboo
     amira, store = me(school.amira), school.owner.store
     rulings.override_level(school.tess, report, "C1")
     rulings.comment(school.tess, report, "Well done.")
+    rulings.rule_on(school.tess, report, first_correction(report), strike=False)
     concerns.mark_seen(school.tess, concerns.unseen(school.tess, amira.id))
     before, cards = profile(school.amira), notebook.cards(school.amira, amira)
     had = {kind: len(store.find(kind, amira.id)) for kind in privacy.PERSONAL}

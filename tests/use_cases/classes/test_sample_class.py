@@ -9,10 +9,10 @@ from tutor_core.errors import RehearseError
 from tutor_core.records import now
 from tutor_core.school import sample
 from tutor_core.school.classes import groups
-from tutor_core.school.roster_file import Entry
+from tutor_core.school.roster import Entry
 from tutor_core.settings import load_settings
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.classes import assignments, privacy, rosters, sample_class
+from tutor_core.use_cases.classes import enrolment, marks, privacy, rosters, sample_class
 from tutor_core.use_cases.reports import rulings
 from tutor_core.use_cases.workspace import Workspace
 
@@ -44,16 +44,19 @@ def test_it_loads_once_with_no_model_shows_every_feature_and_goes_without_a_trac
         )
         assert len({one.band for one in profiles}) >= 3 and groups(profiles)
         assert [item.needs for item in rulings.queue(workspace, profiles)] == [["dispute"]]
-        tasks = assignments.homework(workspace, made.id, profiles)
-        assert {status for task in tasks for status in task.statuses.values()} == {
+        book = marks.gradebook(workspace, made.id)
+        assert {one.status for task in book.homework for one in task.progress.values()} >= {
             "done",
             "late",
             "missing",
-            "to do",
+            "to_do",
         }
-        assert printouts.sheets(profiles, UTC).count("Sample data") == 8
+        assert (
+            printouts.reports(profiles, marks.term_homework(workspace, book), "", UTC).count("Sample data")
+            == 8
+        )
         with pytest.raises(RehearseError, match="no real learners"):
-            rosters.enrol(workspace, made.id, [Entry(name="Amira")])
+            enrolment.enrol(workspace, made.id, [Entry(name="Amira")])
 
         assert (privacy.expire(workspace), privacy.expire(workspace, days=30)) == (0, 0)
         assert 0 < privacy.expire(workspace, days=30, sample=True) < len(times)

@@ -37,7 +37,7 @@ def test_codes_work_however_they_are_typed_but_only_in_their_class(school):
     wide = "".join(chr(ord(letter) + 0xFEE0) for letter in code)
     for typed in (code.lower(), f" {code.replace('-', ' ')} ", wide):
         assert who(school, enter(school, code=typed)) == "Amira"
-    for wrong in (school.codes["Chen"], code[:-1], " "):
+    for wrong in (school.codes["Chen"], code[:-1] + "0"):
         with pytest.raises(RehearseError, match="codes is wrong"):
             enter(school, code=wrong)
 
@@ -107,3 +107,36 @@ def test_accounts_have_distinct_names_and_the_last_admin_stays(school):
         sign_in.remove_account(school.ada, ada)
     sign_in.remove_account(school.ada, tess)
     assert who(school, token) == ""
+
+
+def test_a_class_that_makes_the_same_slip_locks_nobody_out(school):
+    for number in range(30):
+        for wrong in ("", school.class_a.code, school.codes["Amira"][:-1]):
+            with pytest.raises(RehearseError, match="second one on your slip"):
+                enter(school, code=wrong or " ", browser=f"tab {number}")
+    assert who(school, enter(school)) == "Amira"
+
+
+def test_a_new_password_lifts_the_lock(school):
+    for _ in range(throttle.MOST_TRIES):
+        with pytest.raises(RehearseError, match="password is wrong"):
+            sign_in.as_staff(school.visitor, "Tess", "a wrong password", "tab")
+    sign_in.reset_password(school.ada, "Tess", "a brand new password")
+    assert who(school, sign_in.as_staff(school.visitor, "Tess", "a brand new password", "tab")) == "Tess"
+
+
+def test_slips_printed_again_sign_nobody_out_and_the_code_in_use_goes_on_working(school, home):
+    token = enter(school)
+    spares = [sign_in.spare_code(school.tess, me(school.amira)) for _ in range(5)]
+    assert (
+        who(school, token)
+        == who(school, enter(school))
+        == who(school, enter(school, code=spares[-1]))
+        == "Amira"
+    )
+    assert files_with(home, *(code.replace("-", "") for code in spares)) == []
+    with pytest.raises(RehearseError, match="wrong"):
+        enter(school, code=spares[0])
+    sign_in.issue_code(school.tess, me(school.amira))
+    with pytest.raises(RehearseError, match="wrong"):
+        enter(school, code=spares[-1])

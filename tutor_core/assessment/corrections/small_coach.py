@@ -64,7 +64,7 @@ def check(gateway: Gateway, text: str, partner_line: str, spoken: bool, lesson: 
         uses.update(mended.skills)
         unsure = unsure or mended.partial
     heard = without_mishearings(fixes, tokens, spoken)
-    tone, functions = _manner(text, partner_line, lesson) if lesson else ("neutral", [])
+    tone, functions = manner(text, partner_line, lesson) if lesson else ("neutral", [])
     return Checked(
         corrections=corrections(text, tokens, heard, lesson.level if lesson else None),
         unfixed=() if spoken else tuple(unfixed),  # The recogniser may have misheard.
@@ -93,7 +93,7 @@ def _unlabelled(answer: str) -> str:
     return answer.lstrip("`\n ").removeprefix(_LABEL).lstrip()
 
 
-def _manner(text: str, partner_line: str, lesson: Lesson) -> tuple[Tone, list[str]]:
+def manner(text: str, partner_line: str, lesson: Lesson) -> tuple[Tone, list[str]]:
     """The line's tone, and the lesson's functions that it performs."""
     functions = {
         claims.takes(function.task, example): name

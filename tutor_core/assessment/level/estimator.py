@@ -35,6 +35,11 @@ class Estimate(Frozen):
     high: float
     words: int
 
+    @property
+    def is_a_ruling(self) -> bool:
+        """A teacher's level has no range."""
+        return self.low == self.high
+
 
 class Weights(Frozen):
     format: Literal[2] = 2

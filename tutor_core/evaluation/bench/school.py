@@ -17,8 +17,8 @@ from tutor_core.learner.results import result_of
 from tutor_core.llm.routes import plan_routes
 from tutor_core.practice.events import Attempt
 from tutor_core.records import new_id
-from tutor_core.school.roster_file import Entry
-from tutor_core.use_cases.classes import assignments, rosters
+from tutor_core.school.roster import Entry
+from tutor_core.use_cases.classes import enrolment, marks, rosters
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.reports import building, rulings
 from tutor_core.use_cases.workspace import Workspace
@@ -87,7 +87,7 @@ def _school(url: str, size: int) -> Iterator[tuple[Workspace, list[Learner]]]:
         workspace.settings.models_path.write_text(_ROLES, "utf-8")
         workspace.routes = plan_routes(workspace.settings, workspace.local)
         made = rosters.create(workspace, "Sample class")
-        rosters.enrol(workspace, made.id, [Entry(name=f"Sample {number}") for number in range(size)])
+        enrolment.enrol(workspace, made.id, [Entry(name=f"Sample {number}") for number in range(size)])
         yield workspace, rosters.members(workspace, made.id)
 
 
@@ -120,7 +120,5 @@ def _fill(workspace: Workspace, members: list[Learner], count: int) -> None:
 def _class_page(workspace: Workspace, members: list[Learner]) -> float:
     """The seconds that it takes to read the data for the class page."""
     started, class_id = time.perf_counter(), members[0].class_id or ""
-    profiles = rosters.profiles(workspace, class_id)
-    rulings.queue(workspace, profiles)
-    assignments.homework(workspace, class_id, profiles)
+    rulings.queue(workspace, marks.gradebook(workspace, class_id).profiles)
     return time.perf_counter() - started

@@ -5,21 +5,20 @@ import string
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from statistics import fmean
 
 import click
 import torch
 from safetensors.numpy import load_file, save_file
 from torch.nn import functional
 
-from tutor_core.evaluation.learning import Learning
+from tutor_core.evaluation.learning import Learning, descend
 from tutor_core.evaluation.reader import examples
 from tutor_core.evaluation.reader.examples import Example
 from tutor_core.language.encoder import network
 from tutor_core.language.encoder.network import Array
 from tutor_core.language.reader import claims, heads, traits
 
-_BATCH, _RATE, _WARM_UP, _SAVE_EVERY, _SAMPLE = 16, 4e-4, 30, 50, 300
+_BATCH, _RATE, _SAMPLE = 16, 4e-4, 300
 _COST_OF_A_MISS = {"actions": 1.5, "facts": 1.0, "answers": 0.6}
 """Beside 1 for a false claim that is accepted. An action that matters is confirmed first, so it can be bold."""
 _COST_OF_A_MISSED_OBJECTIVE, _COST_OF_A_MISSED_CONCERN = 0.7, 8.0
@@ -61,26 +60,9 @@ def main(corpora: Path, passes: int, start_from: str | None, out: Path) -> None:
         lines = [_varied(_distracted(one, chance), chance) for one in lines]
         lines += [one for _ in range(_CHECK_REPEATS) for one in _bundled(checks, chance)]
         chance.shuffle(lines)
-        _train(model, lines, out)
-
-
-def _train(model: Learning, lines: Sequence[Example], out: Path) -> None:
-    steps, losses = len(lines) // _BATCH, []
-    optimiser = torch.optim.AdamW(model.learned.values(), _RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / steps))
-    )
-    for step in range(1, steps + 1):
-        loss = _loss(model, lines[(step - 1) * _BATCH : step * _BATCH])
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.learned.values(), 1.0)
-        optimiser.step()
-        schedule.step()
-        optimiser.zero_grad()
-        losses.append(loss.item())
-        if step % _SAVE_EVERY == 0 or step == steps:
+        for progress in descend(model, lines, _loss, _BATCH, _RATE):
             save_file(model.saved(), out, {"format": str(network.ADAPTER_FORMAT), "credit": _CREDIT})
-            click.echo(f"Step {step} of {steps}: loss {fmean(losses[-_SAVE_EVERY:]):.3f}")
+            click.echo(progress)
 
 
 def _located(model: Learning, dialogue: Sequence[Example]) -> list[Example]:

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from tutor_core.jobs import OnStep
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt, quoted
-from tutor_core.scenario.drafter.job import NAMES
+from tutor_core.scenario.drafter.commission import NAMES
 from tutor_core.scenario.fields import Text
 from tutor_core.scenario.schema import Scenario
 

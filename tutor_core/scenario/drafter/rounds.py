@@ -1,78 +1,83 @@
-"""A first draft, then at most two rounds in which failed fields go back with their findings."""
+"""The steps of a draft: write it as the model's tier allows, teach its words, and repair what the validator finds."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from tutor_core.jobs import OnStep
+from tutor_core.language.cefr import Band
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
-from tutor_core.records import Frozen
-from tutor_core.scenario.draft import Brief, Finding
-from tutor_core.scenario.drafter import card, cast, single_call
-from tutor_core.scenario.drafter.job import FIELDS, Commission
-from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.drafter import cast, from_bank, inventing, material
+from tutor_core.scenario.drafter.commission import Commission, Written
+from tutor_core.scenario.drafter.revising import FIELDS, revised
 from tutor_core.scenario.validator import validate
+from tutor_core.scenario.validator.passages import quoted
 
 _REPAIRS = 2
+_SET_BY_LEVEL = ("opener", "objectives", "challenges", "vocabulary")
 
 
-class Written(Frozen):
-    scenario: Scenario
-    findings: tuple[Finding, ...]
-    repairs: int
+def write(gateway: Gateway, job: Commission) -> Written:
+    """Drafts a scenario for the brief."""
 
-
-def write(
-    gateway: Gateway,
-    brief: Brief,
-    library: Sequence[Scenario],
-    on_step: OnStep,
-    start: Scenario | None = None,
-    orders: Mapping[str, str] | None = None,
-) -> Written:
-    """Drafts a scenario, validates it and tries to repair what failed.
-
-    With `start`, it begins from that scenario and writes the fields in `orders` again.
-    """
-    scenario = _draft(gateway, Commission(brief, library, on_step, start, orders or {}))
-    best = Written(scenario=scenario, findings=validate(scenario, library), repairs=0)
-    for repairs in range(1, _REPAIRS + 1):
-        failed: dict[str, str] = defaultdict(str)
-        for finding in best.findings:
-            if finding.field in FIELDS:
-                failed[finding.field] += f"{finding.problem} {finding.fix} "
-        if not failed:
-            break
-        try:
-            scenario = rewrite(gateway, brief, library, on_step, best.scenario, failed)
-        except ModelOutage:  # What we have is still worth a reviewer's look.
-            break
-        findings = validate(scenario, library)
-        if len(findings) <= len(best.findings):
-            best = Written(scenario=scenario, findings=findings, repairs=repairs)
-    if start is None and brief.characters > 1:
-        scenario = cast.grown(gateway, best.scenario, brief.characters, on_step)
-        return Written(scenario=scenario, findings=validate(scenario, library), repairs=best.repairs)
-    return best
-
-
-def rewrite(
-    gateway: Gateway,
-    brief: Brief,
-    library: Sequence[Scenario],
-    on_step: OnStep,
-    start: Scenario,
-    orders: Mapping[str, str],
-) -> Scenario:
-    """Writes the fields in `orders` again, once, without running the validator."""
-    return _draft(gateway, Commission(brief, library, on_step, start, orders))
-
-
-def _draft(gateway: Gateway, job: Commission) -> Scenario:
-    """Drafts line by line with a small model, or in one call with a capable one."""
-
-    def with_model(one: Gateway) -> Scenario:
-        by_field = one.require("drafter").endpoint.preset.continues and not one.is_capable("drafter")
-        return (card.write if by_field else single_call.write)(one, job)
+    def with_model(one: Gateway) -> Written:
+        return _finished(one, job, (inventing if one.is_capable("drafter") else from_bank).write(one, job))
 
     return gateway.with_fallback("drafter", with_model)
+
+
+def at_level(gateway: Gateway, job: Commission, first: Written, level: Band) -> Written:
+    """The same scene as `first`, for another level."""
+    job = replace(
+        job,
+        brief=job.brief.model_copy(update={"level": level, "phrases": job.brief.phrases or first.phrases}),
+    )
+    if first.situation:
+        written = from_bank.write(gateway, job, first.situation)
+        return _finished(
+            gateway,
+            job,
+            written.model_copy(update={"caveats": tuple({from_bank.NO_MATCH} & {*first.caveats})}),
+        )
+    job.on_step(f"Writing it for {level}", 0.3)
+    notes = dict.fromkeys(_SET_BY_LEVEL, f"Write every item again, for level {level}.")
+    scenario = revised(gateway, first.scenario.edited(level=level), notes, keep_guides=False)
+    return _finished(gateway, job, Written(scenario=scenario))
+
+
+def _finished(gateway: Gateway, job: Commission, written: Written) -> Written:
+    job.on_step("Checking it", 0.8)
+    scenario, repairs = written.scenario, written.repairs
+    findings = validate(scenario, job.library)
+    # A small model's rewrite is likelier to spoil a field than to mend it.
+    for _ in range(_REPAIRS if gateway.is_capable("drafter") else 0):
+        failed: dict[str, str] = defaultdict(str)
+        for finding in (finding for finding in findings if finding.field in FIELDS):
+            failed[finding.field] += f"{finding.problem} {finding.fix} "
+        if not failed:
+            break
+        job.on_step("Fixing what was found", 0.85)
+        try:
+            mended = revised(gateway, scenario, failed)
+        except ModelOutage:  # What we have is still worth a teacher's look.
+            break
+        if len(left := validate(mended, job.library)) <= len(findings):
+            scenario, findings, repairs = mended, left, repairs + 1
+    scenario, caveats = (
+        material.teaching(gateway, scenario, job.brief.phrases or written.phrases),
+        written.caveats,
+    )
+    scenario = material.in_the_cues(gateway, scenario, job.brief.phrases)
+    if unsaid := material.unsaid(scenario, job.brief.phrases):
+        caveats += (
+            f"No written line has {quoted(*unsaid)}. The learner is shown it, and the partner is asked to use it.",
+        )
+    if job.brief.characters > len(scenario.cast):
+        scenario = cast.grown(gateway, scenario, job.brief.characters, job.on_step)
+    return written.model_copy(
+        update={
+            "scenario": scenario,
+            "findings": validate(scenario, job.library),
+            "repairs": repairs,
+            "caveats": caveats,
+        }
+    )

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from tutor_core.language.cefr import level_of
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.words import is_english, words
+from tutor_core.language.words import is_english
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import quoted
 
-_SAME_SCENE = 0.66
-_SAME_WORDING = 0.85
+_SAME_SCENE = 0.82
 
 
 def findings(scenario: Scenario, library: Iterable[Scenario]) -> Iterator[Finding]:
@@ -28,17 +26,11 @@ def near_duplicate(scenario: Scenario, others: Iterable[Scenario]) -> Scenario |
 
     An earlier version does not count, nor does the same situation rewritten for another level.
     """
-    twins = [other for other in others if other.id != scenario.id and _duplicates(scenario, other)]
+    if not is_english(_situation(scenario)):
+        return None
+    peers = [other for other in others if other.id != scenario.id and other.level == scenario.level]
+    twins = [other for other in peers if _likeness(scenario, other) >= _SAME_SCENE]
     return max(twins, key=lambda other: _likeness(scenario, other), default=None)
-
-
-def _duplicates(one: Scenario, other: Scenario) -> bool:
-    gap = abs(level_of(one.level) - level_of(other.level))
-    if gap > 1:
-        return False
-    if _shared_wording(one, other) >= _SAME_WORDING:
-        return True
-    return gap == 0 and is_english(_situation(one)) and _likeness(one, other) >= _SAME_SCENE
 
 
 def _likeness(one: Scenario, other: Scenario) -> float:
@@ -53,17 +45,3 @@ def _likeness(one: Scenario, other: Scenario) -> float:
 
 def _situation(scenario: Scenario) -> str:
     return f"{scenario.setting} {scenario.learner_role}. {scenario.partner.role}."
-
-
-def _shared_wording(one: Scenario, other: Scenario) -> float:
-    first, second = (
-        set(
-            words(
-                " ".join(
-                    (_situation(scenario), scenario.opener, *scenario.objectives, *scenario.partner.facts)
-                )
-            )
-        )
-        for scenario in (one, other)
-    )
-    return len(first & second) / max(len(first), len(second), 1)

@@ -8,8 +8,19 @@ from tutor_core.language.words import WORD, frequency, lemmas, sentences, word_l
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.passages import passages, quoted
-from tutor_core.scenario.validator.rules import word_list
 
+# Learners meet these early, whatever the level list and word frequencies say.
+_EVERYDAY = frozenset(
+    words("""
+    hello goodbye okay wifi online offline email laptop smartphone headphone charger selfie texting website password
+    noodle dumpling burger hamburger pasta spaghetti sushi taco curry yogurt yoghurt muffin croissant pancake donut
+    cappuccino latte espresso cola soda lemonade smoothie vanilla strawberry mango pineapple ketchup mushroom fries
+    cafe bakery menu dessert snack vegetarian allergy allergic cashier receptionist waiter waitress clerk dentist
+    hoodie sneaker sweater scarf backpack suitcase luggage metro subway taxi scooter gym yoga karaoke badminton
+    classmate roommate flatmate teammate homework notebook puppy kitten hamster panda penguin giraffe dinosaur
+    euro yuan cent politely apologise apologize greet favourite colour neighbour centre theatre maths toothache
+    """)
+)
 # The list's levels are estimates for rarer words, so a word must also be this rare to count as hard.
 _RARER_THAN: dict[Band, float] = {"A1": 4.75, "A2": 4.3, "B1": 3.5, "B2": 2.9, "C1": 2.2}
 _VERY_RARE: dict[Band, float] = {"A1": 3.8, "A2": 3.6, "B1": 3.0, "B2": 2.2, "C1": 0}
@@ -47,7 +58,7 @@ def findings(scenario: Scenario) -> Iterator[Finding]:
 
 def hard_words(text: str, level: Band, taught: Iterable[str] = ()) -> list[str]:
     """Words about two levels or more above `level`. Names and forms of taught words are not hard."""
-    known = word_list("everyday").union(*(lemmas(word) for entry in taught for word in words(entry)))
+    known = _EVERYDAY.union(*(lemmas(word) for entry in taught for word in words(entry)))
     found = (
         word
         for sentence in sentences(text)

@@ -1,14 +1,12 @@
-"""Personal data, and wording or themes that are unfit for a class of children."""
+"""Contact details, and wording that is unfit for the audience."""
 
 import re
 from collections.abc import Iterator
 
 from tutor_core.language.safety import unfit
-from tutor_core.language.words import plain
 from tutor_core.scenario.draft import Finding
 from tutor_core.scenario.schema import BOARD, Scenario
 from tutor_core.scenario.validator.passages import passages, quoted
-from tutor_core.scenario.validator.rules import pattern, table
 
 _PERSONAL = {
     "an e-mail address": re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
@@ -21,18 +19,19 @@ _PERSONAL = {
     ),
     "a social media name": re.compile(r"(?<![\w.])@\w{3,}"),
 }
-_ASKED_OF_LEARNER = ("opener", "objectives", "objective_guides", "challenge_guides")
 
 
 def findings(scenario: Scenario) -> Iterator[Finding]:
-    """Yields a finding for personal data, requests for it, and anything unfit for children."""
+    """Yields a finding for each contact detail and each unfit wording."""
     # "@Anna" is how a learner writes to a character in private.
     names = [BOARD, scenario.learner_name, *(part for one in scenario.cast for part in one.name.split())]
     address = re.compile(rf"(?<![\w.])@(?:{'|'.join(map(re.escape, names))})\b(?!\.\w)")
     for field, texts in passages(scenario).items():
         for text in texts:
             yield from _personal(field, address.sub("", text))
-            yield from _for_adults(field, text)
+            if wording := unfit(text, scenario.audience):
+                problem = f"{quoted(wording)} is not fit for a class."
+                yield Finding(field=field, problem=problem, fix="Take it out, or say it another way.")
 
 
 def _personal(field: str, text: str) -> Iterator[Finding]:
@@ -43,23 +42,3 @@ def _personal(field: str, text: str) -> Iterator[Finding]:
                 problem=f"{quoted(found.group())} looks like {kind}.",
                 fix="Take it out. It could lead to a real person.",
             )
-    said = plain(text)
-    if field in _ASKED_OF_LEARNER and not pattern("personal", "invented").search(said):
-        found = pattern("personal", "asked").search(said)
-        if found:
-            yield Finding(
-                field=field,
-                problem=f"{quoted(found.group())} asks the learner for private details.",
-                fix="Ask for something else, or say that the details are made up.",
-            )
-
-
-def _for_adults(field: str, text: str) -> Iterator[Finding]:
-    fix = "Change it to something that suits a twelve-year-old."
-    if wording := unfit(text):
-        yield Finding(field=field, problem=f"{quoted(wording)} is not fit for children.", fix=fix)
-        return
-    said = pattern("harmless", "phrases").sub("", plain(text))
-    for theme in table("themes"):
-        if found := pattern("themes", theme).search(said):
-            yield Finding(field=field, problem=f"{quoted(found.group())} brings in {theme}.", fix=fix)

@@ -19,7 +19,7 @@ from tutor_core.records import now
 from tutor_core.school.accounts import Viewer
 from tutor_core.settings import LOCAL, NO_MODEL
 from tutor_core.storage.opening import open_store
-from tutor_core.use_cases.classes import rosters, sample_class
+from tutor_core.use_cases.classes import privacy, rosters, sample_class
 from tutor_core.use_cases.library import Library
 from tutor_core.use_cases.meter import Meter
 from tutor_core.use_cases.workspace import Workspace
@@ -54,13 +54,21 @@ class Sandbox:
         own.store, own.jobs = open_store(own.settings), Jobs()
         own.library = Library(own.settings, own.store)
         own.meter = Meter(own.settings, own.store, host.meter)
-        teacher = own.seen_by(_TEACHER)
-        first = rosters.members(teacher, sample_class.load(teacher).id)[0]
-        self._viewers = {
-            "learner": Viewer(id=first.id, name=first.name, role="learner"),
-            "teacher": _TEACHER,
-            "admin": _ADMIN,
-        }
+        self._viewers = {"teacher": _TEACHER, "admin": _ADMIN}
+        self.take("learner")
+
+    def take(self, role: DemoRole) -> None:
+        """Changes role. Whatever that role needs of the sample class is put back first."""
+        admin = self._own.seen_by(_ADMIN)
+        if role != "admin":
+            sample = sample_class.load(admin)
+            if not rosters.members(admin, sample.id):
+                privacy.erase_class(admin, sample.id)
+                sample = sample_class.load(admin)
+            rosters.change_teachers(admin, sample.id, added=[_TEACHER.id])
+            first = rosters.members(admin, sample.id)[0]
+            self._viewers["learner"] = Viewer(id=first.id, name=first.name, role="learner")
+        self.role = role
 
     @property
     def workspace(self) -> Workspace:

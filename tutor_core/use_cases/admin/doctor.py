@@ -27,7 +27,10 @@ _JOBS: dict[Role, tuple[str, str]] = {
     ),
     "coach": ("Checks lines and gives help.", "the learner's lines, each with the line before it"),
     "assessor": ("Gives a second opinion.", "the finished conversation and any rated examples"),
-    "drafter": ("Writes new scenarios.", "the level, skills, topic and notes of a brief"),
+    "drafter": (
+        "Writes new scenarios.",
+        "a brief and its source, and learners' errors and interests, without names",
+    ),
 }
 
 

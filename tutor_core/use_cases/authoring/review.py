@@ -1,22 +1,22 @@
 """Use cases for reviewing drafts. A change is refused if the draft is no longer as the reviewer saw it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from tutor_core.errors import RehearseError, explained
+from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Learner
-from tutor_core.learner.weak_points import Slip, slips
 from tutor_core.scenario import drafter
 from tutor_core.scenario.changes import foreign_texts, keeping_originals, translated
-from tutor_core.scenario.draft import Draft, Finding, Reason, Status
+from tutor_core.scenario.draft import Draft, Finding, Status
+from tutor_core.scenario.labels import in_a_teachers_words, label_of
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.authoring import drafting
-from tutor_core.use_cases.classes import assignments
-from tutor_core.use_cases.classes.assignments import Audience
-from tutor_core.use_cases.library import Decision
-from tutor_core.use_cases.permissions import may_read, require, require_staff, teaches
+from tutor_core.use_cases.classes import assignments, rosters
+from tutor_core.use_cases.classes.assignments import Task
+from tutor_core.use_cases.library import Decision, Revision
+from tutor_core.use_cases.permissions import require, require_staff, teaches
 from tutor_core.use_cases.workspace import Workspace
 
 
@@ -37,25 +37,47 @@ def get(workspace: Workspace, draft_id: str) -> Draft:
     return draft
 
 
-def evidence(workspace: Workspace, reason: Reason) -> list[Slip]:
-    """The learner's unexpired errors behind a draft, or none if the viewer may not read their work."""
-    if not may_read(workspace, reason.learner):
-        return []
-    return slips(learners.reports(workspace, reason.learner, reason.reports), reason.skill)
-
-
 def with_changes(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
-    with explained():
+    with in_a_teachers_words():
         return keeping_originals(scenario, scenario.edited(**{**changes, "id": scenario.id}))
 
 
-def edit(
-    workspace: Workspace, seen: Draft, scenario: Scenario, findings: tuple[Finding, ...] | None = None
-) -> Draft:
-    """Saves a changed scenario as the draft, which then waits for review again."""
+def edit(workspace: Workspace, seen: Draft, scenario: Scenario, why: str = "") -> Draft:
+    """Saves a changed scenario as the draft, and keeps what it replaces. The drafter gives a `why`."""
     with _unchanged(workspace, seen) as current:
-        waiting = current.review.model_copy(update={"status": "waiting"})
-        return drafting.save(workspace, scenario, waiting, findings)
+        if scenario != current.scenario:
+            by = "the drafter" if why else workspace.viewer.name
+            workspace.store.put(Revision(scenario=current.scenario, changed_by=by, why=why))
+        return drafting.save(workspace, scenario, current.review.model_copy(update={"status": "waiting"}))
+
+
+def edit_onto(workspace: Workspace, seen: Draft, before: Scenario, after: Scenario) -> Draft:
+    """Makes the change from `before` to `after` on the draft as it is now, unless another touched the same fields."""
+    with workspace.store.exclusive("library"):
+        current = get(workspace, seen.id)
+        own = {field: value for field, value in after if value != getattr(before, field)}
+        if any(getattr(current.scenario, field) != getattr(seen.scenario, field) for field in own):
+            raise Conflict("Someone changed the same part while you had it open.")
+        return edit(workspace, current, with_changes(current.scenario, after.model_dump(include={*own})))
+
+
+def revisions(workspace: Workspace, draft: Draft) -> list[Revision]:
+    """The draft's earlier states, newest first. To bring one back, save it as an edit."""
+    return workspace.library.revisions(get(workspace, draft.id).id)
+
+
+def family(workspace: Workspace, draft: Draft) -> list[Draft]:
+    """The draft and its versions for other levels that are not rejected, easiest first."""
+    shared = draft.review.origin.family
+    others = [
+        one
+        for one in queue(workspace)
+        if shared
+        and one.review.origin.family == shared
+        and one.id != draft.id
+        and one.review.status != "rejected"
+    ]
+    return sorted([draft, *others], key=lambda one: one.scenario.level)
 
 
 def offer_translations(workspace: Workspace, draft: Draft) -> dict[str, str]:
@@ -65,7 +87,7 @@ def offer_translations(workspace: Workspace, draft: Draft) -> dict[str, str]:
 
 def accept_translations(workspace: Workspace, seen: Draft, english: Mapping[str, str]) -> Draft:
     """Saves the draft with these English texts in place of the foreign ones. Blank ones are skipped."""
-    with explained():
+    with in_a_teachers_words():
         scenario = translated(
             seen.scenario, {text: given for text, given in english.items() if given.strip()}
         )
@@ -75,29 +97,32 @@ def accept_translations(workspace: Workspace, seen: Draft, english: Mapping[str,
 def approve(workspace: Workspace, seen: Draft, by: str, note: str = "") -> Scenario:
     """Moves a draft into the library. A note overrules its findings, unless one of them blocks it."""
     with _unchanged(workspace, seen) as current:
-        scenario, origin = current.scenario, current.review.origin
-        found = validate(scenario, drafting.known_scenarios(workspace))  # The library may have changed.
-        if blocking := [finding for finding in found if finding.blocking]:
-            raise RehearseError(
-                f"This cannot be approved yet. {blocking[0].field}: {blocking[0].problem} {blocking[0].fix}"
-            )
-        if found and not note.strip():
-            raise RehearseError(
-                f"This draft has findings. {found[0].problem} Fix them, or write a note to say why they do "
-                "not matter."
-            )
+        found = _overruled(workspace, current.scenario, note)
+        decision = Decision(verdict="approved", scenario=current.scenario, by=by, note=note.strip())
         workspace.library.record(
-            Decision(
-                verdict="approved",
-                scenario=scenario,
-                by=by,
-                note=note.strip(),
-                overruled=found,
-                origin=origin,
-            )
+            decision.model_copy(update={"overruled": found, "origin": current.review.origin})
         )
         workspace.library.remove_draft(current.id)
-    return scenario
+    return current.scenario
+
+
+def approve_together(
+    workspace: Workspace, drafts: Sequence[Draft], by: str, note: str, task: Task | None
+) -> None:
+    """Approves all the drafts or none. With a task, each learner is set the version nearest their level."""
+    if task and len(drafts) > 1 and not rosters.members(workspace, task.class_id):
+        raise RehearseError("That class has no learners yet, so nobody can be given their level.")
+    with workspace.store.exclusive("library"):
+        for draft in drafts:
+            require_unchanged(get(workspace, draft.id), draft.scenario, draft.review.status)
+            if len(drafts) > 1 and draft.review.status == "changes_requested":
+                raise RehearseError(f"The {draft.scenario.level} version is waiting for changes.")
+            _overruled(workspace, draft.scenario, note)
+            if task:
+                assignments.require_possible(workspace, task, draft.scenario)
+        approved = [approve(workspace, draft, by, note) for draft in drafts]
+    if task:
+        assignments.assign_by_level(workspace, task, approved)
 
 
 def reject(workspace: Workspace, seen: Draft, by: str, reason: str) -> Draft:
@@ -112,22 +137,8 @@ def delete(workspace: Workspace, seen: Draft) -> None:
 def load_for_review(workspace: Workspace, draft_id: str) -> Draft:
     """The draft with up-to-date findings: its file, or the library, may have changed since it was saved."""
     draft = get(workspace, draft_id)
-    return with_findings(workspace, draft, draft.scenario)
-
-
-def with_findings(workspace: Workspace, draft: Draft, scenario: Scenario) -> Draft:
-    """What the draft would be with this scenario in it. Nothing is stored."""
-    require_staff(workspace)
-    found = validate(scenario, drafting.known_scenarios(workspace))
-    return Draft(scenario=scenario, review=draft.review.model_copy(update={"findings": found}))
-
-
-def approve_and_assign(workspace: Workspace, seen: Draft, by: str, note: str, audience: Audience) -> None:
-    """Approves the draft and sets it. If it cannot be set for that audience, it is not approved either."""
-    assignments.require_possible(workspace, *audience)
-    assignments.assign(
-        workspace, audience.class_id, approve(workspace, seen, by, note).id, audience.due, audience.to
-    )
+    found = validate(draft.scenario, drafting.known_scenarios(workspace))
+    return draft.model_copy(update={"review": draft.review.model_copy(update={"findings": found})})
 
 
 def made_for(workspace: Workspace, draft: Draft) -> list[Learner]:
@@ -163,6 +174,21 @@ def is_unapproved(workspace: Workspace, scenario: Scenario) -> bool:
     """Whether exactly this scenario is a draft, and not in the library."""
     drafts = [draft.scenario for draft in queue(workspace)]
     return scenario in drafts and scenario not in workspace.library.approved()
+
+
+def _overruled(workspace: Workspace, scenario: Scenario, note: str) -> tuple[Finding, ...]:
+    """The findings that approval would overrule. Raises if it may not."""
+    found = validate(scenario, drafting.known_scenarios(workspace))  # The library may have changed.
+    for finding in found[:1]:
+        what = f"{label_of(finding.field)}: {finding.problem}"
+        if finding.blocking:
+            raise RehearseError(f"The {scenario.level} draft cannot be approved yet. {what} {finding.fix}")
+        if not note.strip():
+            raise RehearseError(
+                f"The {scenario.level} draft has findings. {what} "
+                "Fix them, or write a note to say why they do not matter."
+            )
+    return found
 
 
 def _may_review(workspace: Workspace, draft: Draft) -> bool:

@@ -12,6 +12,7 @@ from tutor_core.practice.scene import Scene, replay
 from tutor_core.practice.world_rules import Turn
 from tutor_core.records import now
 from tutor_core.scenario.logic import Value
+from tutor_core.school.classes import LESSON
 from tutor_core.use_cases import attempts, concerns, pending
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.permissions import require, teaches
@@ -19,7 +20,7 @@ from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
 
 Sign = Literal["flagged", "frustrated", "confused", "stuck", "idle", "paused"]
-IDLE, GONE = timedelta(minutes=2), timedelta(hours=2)
+IDLE = timedelta(minutes=2)
 _URGENCY: tuple[Sign | None, ...] = ("flagged", "frustrated", "confused", "stuck", "idle", None, "paused")
 
 
@@ -36,7 +37,7 @@ def running(workspace: Workspace, class_id: str) -> list[Running]:
     for learner in rosters.members(workspace, class_id):
         for attempt in attempts.unreported(workspace, learner.id):
             scene = replay(attempt)
-            if not scene.ended and (scene.paused or now() - attempt.events[-1].at < GONE):
+            if not scene.ended and (scene.paused or now() - attempt.events[-1].at < LESSON):
                 found.append(Running(learner, attempt, scene, _signs(workspace, attempt, scene)))
     return sorted(
         found, key=lambda one: (_URGENCY.index(next(iter(one.signs), None)), one.learner.name, one.attempt.id)
@@ -59,9 +60,17 @@ def pause(workspace: Workspace, chosen: Sequence[Attempt], paused: bool = True) 
         _act(workspace, attempt, act)
 
 
+def pause_class(workspace: Workspace, class_id: str, paused: bool = True) -> None:
+    """Pauses or resumes everyone in the class, and any conversation that starts during the lesson."""
+    rosters.change(workspace, class_id, paused=now() if paused else None)
+    pause(workspace, [one.attempt for one in running(workspace, class_id)], paused)
+
+
 def send_hint(workspace: Workspace, chosen: Sequence[Attempt], text: str) -> None:
     """Shows the teacher's hint to the learner in each of the chosen attempts."""
     hint = _typed(text)
+    if not chosen:
+        raise RehearseError("Nobody is practising now, so the hint was not sent.")
     for attempt in chosen:
         _act(
             workspace,

@@ -14,9 +14,9 @@ from tutor_core.errors import RehearseError
 from tutor_core.language.words import counted
 from tutor_core.learner.concern import Concern
 from tutor_core.learner.notebook import Card
-from tutor_core.learner.profile import Learner
+from tutor_core.learner.profile import Learner, Profile
 from tutor_core.learner.reflection import PeerNote, Reflection
-from tutor_core.learner.remarks import Remark
+from tutor_core.learner.remarks import Remark, needs
 from tutor_core.learner.results import Result
 from tutor_core.llm.trace import Trace
 from tutor_core.llm.usage import Usage
@@ -26,11 +26,12 @@ from tutor_core.practice.scene import replay
 from tutor_core.records import NOBODY, TRIALS, DataFormat, Record, now
 from tutor_core.scenario.draft import Order
 from tutor_core.school.accounts import Account, Pass, SetupCode, SignIn
-from tutor_core.school.classes import Assignment, SchoolClass
-from tutor_core.use_cases import attempts, learners, readings
+from tutor_core.school.classes import SchoolClass
+from tutor_core.school.homework import Allowance, Assignment
+from tutor_core.use_cases import attempts, homework, learners, readings
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.classes.throttle import Tries
-from tutor_core.use_cases.library import Decision
+from tutor_core.use_cases.library import Decision, Revision
 from tutor_core.use_cases.pending import PendingAttempt, PendingDraft
 from tutor_core.use_cases.permissions import may_read, require, require_admin, teaches
 from tutor_core.use_cases.reports import building
@@ -59,11 +60,21 @@ PERSONAL: dict[type[Record], Literal["deleted", "deleted once seen", "emptied", 
     Result: "kept",
     Card: "kept",
     Assignment: "kept",
+    Allowance: "kept",
     Usage: "kept",
     Learner: "kept",
 }
 # A decision's origin can point at a learner, so export and erasure look there too.
-IMPERSONAL: tuple[type[Record], ...] = (DataFormat, Account, SetupCode, Tries, SchoolClass, Decision, Shelved)
+IMPERSONAL: tuple[type[Record], ...] = (
+    DataFormat,
+    Account,
+    SetupCode,
+    Tries,
+    SchoolClass,
+    Decision,
+    Revision,
+    Shelved,
+)
 _SECRET: dict[type[Record], set[str]] = {Pass: {"start", "hash"}, SignIn: {"id"}}
 EXPORT_FORMAT = 1
 
@@ -91,6 +102,9 @@ def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
         attempt.id: [line.model_dump(mode="json") for line in replay(attempt).own_part().lines]
         for attempt in _shared(workspace, learner.id)
     }
+    found["notes_from_classmates"] = [
+        note.text for room in _shared(workspace, learner.id) for note in _notes_to(workspace, room)
+    ]
     found["draft_evidence"] = [
         {"scenario": scenario, **origin.share_of(learner.id)}
         for scenario, origin in workspace.library.origins()
@@ -122,7 +136,9 @@ def erase(workspace: Workspace, learner: Learner) -> None:
 def erase_class(workspace: Workspace, class_id: str) -> None:
     for learner in rosters.members(workspace, class_id):
         erase(workspace, learner)
-    workspace.store.delete(Assignment, NOBODY, class_id)
+    for kind in (Assignment, Allowance):  # Those of learners who have moved on, too.
+        for one in workspace.store.find(kind, None, class_id):
+            workspace.store.remove(one)
     workspace.store.delete(SchoolClass, NOBODY, class_id)
 
 
@@ -151,6 +167,20 @@ def expire(
     return count
 
 
+def expiring(workspace: Workspace, profile: Profile) -> list[Result]:
+    """The learner's conversations whose words will be deleted within a week."""
+    require(may_read(workspace, profile.learner.id))
+    if not (days := keep_days(workspace, profile.learner)):
+        return []
+    soon = [
+        one
+        for one in profile.results
+        if one.lines and not one.expired and one.at < now() - timedelta(days - 7)
+    ]
+    held = _held_attempts(workspace, profile.learner.id) if soon else set()
+    return [one for one in soon if one.id not in held]
+
+
 def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) -> int:
     store = workspace.store
     shared = [
@@ -159,7 +189,7 @@ def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) ->
     for attempt in _old_attempts(workspace, learner.id, cutoff) + shared:
         if store.find(PendingAttempt, attempt.owner, attempt.id):  # An unread line may be a concern.
             readings.read_new_lines(workspace, attempt)
-    held = _flagged_attempts(workspace, learner.id)
+    held = _held_attempts(workspace, learner.id)
     rooms = [room for room in shared if room.id not in held]
     old = _old_attempts(workspace, learner.id, cutoff) + rooms
     for attempt in old:
@@ -197,7 +227,7 @@ def _expire_texts(workspace: Workspace, owner: str, cutoff: datetime) -> None:
 
 
 def _old_attempts(workspace: Workspace, owner: str, cutoff: datetime) -> list[Attempt]:
-    held = _flagged_attempts(workspace, owner)
+    held = _held_attempts(workspace, owner)
     return [
         one
         for one in workspace.store.find(Attempt, owner)
@@ -209,6 +239,8 @@ def _delete_attempt_texts(workspace: Workspace, owner: str, attempt_id: str) -> 
     for remark in workspace.store.find(Remark, owner, attempt_id):
         if remark.kind == "worry":
             workspace.store.remove(remark)
+        elif remark.kind == "add":  # Its fix holds the learner's words.
+            workspace.store.put(remark.model_copy(update={"value": ""}))
         elif remark.text and not remark.by:
             workspace.store.put(remark.model_copy(update={"text": ""}))
     if owner != TRIALS:  # A case is named after its attempt or one of its traces.
@@ -226,12 +258,22 @@ def _shared(workspace: Workspace, learner_id: str) -> list[Attempt]:
 
 def _erase_from_shared(workspace: Workspace, room: Attempt) -> None:
     """Erases a learner from a shared attempt. All its traces and cases go too: they hold everyone's words."""
+    for note in _notes_to(workspace, room):
+        workspace.store.remove(note)
     workspace.store.delete(Trace, room.owner)
     shutil.rmtree(_cases(workspace, room.owner), ignore_errors=True)
     if not workspace.store.update(
         Attempt, room.owner, room.id, lambda stored: without(stored, room.seat)
     ).players:
         workspace.store.delete(Attempt, room.owner)
+
+
+def _notes_to(workspace: Workspace, room: Attempt) -> list[PeerNote]:
+    """What classmates wrote to the learner in this seat. Each note is owned by its writer."""
+    notes = (
+        note for writer in room.players.values() for note in workspace.store.find(PeerNote, writer, room.id)
+    )
+    return [note for note in notes if note.id == room.seat]
 
 
 def _cases(workspace: Workspace, owner: str) -> Path:
@@ -249,6 +291,17 @@ def _erase_from_orders(workspace: Workspace, learner_id: str) -> None:
                 )
 
 
-def _flagged_attempts(workspace: Workspace, owner: str) -> set[str | None]:
-    """The attempts that do not expire yet, because nobody has looked at a flag in them."""
-    return {concern.attempt for concern in workspace.store.find(Concern, owner) if not concern.seen_by}
+def _held_attempts(workspace: Workspace, owner: str) -> set[str | None]:
+    """The attempts that do not expire yet, because a flag, a dispute or a doubtful level waits for a teacher."""
+    store = workspace.store
+    held = {concern.attempt for concern in store.find(Concern, owner) if not concern.seen_by}
+    classes = [homework.class_of(workspace, one) for one in store.find(Learner, owner)]
+    if not any(one and not one.archived for one in classes):  # No teacher is there to answer.
+        return held
+    remarks = sorted(store.find(Remark, owner), key=lambda remark: remark.at)
+    for result in store.find(Result, owner):
+        if not result.expired and needs(
+            [one for one in remarks if one.attempt == result.id], result.doubtful
+        ):
+            held.add(result.id)
+    return held

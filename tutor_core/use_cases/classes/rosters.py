@@ -1,25 +1,28 @@
-"""Use cases for classes: making and renaming them, enrolling learners, and choosing their teachers."""
+"""Use cases for classes: making, changing and archiving them, and who is in them."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from datetime import timedelta
 
 from tutor_core.errors import RehearseError
+from tutor_core.language.safety import Audience
 from tutor_core.language.words import plain
 from tutor_core.learner.profile import Learner, Profile
-from tutor_core.records import NOBODY, new_id
-from tutor_core.school.accounts import new_code
+from tutor_core.records import NOBODY, now
+from tutor_core.school.accounts import Account, new_code
 from tutor_core.school.classes import SchoolClass
-from tutor_core.school.roster_file import MAX_LEARNERS, Entry
+from tutor_core.storage.store import NotFound
 from tutor_core.use_cases import learners
-from tutor_core.use_cases.classes import sign_in
-from tutor_core.use_cases.permissions import leads, require, require_admin, require_staff
+from tutor_core.use_cases.permissions import leads, require, require_staff
 from tutor_core.use_cases.workspace import Workspace
 
+_DOUBLE_CLICK = timedelta(seconds=3)
 
-def classes(workspace: Workspace) -> list[SchoolClass]:
-    """The classes that the viewer leads, by name, with the sample class last."""
+
+def classes(workspace: Workspace, archived_too: bool = False) -> list[SchoolClass]:
+    """The classes that the viewer leads, by name, then the sample class, then any archived ones."""
     found = [one for one in workspace.store.find(SchoolClass) if leads(workspace, one)]
-    return sorted(found, key=lambda one: (one.sample, plain(one.name)))
+    ordered = sorted(found, key=lambda one: (bool(one.archived), one.sample, plain(one.name), one.code))
+    return [one for one in ordered if archived_too or not one.archived]
 
 
 def get(workspace: Workspace, class_id: str) -> SchoolClass:
@@ -29,22 +32,62 @@ def get(workspace: Workspace, class_id: str) -> SchoolClass:
     return found
 
 
-def create(workspace: Workspace, name: str, sample: bool = False) -> SchoolClass:
-    """Makes a class with a new class code, and with the viewer as its teacher."""
+def active(workspace: Workspace, class_id: str) -> SchoolClass:
+    """The class, for a change that an archived one does not take."""
+    if (found := get(workspace, class_id)).archived:
+        raise RehearseError(f"{found.name} is archived. Bring it back first.")
+    return found
+
+
+def named(workspace: Workspace, wanted: str) -> SchoolClass:
+    """Finds a class by its name, code or id. Of two with one name, an archived one gives way."""
+    found = [
+        one for one in classes(workspace, True) if plain(wanted) in (plain(one.name), plain(one.code), one.id)
+    ]
+    found = [one for one in found if not one.archived] or found
+    if len(found) > 1:
+        codes = ", ".join(one.code for one in found)
+        raise RehearseError(f"{len(found)} classes are called {wanted}. Give a class code instead: {codes}.")
+    if not found:
+        raise NotFound(f"There is no class called {wanted}.")
+    return found[0]
+
+
+def create(workspace: Workspace, name: str, sample: bool = False, audience: Audience = "all") -> SchoolClass:
+    """Makes a class with a new class code, and with the viewer as its teacher. A double click makes one."""
     require_staff(workspace)
+    name, teachers = _checked(name), (workspace.viewer.id,)
     with workspace.store.exclusive("classes"):
-        taken = {one.code for one in workspace.store.find(SchoolClass)}
-        while (code := new_code(6)) in taken:
+        existing = workspace.store.find(SchoolClass)
+        for one in existing:
+            if (
+                (one.name, one.teachers) == (name, teachers)
+                and one.created
+                and now() - one.created < _DOUBLE_CLICK
+            ):
+                return one
+        while (code := new_code(6)) in {one.code for one in existing}:
             continue
-        made = SchoolClass(name=_checked(name), code=code, teachers=(workspace.viewer.id,), sample=sample)
+        made = SchoolClass(
+            name=name, code=code, teachers=teachers, sample=sample, audience=audience, created=now()
+        )
         workspace.store.put(made)
     return made
 
 
 def rename(workspace: Workspace, class_id: str, name: str) -> None:
+    change(workspace, class_id, name=_checked(name))
+
+
+def archive(workspace: Workspace, class_id: str, archived: bool = True) -> None:
+    """Closes a class and fixes its gradebook as it stands or, with `archived` false, brings it back."""
+    since = get(workspace, class_id).archived or now()
+    change(workspace, class_id, archived=since if archived else None)
+
+
+def change(workspace: Workspace, class_id: str, **fields: object) -> None:
     get(workspace, class_id)
-    change = {"name": _checked(name)}
-    workspace.store.update(SchoolClass, NOBODY, class_id, lambda one: one.model_copy(update=change))
+    workspace.store.update(SchoolClass, NOBODY, class_id, lambda one: one.model_copy(update=fields))
 
 
 def members(workspace: Workspace, class_id: str) -> list[Learner]:
@@ -56,30 +99,21 @@ def profiles(workspace: Workspace, class_id: str) -> list[Profile]:
     return [learners.profile(workspace, learner) for learner in members(workspace, class_id)]
 
 
-def enrol(workspace: Workspace, class_id: str, entries: Sequence[Entry]) -> dict[str, str]:
-    """Adds learners and returns their codes by id. Names already there are skipped, so a resend is safe."""
-    if get(workspace, class_id).sample:
-        raise RehearseError("The sample class takes no real learners. Make a class of your own.")
-    with workspace.store.exclusive("learners"):
-        present, new = Counter(plain(one.name) for one in members(workspace, class_id)), []
-        room = MAX_LEARNERS - present.total()
-        for entry in entries:
-            present[plain(entry.name)] -= 1
-            if present[plain(entry.name)] < 0:
-                one = new_id()
-                new.append(Learner(id=one, owner=one, kind="school", class_id=class_id, **dict(entry)))
-        if len(new) > room:
-            raise RehearseError(f"A class has at most {MAX_LEARNERS} learners, so nobody was added.")
-        for learner in new:
-            workspace.store.put(learner)
-    return {learner.id: sign_in.issue_code(workspace, learner) for learner in new}
+def staff(workspace: Workspace) -> dict[str, str]:
+    """The names of the school's teachers and admins, by id."""
+    require_staff(workspace)
+    return {
+        one.id: one.name for one in sorted(workspace.store.find(Account), key=lambda one: plain(one.name))
+    }
 
 
 def change_teachers(
     workspace: Workspace, class_id: str, added: Collection[str] = (), removed: Collection[str] = ()
 ) -> None:
     """Adds and removes these accounts, and leaves the class's other teachers as they are now."""
-    require_admin(workspace)
+    get(workspace, class_id)
+    if not workspace.viewer.is_admin and workspace.viewer.id in removed:
+        raise RehearseError("You would lose this class. Ask its other teacher, or an admin, to take you off.")
 
     def changed(one: SchoolClass) -> SchoolClass:
         teachers = [teacher for teacher in dict.fromkeys((*one.teachers, *added)) if teacher not in removed]

@@ -7,7 +7,8 @@ from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark, key_of
 from tutor_core.records import new_id, now
 from tutor_core.school import sample
-from tutor_core.school.classes import Assignment, SchoolClass
+from tutor_core.school.classes import SchoolClass
+from tutor_core.school.homework import Assignment
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.workspace import Workspace
@@ -18,7 +19,7 @@ _SET = {"exam_last_trip": (21, 24.5), "lost_bag": (38, 45)}
 
 def load(workspace: Workspace) -> SchoolClass:
     """Adds the sample class, unless the viewer has it already. Its six weeks end yesterday."""
-    if loaded := [one for one in rosters.classes(workspace) if one.sample]:
+    if loaded := [one for one in rosters.classes(workspace, archived_too=True) if one.sample]:
         return loaded[0]
     start, marked = now() - timedelta(sample.DAYS), iter(sample.REPORTS.read_text("utf-8").splitlines())
     made, store = rosters.create(workspace, "Sample class", sample=True), workspace.store

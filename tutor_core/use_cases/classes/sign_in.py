@@ -7,7 +7,7 @@ from functools import partial
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language.words import plain
 from tutor_core.learner.profile import Learner
-from tutor_core.records import NOBODY, now
+from tutor_core.records import NOBODY, new_id, now
 from tutor_core.school.accounts import (
     VISITOR,
     Account,
@@ -31,7 +31,7 @@ from tutor_core.use_cases.workspace import Workspace
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 200
 _STAY = timedelta(hours=12)
-_START, _SECRET = 2, 6
+_START, _SECRET, _SPARES = 2, 6, 3
 
 
 def needs_admin(workspace: Workspace) -> bool:
@@ -61,8 +61,11 @@ def create_admin(workspace: Workspace, code: str, name: str, password: str) -> s
 
 def as_staff(workspace: Workspace, name: str, password: str, browser: str) -> str:
     """Signs in a teacher or an admin, and returns their token."""
-    with throttled(workspace.store, f"staff/{plain(name)}", browser):
-        account = _with_name(workspace, name)
+    account = _with_name(workspace, name)
+    passwords = "".join(
+        sorted(one.hash for one in workspace.store.find(Account))
+    )  # A new one frees the browser too.
+    with throttled(workspace.store, _target(name, account), f"{browser}/{passwords}"):
         if not matches(password[:LONGEST_PASSWORD], account.hash if account else None) or not account:
             raise RehearseError("The name or the password is wrong.")
     return _token(workspace, account.id)
@@ -71,16 +74,22 @@ def as_staff(workspace: Workspace, name: str, password: str, browser: str) -> st
 def as_learner(workspace: Workspace, class_code: str, personal_code: str, browser: str) -> str:
     """Signs in a learner and returns their token. Tries count by code prefix, so no class is locked out."""
     store, class_code, code = workspace.store, as_typed(class_code), as_typed(personal_code)
+    if len(code) != _START + _SECRET:  # It is no guess, and a whole class may make the same slip.
+        raise RehearseError(
+            f"Your code has {_START + _SECRET} letters and numbers. It is the second one on your slip."
+        )
     with throttled(store, f"learner/{class_code}/{code[:_START]}", browser):
-        passes = [
-            one
-            for c in store.find(SchoolClass)
-            if c.code == class_code
-            for one in store.find(Pass, None, c.id)
-        ]
-        found = next((one for one in passes if one.start == code[:_START]), None)
-        if not matches(code, found.hash if found else None) or not found:
+        classes = [one.id for one in store.find(SchoolClass) if one.code == class_code]
+        passes = [one for key in classes for one in store.find(Pass, None, key) if one.start == code[:_START]]
+        if not passes:
+            matches(code, None)  # So that the time does not tell which codes exist.
+        if not (found := next((one for one in passes if matches(code, one.hash)), None)):
             raise RehearseError("One of the codes is wrong. Check both, or ask your teacher for a new one.")
+    with store.exclusive("passes"):
+        if found.id in {
+            one.id for one in store.find(Pass, found.owner, found.class_id)
+        }:  # It may just have been replaced.
+            store.put(found.model_copy(update={"used": True, "at": now()}))
     return _token(workspace, found.owner)
 
 
@@ -99,28 +108,33 @@ def sign_out(workspace: Workspace, token: str) -> None:
 
 
 def issue_code(workspace: Workspace, learner: Learner) -> str:
-    """Returns a new personal code, which cannot be shown again.
-
-    The old code and its sign-ins stop working.
-    """
-    require(teaches(workspace, learner.id))
-    if not learner.class_id:
-        raise RehearseError("Only a learner in a class has a code.")
-    with workspace.store.exclusive("passes"):
-        taken = {one.start for one in workspace.store.find(Pass, None, learner.class_id)}
-        while (code := new_code(_START + _SECRET))[:_START] in taken:
-            continue
-        workspace.store.put(
-            Pass(
-                id=learner.id,
-                owner=learner.id,
-                class_id=learner.class_id,
-                start=code[:_START],
-                hash=hashed(code),
-            )
-        )
+    """Returns a new personal code, which cannot be shown again. The old ones and their sign-ins stop working."""
+    code = _new_pass(workspace, learner, keep=False)
     workspace.store.delete(SignIn, learner.id)
-    return printed(code)
+    return code
+
+
+def spare_code(workspace: Workspace, learner: Learner) -> str:
+    """Returns one more code, for a slip that was lost. Nobody is signed out, and the code in use still works."""
+    return _new_pass(workspace, learner, keep=True)
+
+
+def carry_codes(workspace: Workspace, learner: Learner) -> str | None:
+    """Makes a learner's codes work in their new class. If they cannot, it returns a new one."""
+    require(teaches(workspace, learner.id))
+    store = workspace.store
+    with store.exclusive("passes"):
+        own, taken = (
+            store.find(Pass, learner.id),
+            {one.start for one in store.find(Pass, None, learner.class_id)},
+        )
+        if carried := [one for one in own if one.start not in taken]:
+            for one in carried:
+                store.put(one.model_copy(update={"id": new_id(), "class_id": learner.class_id}))
+            for one in own:
+                store.remove(one)
+            return None
+    return _new_pass(workspace, learner, keep=False)
 
 
 def accounts(workspace: Workspace) -> list[Account]:
@@ -149,7 +163,7 @@ def reset_password(workspace: Workspace, name: str, password: str) -> None:
 def change_password(workspace: Workspace, old: str, new: str) -> str:
     """Changes the viewer's password, signs out every browser, and returns a new token for this one."""
     account = workspace.store.get(Account, NOBODY, workspace.viewer.id)
-    with throttled(workspace.store, f"staff/{plain(account.name)}"):
+    with throttled(workspace.store, _target(account.name, account)):
         if not matches(old[:LONGEST_PASSWORD], account.hash):
             raise RehearseError("The old password is wrong.")
     _set_password(workspace, account, new)
@@ -169,6 +183,37 @@ def remove_account(workspace: Workspace, account: Account) -> None:
 def workspace_for(workspace: Workspace, token: str) -> Workspace:
     """The workspace as the token's holder may use it. Each permission check tests the token again."""
     return workspace.seen_while(viewer_for(workspace, token), partial(_is_valid, workspace, token))
+
+
+def _new_pass(workspace: Workspace, learner: Learner, keep: bool) -> str:
+    """With `keep`, the code that was used last and the newest unused ones stay valid too."""
+    require(teaches(workspace, learner.id))
+    if not learner.class_id:
+        raise RehearseError("Only a learner in a class has a code.")
+    store = workspace.store
+    with store.exclusive("passes"):
+        own = sorted(store.find(Pass, learner.id), key=lambda one: one.at or learner.created)
+        # A code from format 1 has no date, and may be in use.
+        used, unused = (
+            [one for one in own if keep and (one.used or not one.at) == was] for was in (True, False)
+        )
+        kept = used[-1:] + unused[-_SPARES:]
+        taken = {one.start for one in store.find(Pass, None, learner.class_id)}
+        while (start := new_code(_START)) in taken:
+            continue
+        # Spare codes share their start, since a class has fewer than a thousand to give.
+        start = next((one.start for one in kept), start)
+        code = start + new_code(_SECRET)
+        store.put(Pass(owner=learner.id, class_id=learner.class_id, start=start, hash=hashed(code), at=now()))
+        for one in own:
+            if one not in kept:
+                store.remove(one)
+    return printed(code)
+
+
+def _target(name: str, account: Account | None) -> str:
+    """What wrong tries are counted against. A new password starts the count afresh."""
+    return f"staff/{plain(name)}/{account.hash if account else ''}"
 
 
 def _account(name: str, role: StaffRole, password: str) -> Account:

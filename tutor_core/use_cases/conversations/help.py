@@ -63,7 +63,7 @@ def _verdict(text: str, checked: Checked) -> str:
 def _help(workspace: Workspace, attempt: Attempt, make: Callable[[Gateway, Scene], Help]) -> Attempt:
     require(is_self(workspace, attempt.learner))
     if (attempt := attempts.latest(workspace, attempt)).unaided:
-        raise RehearseError("This conversation finds your level, so it has no help.")
+        raise RehearseError("This conversation has no help.")
     given = make(attempts.gateway(workspace, attempt), replay(attempt)).model_copy(
         update={"seat": attempt.seat}
     )

@@ -10,6 +10,7 @@ from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import ROOM, Attempt, Joined, Seat
 from tutor_core.practice.scene import replay
 from tutor_core.records import now
+from tutor_core.use_cases import homework
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.workspace import Workspace
@@ -32,7 +33,7 @@ def classmates(workspace: Workspace, learner: Learner) -> list[Learner]:
 
 def host(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
     """Starts a shared attempt that classmates can join, with this learner in the main part."""
-    scenario = workspace.library.get(scenario_id)
+    scenario = homework.playable(workspace, learner, scenario_id)
     if not scenario.seats:
         raise RehearseError("This scenario has a part for one learner only.")
     _require_budget(workspace, learner)

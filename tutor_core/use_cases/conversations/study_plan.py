@@ -7,9 +7,8 @@ from tutor_core.learner.profile import Learner, Profile
 from tutor_core.learner.recommend import Pick, recommend
 from tutor_core.learner.results import Result
 from tutor_core.practice.events import Attempt
-from tutor_core.records import NOBODY
-from tutor_core.school.classes import Assignment
-from tutor_core.use_cases import learners
+from tutor_core.school.homework import Homework
+from tutor_core.use_cases import homework, learners
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.conversations.notebook import cards
 from tutor_core.use_cases.workspace import Workspace
@@ -18,7 +17,7 @@ from tutor_core.use_cases.workspace import Workspace
 class Plan(NamedTuple):
     profile: Profile
     unfinished: list[Attempt]
-    assignments: list[Assignment]
+    assignments: list[Homework]
     due_cards: int
     picks: list[Pick]
     done_this_week: int
@@ -28,14 +27,11 @@ class Plan(NamedTuple):
 
 def plan(workspace: Workspace, learner: Learner, today: datetime) -> Plan:
     """Gathers what the learner can do next. `today` is in their time zone, and weeks start on Monday."""
-    profile, library = learners.profile(workspace, learner), workspace.library.approved()
-    owners = (NOBODY, learner.id) if learner.class_id else ()
-    given = [one for owner in owners for one in workspace.store.find(Assignment, owner, learner.class_id)]
-    offered, unfinished = {scenario.id for scenario in library}, turns.unfinished(workspace, learner)
-    waiting: dict[str, Assignment] = {}  # One try answers every assignment of its scenario.
-    for one in sorted(given, key=lambda one: one.due):
-        if one.is_for(learner) and one.scenario in offered and not one.answer(profile):
-            waiting.setdefault(one.scenario, one)
+    profile, library = learners.profile(workspace, learner), homework.offered(workspace, learner)
+    unfinished = turns.unfinished(workspace, learner)
+    waiting: dict[str, Homework] = {}  # One try answers every open assignment of its scenario.
+    for one in homework.waiting(workspace, profile):
+        waiting.setdefault(one.assignment.scenario, one)
     planned = {*waiting, *(attempt.scenario.id for attempt in unfinished)}
     remarks = learners.remarks(workspace, learner.id)
     remarked = {one.attempt for one in remarks if one.by and today - one.at < timedelta(7)}

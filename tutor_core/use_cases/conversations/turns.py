@@ -15,13 +15,15 @@ from tutor_core.learner.profile import Learner
 from tutor_core.learner.recommend import PLACEMENT
 from tutor_core.practice import engine
 from tutor_core.practice.actor_prompt import opening
-from tutor_core.practice.events import Attempt, Ended, Line, Undone
+from tutor_core.practice.events import Attempt, Ended, Line, Paused, Undone
 from tutor_core.practice.reply_buffer import Show, show_nothing
 from tutor_core.practice.scene import replay
 from tutor_core.records import TRIALS, now
 from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.world import world_problems
-from tutor_core.use_cases import attempts, concerns, learners, pending, readings
+from tutor_core.school.classes import LESSON
+from tutor_core.speech.engines import can_speak
+from tutor_core.use_cases import attempts, concerns, homework, learners, pending, readings
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
@@ -31,24 +33,44 @@ _DOUBLE_SEND = timedelta(seconds=2)
 
 
 def start(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
-    """Starts an attempt at an approved scenario. No draft can be reached from here."""
-    attempt = start_with(workspace, learner, workspace.library.get(scenario_id))
+    """Starts an attempt at an approved scenario, unless the learner has one that a teacher just paused.
+
+    No draft can be reached from here.
+    """
+    scenario = homework.playable(workspace, learner, scenario_id)
+    for going in attempts.unreported(workspace, learner.id) if learner.class_id else ():
+        if (scene := replay(going)).paused and not scene.ended and now() - going.events[-1].at < LESSON:
+            return going
+    attempt = start_with(workspace, learner, scenario, can_listen=can_speak(workspace.settings))
     warm_up(workspace, attempt)
     return attempt
 
 
-def start_with(workspace: Workspace, learner: Learner, scenario: Scenario) -> Attempt:
-    """Starts an attempt at the given scenario, fitted to the learner's level and weak skills."""
+def start_with(
+    workspace: Workspace, learner: Learner, scenario: Scenario, can_listen: bool = False
+) -> Attempt:
+    """Starts an attempt that is fitted to the learner's level, weak skills and homework."""
+    homework.require_suitable(workspace, learner, scenario)
     profile = learners.profile(workspace, learner)
+    rules = [task.rule for task in homework.waiting_for(workspace, profile, scenario.id)]
     attempt = Attempt.open(
         scenario,
         learner.id,
         learner_level=profile.working_level,
         revisit=tuple(profile.trainable[:3]),
         carried_words=count_words(building.unrated_lines(workspace, profile.results)),
-        unaided=scenario.id == PLACEMENT,
+        unaided=scenario.id == PLACEMENT or any(rule.unaided for rule in rules),
+        by_ear=can_listen and any(rule.by_ear for rule in rules),
     )
-    return begin(workspace, attempt)
+    school_class = homework.class_of(workspace, learner)
+    return begin(
+        workspace, attempt.then(Paused(paused=True)) if school_class and school_class.is_paused else attempt
+    )
+
+
+def show_the_words(workspace: Workspace, attempt: Attempt) -> None:
+    """Stops hiding the partner's words. The attempt then no longer counts as heard."""
+    attempts.change(workspace, attempt, lambda stored: stored.model_copy(update={"by_ear": False}))
 
 
 def begin(workspace: Workspace, attempt: Attempt) -> Attempt:

@@ -138,7 +138,7 @@ def read_text(workspace: Workspace, learner: Learner, playback: Playback, text: 
     voice = voices.teacher(learner.accent).at(learner.slow_speech)
     private = [*learners.hidden_names([learner]), CONTACT.pattern]
     for attempt in attempts.found(workspace, learner.id, [attempt_id]):
-        private += attempts.gateway(workspace, attempt).names
+        private += _private(workspace, attempt)
     sentences = _sentences(workspace, text, private)
     _start(workspace, learner, playback, partial(_add, workspace, playback, sentences, voice))
 
@@ -255,6 +255,8 @@ def _voice(attempt: Attempt, learner: Learner, speaker: str) -> Voice:
 
 
 def _private(workspace: Workspace, attempt: Attempt) -> list[str]:
-    """Patterns for the players' names and the contact details that they gave, but not the scenario's own."""
+    """Patterns for the players' names, and the names and contact details that they gave, but not the scenario's own."""
     given = [found for line in all_lines(attempt) if line.by_learner for found in CONTACT.findall(line.text)]
-    return [*attempts.gateway(workspace, attempt).names, *map(re.escape, given)]
+    gateway = attempts.gateway(workspace, attempt)
+    others = gateway.others_in(" ".join(line.text for line in all_lines(attempt) if line.by_learner))
+    return [*gateway.names, *others, *map(re.escape, given)]

@@ -67,9 +67,7 @@ def finish(workspace: Workspace, attempt: Attempt) -> None:
     if report and _wants_examiner(workspace, report):
         assessment, anchors = report.assessment, workspace.store.find(Anchor)
         vouched = [learner for anchor in anchors for learner in workspace.store.find(Learner, anchor.owner)]
-        gateway = gateway.about(
-            attempt.learner, attempt.id, [*gateway.names, *learners.hidden_names(vouched)]
-        )
+        gateway = gateway.about(attempt.learner, attempt.id, learners.hidden_names(vouched))
         if anchors:  # The system prompt holds other learners' words, which their erasure would not find here.
             keep = gateway.record
             gateway = replace(gateway, record=lambda t: keep(t.model_copy(update={"prompt": t.prompt[1:]})))
@@ -149,6 +147,8 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
             scenario=scenario.id,
             title=scenario.title,
             targets=scenario.targets,
+            help_used=scene.help_used,
+            by_ear=attempt.by_ear,
             assessment=assessment.model_copy(update={"examination": examination}),
         )
         workspace.store.put(report)

@@ -1,5 +1,6 @@
 """Disputes about a report, teachers' rulings on it, and the queue of attempts that need a teacher."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -8,8 +9,21 @@ from tutor_core.assessment.report import Report
 from tutor_core.assessment.rubric import NAMES, Name
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language.cefr import BANDS, Band
+from tutor_core.language.skills import catalogue
+from tutor_core.language.transcript import refuse_long
+from tutor_core.language.words import PLAIN_APOSTROPHE
 from tutor_core.learner.profile import Learner, Profile
-from tutor_core.learner.remarks import Kind, Need, Remark, key_of, needs, objective_key, ruled, verdicts
+from tutor_core.learner.remarks import (
+    Kind,
+    Need,
+    Remark,
+    key_of,
+    needs,
+    objective_key,
+    ruled,
+    verdicts,
+    with_additions,
+)
 from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.permissions import is_self, require, teaches
 from tutor_core.use_cases.workspace import Workspace
@@ -21,6 +35,12 @@ class Waiting(NamedTuple):
     title: str
     at: datetime
     needs: list[Need]
+
+
+class Agreement(NamedTuple):
+    same: int
+    one_apart: int
+    further: int
 
 
 def queue(workspace: Workspace, profiles: Sequence[Profile]) -> list[Waiting]:
@@ -46,7 +66,8 @@ def dispute(workspace: Workspace, report: Report, correction: str, why: str = ""
     """Asks the teacher to look at a correction. For a learner with no class, it is struck at once."""
     require(is_self(workspace, report.owner))
     with concerns.screened(workspace, report.owner, why, "report", report.id):
-        if correction in verdicts(learners.remarks(workspace, report.owner, report.id)):
+        earlier = verdicts(learners.remarks(workspace, report.owner, report.id)).get(correction)
+        if earlier and earlier.kind != "add":
             raise RehearseError("You have already asked about this correction.")
         kind: Kind = "dispute" if learners.get(workspace, report.owner).class_id else "strike"
         _add(
@@ -62,6 +83,46 @@ def dispute(workspace: Workspace, report: Report, correction: str, why: str = ""
 def rule_on(workspace: Workspace, report: Report, correction: str, strike: bool) -> None:
     was = _skill(workspace, report, correction)
     _rule(workspace, report, kind="strike" if strike else "uphold", subject=correction, was=was)
+
+
+def add_correction(workspace: Workspace, report: Report, turn: int, wrong: str, fix: str, skill: str) -> None:
+    """Marks an error that was missed. `wrong` is the words of the line that `fix` replaces."""
+    require(teaches(workspace, report.owner))
+    wrong, fix = wrong.strip(), fix.strip()
+    if not (wrong and fix and skill in catalogue()) or wrong == fix:
+        raise RehearseError(
+            "Give the wrong words, the right ones and a skill. For a missing word, include its neighbour."
+        )
+    refuse_long(fix)
+    text = "".join(
+        line.text for line in _original(workspace, report).assessment.evidence.lines if line.turn == turn
+    )
+    sought = rf"(?<!\w){re.escape(wrong.translate(PLAIN_APOSTROPHE))}(?!\w)"
+    found = [*re.finditer(sought, text.translate(PLAIN_APOSTROPHE), re.IGNORECASE)]
+    if len(found) != 1:
+        raise RehearseError(
+            f"“{wrong}” is {'there twice. Include the next word' if found else 'not in that line'}."
+        )
+    _rule(
+        workspace,
+        report,
+        kind="add",
+        subject=f"{turn}:{found[0].start()}:{found[0].end()}",
+        value=fix,
+        was=skill,
+    )
+
+
+def agreement(workspace: Workspace, profiles: Sequence[Profile]) -> Agreement:
+    """How often Rehearse agreed with the teachers, on the conversations to which they gave a level."""
+    given = {
+        (remark.owner, remark.attempt): abs(BANDS.index(remark.value) - BANDS.index(remark.was))
+        for profile in profiles
+        for remark in learners.remarks(workspace, profile.learner.id)
+        if remark.kind == "level" and remark.was
+    }
+    gaps = [*given.values()]
+    return Agreement(gaps.count(0), gaps.count(1), sum(gap > 1 for gap in gaps))
 
 
 def override_level(workspace: Workspace, report: Report, band: Band) -> None:
@@ -140,7 +201,10 @@ def _original(workspace: Workspace, report: Report) -> Report:
 
 
 def _skill(workspace: Workspace, report: Report, key: str) -> str:
-    for line in _original(workspace, report).assessment.evidence.lines:
+    marked = with_additions(
+        _original(workspace, report), learners.remarks(workspace, report.owner, report.id)
+    )
+    for line in marked.assessment.evidence.lines:
         for correction in line.corrections:
             if key_of(line, correction) == key:
                 return correction.skill
