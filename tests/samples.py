@@ -69,6 +69,6 @@ def sketch(problems=(), fields=("opener",), **changes):
         "Verdict": {"problems": problems},
         "Fields": {"fields": fields},
         "Meaning": {"meaning": "fast"},
-        "Cue": {"line": "Well?"},
+        "Fact": {"sentence": "Well?"},
     }
     return lambda body: json.dumps(steps.get(asks_for(body), SHOP | {"glossary": glossary} | changes))

@@ -8,7 +8,8 @@ import streamlit as st
 from studio.parts import widgets
 from studio.teach import fields
 from tutor_core.scenario.labels import LABELS
-from tutor_core.scenario.schema import ChallengeGuide, Scenario
+from tutor_core.scenario.schema import ChallengeGuide, ObjectiveGuide, Scenario
+from tutor_core.use_cases.authoring import review
 
 
 class Card(NamedTuple):
@@ -22,7 +23,10 @@ def goals(scenario: Scenario, start: Sequence[str], key: str) -> list[Card]:
     found = []
     for was in fields.cards("goal", start, key):
         guide, own = scenario.guide(was), f"{key}/{was}"
-        text = fields.line("Goal", was if was in start else "", own)
+        text, gloss = fields.line("Goal", was if was in start else "", own), scenario.gloss(was, "zh")
+        if text and text != was and not review.guide_fits(text, guide):
+            guide, gloss, own = ObjectiveGuide(by=guide.by), None, f"{own}/new"
+            st.caption("This is another goal now, so the old question, examples and translation are gone.")
         with st.expander(
             "Its question, examples and translation", expanded=was in start and text != was, type="compact"
         ):
@@ -31,7 +35,7 @@ def goals(scenario: Scenario, start: Sequence[str], key: str) -> list[Card]:
                 "choice": fields.line(LABELS["choice"], guide.choice, f"{own}/choice") or None,
                 "examples": fields.lines(LABELS["examples"], guide.examples, f"{own}/examples"),
             }
-            chinese = fields.line("In Chinese", scenario.gloss(was, "zh"), f"{own}/zh")
+            chinese = fields.line("In Chinese", gloss, f"{own}/zh")
             if not scenario.is_simple:
                 names = [one.name for one in scenario.cast]
                 asker = names.index(guide.by) if guide.by in names else None

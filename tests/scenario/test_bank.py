@@ -22,11 +22,6 @@ def written(gateway, job=None, **brief):
     return drafter.write(gateway, Commission(Brief(**brief), **(job or {})))
 
 
-def in_a_hurry(body):
-    ask = json.loads(body["messages"][-1]["content"])
-    return f"Are you in a hurry? {ask['line']}" if "line" in ask else ""
-
-
 def test_every_situation_has_a_plot_and_every_skill_has_situations():
     assert len({one.title for one in situations()}) == len(situations())
     for one in situations():
@@ -81,24 +76,26 @@ def test_another_level_is_the_same_scene_with_harder_goals(small):
 
 
 @pytest.mark.needs_models
-def test_the_model_adds_the_meanings_of_phrases_and_only_those_goals_that_are_sound(small, endpoint):
-    goals = [
-        (
-            "Is the soup good?",
-            "The soup is better than the salad.",
-            "Compare the soup and the salad on the menu",
-        ),
-        ("Do you like taxis or buses?", "A taxi is faster than a bus.", "Compare a taxi and a bus"),
-    ]
-    endpoint.script(
-        "drafter", *(json.dumps(dict(zip(("partner", "learner", "goal"), one, strict=True))) for one in goals)
-    )
+def test_more_goals_for_a_skill_come_from_the_same_situation(small):
+    taxi = written(small, level="A2", topic="Taking a taxi").scenario
+    grown = drafter.strengthened(small, taxi, "polite_requests")
+    added = {*grown.objectives} - {*taxi.objectives}
+    assert [grown.guide(goal).skill for goal in added] == ["polite_requests"] * 2
+    assert (grown.objectives[0], grown.objectives[-1]) == (taxi.objectives[0], taxi.objectives[-1])
+
+
+@pytest.mark.needs_models
+def test_a_phrase_gets_a_meaning_and_a_fact_unless_the_fact_makes_no_sense(small, endpoint):
+    facts = {
+        "short cut": "I know a short cut to the hotel.",
+        "gate": "The flight to Rome leaves from gate 9.",
+    }
     endpoint.always(
-        "drafter", lambda body: json.dumps({"meaning": "needing to go fast", "line": in_a_hurry(body)})
+        "drafter",
+        lambda body: json.dumps(
+            {"meaning": "a way", "sentence": facts[json.loads(body["messages"][-1]["content"])]}
+        ),
     )
-    taxi = written(small, level="A2", topic="Taking a taxi", phrases=[]).scenario
-    grown = drafter.strengthened(small, taxi, "comparatives", 1)
-    assert {*grown.objectives} - {*taxi.objectives} == {"Compare a taxi and a bus"}
-    taught = written(small, level="A2", topic="Taking a taxi", phrases=["in a hurry"]).scenario
-    assert (taught.vocabulary[0], taught.glossary["in a hurry"]) == ("in a hurry", "needing to go fast")
-    assert any("in a hurry" in guide.cue for guide in taught.objective_guides.values())
+    made = written(small, level="A2", topic="Taking a taxi", phrases=[*facts])
+    assert (made.scenario.vocabulary[:2], made.scenario.glossary["gate"]) == ((*facts,), "a way")
+    assert made.scenario.partner.facts[-1] == facts["short cut"] and "“gate”" in made.caveats[0]

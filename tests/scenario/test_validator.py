@@ -75,12 +75,6 @@ def test_a_fault_is_named_with_its_field_and_does_not_block(scenario, field, pro
     assert not any(one.blocking for one in found)
 
 
-def test_a_goal_that_was_replaced_is_flagged_while_its_old_guide_stays():
-    guide = {"cue": "What is your coat like?", "examples": ["It is long and blue."]}
-    stale = with_goal("Say when you can come back", objective_guides={"Say when you can come back": guide})
-    assert [one.field for one in validate(stale)] == ["objective_guides"]
-
-
 @pytest.mark.parametrize(
     ("changes", "field"),
     [

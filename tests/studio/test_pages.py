@@ -200,6 +200,12 @@ def test_edits_are_saved_as_they_are_made_and_a_goal_keeps_what_belongs_to_it():
     saved = stored(before.id)
     assert (saved.guide(now), saved.gloss(now, "zh")) == (before.guide(was), before.gloss(was, "zh"))
     assert now in [guide.after for guide in saved.challenge_guides.values()]
+    ran(
+        next(box for box in goal_boxes(app) if box.value == "Ask about breakfast").set_value(
+            "Ask about parking"
+        )
+    )
+    assert "Ask about parking" not in {*stored(before.id).objective_guides, *stored(before.id).glosses["zh"]}
     assert "Fill in “Title”" in shown(ran(field(app, "Title").set_value("")))
 
     app = opened("review", draft=before.id)

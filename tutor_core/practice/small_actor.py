@@ -116,7 +116,7 @@ def _may_reword(scene: Scene, direction: Direction) -> bool:
     is_open = (
         beat.response in ("react", "answer", "translate", "return") and len(sentences(direction.cue)) == 1
     )
-    return is_open and not scene.scenario.world.endings
+    return is_open and direction.cue.endswith("?") and not scene.scenario.world.endings
 
 
 def _fill(gateway: Gateway, buffer: ReplyBuffer, note: str, start: str) -> None:

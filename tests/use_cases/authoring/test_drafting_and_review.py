@@ -146,17 +146,11 @@ def test_a_draft_can_be_read_while_its_trial_runs_and_the_trial_counts_toward_no
 
 
 def test_a_draft_whose_target_does_not_come_up_gets_more_goals_and_another_trial(empty, talkative):
-    new = {
-        "partner": "Is it like this one?",
-        "learner": "My coat is longer than this one.",
-        "goal": "Compare your coat with the wrong one",
-    }
-    talkative.always(
-        "drafter", lambda body: json.dumps(new) if asks_for(body) == "NewGoal" else sketch()(body)
-    )
+    talkative.always("drafter", sketch())
     (draft,) = drafting.draft(empty, Order(brief=briefs.brief("A2", ["comparatives"])), "Kim")
+    talkative.always("drafter", sketch(objectives=[*SHOP["objectives"], new := "Compare the two coats"]))
     tried = trials.try_out(empty, draft.id)
-    assert new["goal"] in tried.scenario.objectives and tried.trial_is_current
+    assert new in tried.scenario.objectives and tried.trial_is_current
     assert "hardly came up" in review.revisions(empty, tried)[0].why
 
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,13 +86,16 @@ def _from_scene(scene: LabelledScene, chance: random.Random) -> Iterator[Example
 
 
 def _from_bank(situation: Situation, missable: Sequence[str], chance: random.Random) -> Iterator[Example]:
-    for count in (1, 1, chance.randint(1, 4)):
+    for count in (1, chance.randint(2, 6)):
         goals = chance.sample(situation.goals, count)
         needed = sorted({skill for goal in goals for skill in goal.skills})
         unneeded = [skill for skill in chance.sample(missable, 2) if skill not in needed]
         yield _skills([goal.text for goal in goals], needed[:3], unneeded)
     texts = [goal.text for goal in chance.sample(situation.goals, 5)]
-    partner, scene = f"{chance.choice(NAMES)}, {situation.partner}", (situation.setting, situation.learner_role)
+    partner, scene = (
+        f"{chance.choice(NAMES)}, {situation.partner}",
+        (situation.setting, situation.learner_role),
+    )
     tasks: list[Row] = [("opener", situation.opener, "none"), *(("goal", text, "none") for text in texts)]
     tasks += [("challenge", problem.text, "none") for problem in situation.problems]
     facts: list[Row] = [("fact", fact, "none") for fact in situation.facts]
@@ -99,7 +103,7 @@ def _from_bank(situation: Situation, missable: Sequence[str], chance: random.Ran
         yield _example(critic.context(partner, *scene, situation.facts), tasks)
     else:
         yield _example(critic.context(partner, *scene, goals=texts), facts)
-    for question in [*sense.pairs(texts)][:1] + [*sense.pairs(chance.sample(situation.facts, 5))][:1]:
+    for question in (*islice(sense.pairs(texts), 2), *sense.pairs(situation.facts)):
         yield _sound(question)
 
 

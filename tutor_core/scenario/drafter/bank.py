@@ -20,7 +20,7 @@ class Goal(Frozen):
     """The lowest that can do it."""
     skills: tuple[SkillId, ...]
     cue: str
-    choice: str
+    choice: str | None = None
     examples: tuple[str, ...]
 
 

@@ -55,8 +55,6 @@ class Written(Frozen):
     caveats: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
     """Those that it took from the brief's source."""
-    situation: str | None = None
-    """The title of the situation in the bank that it was built from."""
 
 
 @contextmanager

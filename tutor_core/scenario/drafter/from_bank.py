@@ -1,51 +1,72 @@
-"""Drafting for a small model, which cannot invent a sound plot. Code picks one, and the model fills its gaps."""
+"""Drafting for a small model, which cannot invent a sound plot. Code picks one, and goals for it."""
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from tutor_core.language.cefr import level_of
+from tutor_core.language.cefr import Band, level_of
 from tutor_core.language.embeddings import similarity
 from tutor_core.language.skills import skill_name
 from tutor_core.language.words import sentences
 from tutor_core.llm.gateway import Gateway
-from tutor_core.scenario.drafter import goals, material
+from tutor_core.scenario.drafter import material
 from tutor_core.scenario.drafter.bank import Goal, Situation, nearness, situations
 from tutor_core.scenario.drafter.commission import NAMES, Commission, Written
 from tutor_core.scenario.fields import slug_of
-from tutor_core.scenario.schema import ChallengeGuide, Character, ObjectiveGuide, Scenario
+from tutor_core.scenario.schema import MAX_OBJECTIVES, ChallengeGuide, Character, ObjectiveGuide, Scenario
 
 NO_MATCH = (
     "This model works from a bank of situations, and none is close to your topic. This is the nearest. "
     "A capable model can write one for any topic."
 )
-_GOOD_MATCH = 0.42
+_GOOD_MATCH = 0.5
 # Beside a topic's cosine, where 0.1 is a clearly better match.
 _A_GOAL, _A_LEVEL, _USED = 0.03, 0.1, 0.08
 _WITH_ONE_TARGET, _WITH_MORE, _UNTARGETED, _FEWEST = 3, 4, 2, 2
 
 
-def write(gateway: Gateway, job: Commission, title: str | None = None) -> Written:
-    """Builds a scenario from the situation with this title, or else from the one that best fits the brief."""
+def write(gateway: Gateway, job: Commission, situation: Situation | None = None) -> Written:
+    """Builds a scenario from this situation, or else from the one that best fits the brief."""
     caveats = []
-    if title:
-        situation = next(one for one in situations() if one.title == title)
-    else:
+    if not situation:
         subject, job = _subject(gateway, job)
         job.on_step("Choosing a situation", 0.2)
         situation, near = _choose(job, subject or ", ".join(job.background.interests))
         if subject and near < _GOOD_MATCH:
             caveats.append(NO_MATCH)
-    scenario = _scenario(job, situation, _goals(job, situation))
-    for skill in job.needs:
-        have = sum(skill in goal.skills for goal in situation.goals if goal.text in scenario.objectives)
-        if have < _FEWEST:
-            job.on_step(f"Writing goals for “{skill_name(skill)}”", 0.5)
-            scenario = goals.strengthened(gateway, scenario, skill, _FEWEST - have, job.background.mistakes)
-    return Written(
-        scenario=scenario, caveats=tuple(caveats), situation=situation.title, phrases=job.brief.phrases
-    )
+    chosen = _goals(job, situation)
+    if few := [skill for skill in job.needs if sum(skill in goal.skills for goal in chosen) < _FEWEST]:
+        names = " or ".join(f"“{skill_name(skill)}”" for skill in few)
+        caveats.append(f"This situation has few goals that need {names}. Add one, or leave the topic out.")
+    scenario = _scenario(job, situation, chosen)
+    return Written(scenario=scenario, caveats=tuple(caveats), phrases=job.brief.phrases)
+
+
+def situation_of(scenario: Scenario) -> Situation | None:
+    """The situation that a scenario was built from, unless its setting has been changed."""
+    return next((one for one in situations() if one.setting == scenario.setting), None)
+
+
+def strengthened(scenario: Scenario, skill: str, count: int) -> Scenario:
+    """The scenario with up to `count` more of its situation's goals for the skill, if it came from the bank."""
+    if situation := situation_of(scenario):
+        spare = [
+            goal for goal in _within_reach(scenario.level, situation) if goal.text not in scenario.objectives
+        ]
+        added = [goal for goal in spare if skill in goal.skills][
+            : min(count, MAX_OBJECTIVES - len(scenario.objectives))
+        ]
+        places, objectives = [goal.text for goal in situation.goals], [*scenario.objectives]
+        for goal in added:
+            later = (at for at, text in enumerate(objectives) if text in places[places.index(goal.text) :])
+            objectives.insert(next(later, len(objectives)), goal.text)
+        return scenario.edited(
+            objectives=objectives,
+            objective_guides=scenario.objective_guides | {goal.text: _guide(goal, [skill]) for goal in added},
+            max_turns=min(scenario.max_turns + 2 * len(added), 60),
+        )
+    return scenario
 
 
 def _subject(gateway: Gateway, job: Commission) -> tuple[str, Commission]:
@@ -73,7 +94,7 @@ def _choose(job: Commission, subject: str) -> tuple[Situation, float]:
 
     def fit(one: Situation, near: float) -> float:
         drawn_out = sum(
-            min(sum(skill in goal.skills for goal in _within_reach(job, one)), _WITH_ONE_TARGET)
+            min(sum(skill in goal.skills for goal in _within_reach(brief.level, one)), _WITH_ONE_TARGET)
             for skill in job.needs
         )
         gap = max(min(abs(level_of(own) - level_of(level)) for own in one.levels) for level in levels)
@@ -84,15 +105,15 @@ def _choose(job: Commission, subject: str) -> tuple[Situation, float]:
     return max(zip(usable, near, strict=True), key=lambda pair: fit(*pair))
 
 
-def _within_reach(job: Commission, situation: Situation) -> list[Goal]:
-    top = max(level_of(job.brief.level), level_of(situation.levels[0]))
+def _within_reach(level: Band, situation: Situation) -> list[Goal]:
+    top = max(level_of(level), level_of(situation.levels[0]))
     return [goal for goal in situation.goals if level_of(goal.level) <= top]
 
 
 def _goals(job: Commission, situation: Situation) -> list[Goal]:
     """The core goals, and the others that do most for the targets, the level and the learners' own errors."""
     chosen = [goal for goal in situation.goals if goal.core]
-    others = [goal for goal in _within_reach(job, situation) if not goal.core]
+    others = [goal for goal in _within_reach(job.brief.level, situation) if not goal.core]
     wanted = [
         *(mistake.right for mistake in job.background.mistakes),
         *job.brief.phrases,
@@ -130,13 +151,7 @@ def _scenario(job: Commission, situation: Situation, chosen: Sequence[Goal]) -> 
         level=brief.level,
         cast=(Character(name=name, role=situation.partner, goal=situation.wants, facts=situation.facts),),
         objectives=tuple(goal.text for goal in chosen),
-        objective_guides={
-            goal.text: ObjectiveGuide(
-                **goal.model_dump(include={"cue", "choice", "examples"}),
-                skill=next((skill for skill in job.needs if skill in goal.skills), None),
-            )
-            for goal in chosen
-        },
+        objective_guides={goal.text: _guide(goal, job.needs) for goal in chosen},
         challenges=tuple(problem.text for problem in problems),
         challenge_guides={
             problem.text: ChallengeGuide(
@@ -152,3 +167,8 @@ def _scenario(job: Commission, situation: Situation, chosen: Sequence[Goal]) -> 
         targets=brief.targets,
         max_turns=2 * len(chosen) + 2,
     )
+
+
+def _guide(goal: Goal, targets: Collection[str]) -> ObjectiveGuide:
+    skill = next((skill for skill in targets if skill in goal.skills), None)
+    return ObjectiveGuide(cue=goal.cue, choice=goal.choice, examples=goal.examples, skill=skill)

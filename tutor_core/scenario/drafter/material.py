@@ -1,17 +1,18 @@
-"""Small jobs on a lesson's words: what a source is about, what a phrase means, and a cue that uses it."""
+"""Small jobs on a lesson's words: what a source is about, what a phrase means, and a fact that uses it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
-from tutor_core.language.embeddings import similarity
 from tutor_core.language.safety import unfit
 from tutor_core.language.words import is_english, plain, same_words, words
 from tutor_core.llm.failures import InvalidAnswer
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt, quoted
+from tutor_core.scenario.fields import Text
 from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.validator import validate
 from tutor_core.scenario.validator.passages import passages
 
 _GIST = (
@@ -26,13 +27,10 @@ _MEANINGS = (
     ("Would you mind…?", "a polite way to ask someone to do something"),
     ("run out of", "to have no more of something"),
 )
-_CUE = "Change the line a little, so that it uses the phrase naturally. Keep its speaker, and what it asks."
-_CUES = (
-    ("What size do you need?", "try on", "What size would you like to try on?"),
-    ("When did you last see it?", "by the way", "By the way, when did you last see it?"),
-    ("What will you have to drink?", "sold out", "The lemonade is sold out. What will you have to drink?"),
+_FACT = (
+    "Write one short, easy sentence that the speaker could tell the other person in this scene. "
+    "It states something useful, and uses the quoted words exactly."
 )
-_SAME_CUE = 0.6
 _READ = 2500
 """In characters. A small model has room for about a page."""
 
@@ -46,8 +44,8 @@ class Meaning(BaseModel):
     meaning: str = Field(min_length=1, max_length=160)
 
 
-class Cue(BaseModel):
-    line: str = Field(min_length=1, max_length=220)
+class Fact(BaseModel):
+    sentence: Text
 
 
 def gist(gateway: Gateway, source: str) -> tuple[str, tuple[str, ...]]:
@@ -80,31 +78,21 @@ def unsaid(scenario: Scenario, phrases: Sequence[str]) -> list[str]:
     return [phrase for phrase in phrases if not any(_has(line, phrase) for line in lines)]
 
 
-def in_the_cues(gateway: Gateway, scenario: Scenario, phrases: Sequence[str]) -> Scenario:
-    """The scenario with each unsaid phrase worked into the cue that is nearest to it, where the model can."""
-    free = [
-        goal for goal in scenario.objectives[1:] if scenario.guide(goal).cue and scenario.guide(goal).examples
-    ]
-    shown = tuple(
-        (quoted({"line": line, "phrase": phrase}), quoted({"line": new})) for line, phrase, new in _CUES
-    )
-    for phrase in unsaid(scenario, phrases)[: len(free)]:
-        about = [f"{goal}. {scenario.guide(goal).cue}" for goal in free]
-        goal = free[int(similarity([f"{phrase}: {scenario.glossary.get(phrase, '')}"], about).argmax())]
-        guide = scenario.guide(goal)
+def in_the_facts(gateway: Gateway, scenario: Scenario, phrases: Sequence[str]) -> Scenario:
+    """The scenario with a fact for the partner to say for each unsaid phrase, where the validator accepts it."""
+    partner = scenario.partner
+    system = f"{_FACT} The scene: {quoted(scenario.setting)} The speaker: {quoted(partner.role)}"
+    for phrase in unsaid(scenario, phrases):
+        if "?" in phrase:  # A question is for the learner to ask.
+            continue
         with suppress(InvalidAnswer):
-            ask = quoted({"line": guide.cue, "phrase": phrase})
-            cue = gateway.ask_for(
-                "drafter", Prompt(system=_CUE, exchanges=shown, ask=ask, max_tokens=70), Cue
-            ).line.strip()
-            if (
-                _has(cue, phrase)
-                and similarity([cue], [guide.cue or ""]).max() > _SAME_CUE
-                and not unfit(cue)
-            ):
-                free.remove(goal)
-                guides = scenario.objective_guides | {goal: guide.model_copy(update={"cue": cue})}
-                scenario = scenario.edited(objective_guides=guides)
+            fact = gateway.ask_for(
+                "drafter", Prompt(system=system, ask=quoted(phrase), max_tokens=60), Fact
+            ).sentence
+            grown = partner.model_copy(update={"facts": (*scenario.partner.facts, fact.strip())})
+            tried = scenario.edited(cast=[grown, *scenario.cast[1:]])
+            if _has(fact, phrase) and "?" not in fact and len(validate(tried)) <= len(validate(scenario)):
+                scenario = tried
     return scenario
 
 

@@ -75,11 +75,13 @@ def revised(
     With `keep_guides`, a goal, challenge or word that stays the same keeps what the author gave it.
     """
     needed = {name for field in notes for name in _WRITTEN_AS.get(field, (field,))}
+    if not (capable := gateway.is_capable("drafter")):  # Its cues would be the learner's lines.
+        needed -= {"objective_guides", "challenge_lines", "glossary"}
     parts: dict[str, Any] = {
         name: (info.annotation, info) for name, info in Sketch.model_fields.items() if name in needed
     }
     prompt = Prompt(
-        system=_SYSTEM.format(readers=READERS[scenario.audience], rules=RULES),
+        system=_SYSTEM.format(readers=READERS[scenario.audience], rules=RULES if capable else ""),
         ask=quoted({"scenario": essentials(scenario), "change only these fields": dict(notes)}),
         max_tokens=1800,
     )

@@ -4,15 +4,17 @@ from collections import defaultdict
 from dataclasses import replace
 
 from tutor_core.language.cefr import Band
+from tutor_core.language.skills import catalogue
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
 from tutor_core.scenario.drafter import cast, from_bank, inventing, material
 from tutor_core.scenario.drafter.commission import Commission, Written
 from tutor_core.scenario.drafter.revising import FIELDS, revised
+from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator import validate
 from tutor_core.scenario.validator.passages import quoted
 
-_REPAIRS = 2
+_REPAIRS, _MORE_GOALS = 2, 2
 _SET_BY_LEVEL = ("opener", "objectives", "challenges", "vocabulary")
 
 
@@ -31,17 +33,34 @@ def at_level(gateway: Gateway, job: Commission, first: Written, level: Band) -> 
         job,
         brief=job.brief.model_copy(update={"level": level, "phrases": job.brief.phrases or first.phrases}),
     )
-    if first.situation:
-        written = from_bank.write(gateway, job, first.situation)
+    if not gateway.is_capable("drafter") and (situation := from_bank.situation_of(first.scenario)):
+        written = from_bank.write(gateway, job, situation)
+        written = written.model_copy(update={"scenario": written.scenario.edited(id=first.scenario.id)})
         return _finished(
             gateway,
             job,
             written.model_copy(update={"caveats": tuple({from_bank.NO_MATCH} & {*first.caveats})}),
         )
     job.on_step(f"Writing it for {level}", 0.3)
-    notes = dict.fromkeys(_SET_BY_LEVEL, f"Write every item again, for level {level}.")
+    # A small model turns goals into lines of dialogue, so it is given only the opener.
+    fields = _SET_BY_LEVEL if gateway.is_capable("drafter") else _SET_BY_LEVEL[:1]
+    caveats = (
+        ()
+        if fields == _SET_BY_LEVEL
+        else ("This model changed only the first line. Check the goals and facts.",)
+    )
+    notes = dict.fromkeys(fields, f"Write it all again, for level {level}.")
     scenario = revised(gateway, first.scenario.edited(level=level), notes, keep_guides=False)
-    return _finished(gateway, job, Written(scenario=scenario))
+    return _finished(gateway, job, Written(scenario=scenario, caveats=caveats))
+
+
+def strengthened(gateway: Gateway, scenario: Scenario, skill: str) -> Scenario:
+    """The scenario with more goals that call for the skill. A small model's own would make little sense."""
+    if not gateway.is_capable("drafter"):
+        return from_bank.strengthened(scenario, skill, _MORE_GOALS)
+    note = f"Add {_MORE_GOALS} that make the learner {catalogue()[skill].situation} ({skill})."
+    grown = revised(gateway, scenario, {"objectives": note})
+    return grown.edited(max_turns=max(grown.max_turns, 2 * len(grown.objectives)))
 
 
 def _finished(gateway: Gateway, job: Commission, written: Written) -> Written:
@@ -66,7 +85,7 @@ def _finished(gateway: Gateway, job: Commission, written: Written) -> Written:
         material.teaching(gateway, scenario, job.brief.phrases or written.phrases),
         written.caveats,
     )
-    scenario = material.in_the_cues(gateway, scenario, job.brief.phrases)
+    scenario = material.in_the_facts(gateway, scenario, job.brief.phrases)
     if unsaid := material.unsaid(scenario, job.brief.phrases):
         caveats += (
             f"No written line has {quoted(*unsaid)}. The learner is shown it, and the partner is asked to use it.",

@@ -74,14 +74,14 @@ def as_fields(written: Mapping[str, Any]) -> dict[str, Any]:
     """Turns all or some of a sketch into fields of a scenario, other than its cast."""
     fields = {name: value for name, value in written.items() if name not in ("cast", "challenge_lines")}
     if "objectives" in written:
-        guides = zip(written["objectives"], written["objective_guides"], strict=False)
+        guides = zip(written["objectives"], written.get("objective_guides", ()), strict=False)
         fields["objectives"] = [*dict.fromkeys(written["objectives"])]
         fields["objective_guides"] = {
             goal: guide | {"skill": guide["skill"] if guide["skill"] in catalogue() else None}
             for goal, guide in guides
         }
     if "challenges" in written:
-        lines = zip(written["challenges"], written["challenge_lines"], strict=False)
+        lines = zip(written["challenges"], written.get("challenge_lines", ()), strict=False)
         fields["challenge_guides"] = {challenge: {"line": line} for challenge, line in lines}
     if "glossary" in written:
         chinese = {entry["term"]: entry["chinese"] for entry in written["glossary"]}

@@ -41,7 +41,7 @@ POSSIBLE: dict[Part, tuple[Fault, ...]] = {
     "opener": ("learners", "narrated", "clash", "nonsense", "private", "adult", "cut"),
     "fact": ("vague", "unrelated", "nonsense", "adult", "cut"),
     "goal": ("unrelated", "nonsense", "unsayable", "partners", "unanswered", "private", "adult", "cut"),
-    "challenge": ("unrelated", "nonsense", "adult", "cut"),
+    "challenge": ("unrelated", "nonsense", "private", "adult", "cut"),
     "pair": ("clash", "repeat"),
     "skill": ("unneeded",),
 }

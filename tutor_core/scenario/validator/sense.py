@@ -1,10 +1,8 @@
-"""Whether the scenario's lines make sense together. Models decide, and only what they are sure of is reported."""
+"""Whether the scenario's lines make sense together. The critic decides, and only what it is sure of is reported."""
 
 from collections.abc import Iterator, Sequence
 
 from tutor_core.language.embeddings import similarity
-from tutor_core.language.reader.claims import meets
-from tutor_core.language.reader.judging import judge
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import is_english
 from tutor_core.scenario.draft import Finding
@@ -46,11 +44,11 @@ _MESSAGES: dict[Fault, tuple[str, str]] = {
     "adult": ("is not fit for children", "Change it, or set the audience to adults."),
     "cut": ("stops mid-sentence", "Finish the sentence."),
 }
-_RELATED, _NEAREST, _SURELY_NOT = 0.35, 2, -5.0
+_RELATED, _NEAREST = 0.35, 2
 
 
 def findings(scenario: Scenario, sure: float = SURE) -> Iterator[Finding]:
-    """Yields a finding for each fault of a line, of two lines together, of a target or of a guide."""
+    """Yields a finding for each fault of a line, of two lines together or of a target."""
     if not is_english(f"{scenario.setting} {scenario.learner_role}"):
         return
     for question in line_questions(scenario):
@@ -67,7 +65,6 @@ def findings(scenario: Scenario, sure: float = SURE) -> Iterator[Finding]:
                 if fault := _fault(chances, sure):
                     yield _finding(scenario, field, fault, text, quoted(question.context))
     yield from _unneeded_targets(scenario, sure)
-    yield from _stray_guides(scenario)
 
 
 def line_questions(scenario: Scenario) -> tuple[Question, ...]:
@@ -82,18 +79,6 @@ def line_questions(scenario: Scenario) -> tuple[Question, ...]:
         ),
         Question(_whole_scene(scenario), (("opener", scenario.opener), *tasks)),
     )
-
-
-def doubt_about(scenario: Scenario, goal: str) -> float:
-    """The chance that this goal would be faulty in the scenario, or repeat one that it has."""
-    (alone,) = critic.judge(Question(_whole_scene(scenario), (("goal", goal),)))
-    beside = critic.judge(Question(goal, _lines("pair", scenario.objectives)))
-    return max(sum(chances.values()) for chances in (_that_matter(scenario, alone), *beside))
-
-
-def need_for(goals: Sequence[str], skill: str) -> float:
-    """The chance that doing these goals calls for the skill."""
-    return 1 - critic.judge(critic.skill_question(goals, [skill]))[0]["unneeded"]
 
 
 def pairs(lines: Sequence[str]) -> Iterator[Question]:
@@ -137,22 +122,10 @@ def _finding(scenario: Scenario, field: str, fault: Fault, text: str, other: str
 def _unneeded_targets(scenario: Scenario, sure: float) -> Iterator[Finding]:
     for target in scenario.targets:
         skill = catalogue()[target]
-        if skill.situation and 1 - need_for(scenario.all_objectives, target) > sure:
+        question = critic.skill_question(scenario.all_objectives, [target])
+        if skill.situation and _fault(critic.judge(question)[0], sure):
             yield Finding(
                 field="objectives",
                 problem=f"No goal needs the target skill {quoted(skill.name)}.",
                 fix=f"Make the learner {skill.situation}, as in {quoted(skill.objectives[0])}.",
-            )
-
-
-def _stray_guides(scenario: Scenario) -> Iterator[Finding]:
-    """Finds a goal that was changed while its examples stayed. Hints and cues would lead the wrong way."""
-    for goal, guide in scenario.objective_guides.items():
-        is_read = guide.examples and not (guide.action or guide.when) and is_english(goal)
-        odds = (judge(guide.cue or "", line, [meets(goal)]).odds[meets(goal)] for line in guide.examples)
-        if is_read and all(one < _SURELY_NOT for one in odds):
-            yield Finding(
-                field="objective_guides",
-                problem=f"The example {quoted(guide.examples[0])} does not meet the goal {quoted(goal)}.",
-                fix="Write the goal's question, examples and translation again, or clear them.",
             )

@@ -18,7 +18,7 @@ from tutor_core.use_cases.permissions import require, require_staff, teaches
 from tutor_core.use_cases.workspace import Workspace
 
 MAX_BATCH = 10
-_TRIAL, _MORE_GOALS = threading.Lock(), 2
+_TRIAL = threading.Lock()
 
 
 class Progress(NamedTuple):
@@ -203,7 +203,7 @@ def _rewrite(workspace: Workspace, work: Rewrite, job: Job) -> Draft:
         scenario = drafter.revised(gateway, scenario, dict.fromkeys(fields, note))
     for skill in work.skills:
         job.show(f"Adding goals for “{skill_name(skill)}”", 0.6)
-        scenario = drafter.strengthened(gateway, scenario, skill, _MORE_GOALS)
+        scenario = drafter.strengthened(gateway, scenario, skill)
     if scenario == work.scenario:
         raise RehearseError("The model changed nothing. Say it another way, or make the change in Edit.")
     job.show("Saving", 1.0)

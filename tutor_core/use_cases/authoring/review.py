@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from tutor_core.errors import RehearseError
+from tutor_core.language.reader.claims import meets
+from tutor_core.language.reader.judging import judge
 from tutor_core.learner.profile import Learner
 from tutor_core.scenario import drafter
 from tutor_core.scenario.changes import foreign_texts, keeping_originals, translated
 from tutor_core.scenario.draft import Draft, Finding, Status
 from tutor_core.scenario.labels import in_a_teachers_words, label_of
-from tutor_core.scenario.schema import Scenario
+from tutor_core.scenario.schema import ObjectiveGuide, Scenario
 from tutor_core.scenario.validator import validate
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.authoring import drafting
@@ -18,6 +20,9 @@ from tutor_core.use_cases.classes.assignments import Task
 from tutor_core.use_cases.library import Decision, Revision
 from tutor_core.use_cases.permissions import require, require_staff, teaches
 from tutor_core.use_cases.workspace import Workspace
+
+_SURELY_NOT = -5.0
+"""In the reader's log odds."""
 
 
 class Conflict(RehearseError):
@@ -49,6 +54,12 @@ def edit(workspace: Workspace, seen: Draft, scenario: Scenario, why: str = "") -
             by = "the drafter" if why else workspace.viewer.name
             workspace.store.put(Revision(scenario=current.scenario, changed_by=by, why=why))
         return drafting.save(workspace, scenario, current.review.model_copy(update={"status": "waiting"}))
+
+
+def guide_fits(goal: str, guide: ObjectiveGuide) -> bool:
+    """Whether the guide of a goal that was changed can stay: one of its examples may still meet the goal."""
+    odds = (judge(guide.cue or "", line, [meets(goal)]).odds[meets(goal)] for line in guide.examples)
+    return not guide.examples or any(one > _SURELY_NOT for one in odds)
 
 
 def edit_onto(workspace: Workspace, seen: Draft, before: Scenario, after: Scenario) -> Draft:

@@ -12,8 +12,6 @@ from tutor_core.scenario.draft import Draft
 from tutor_core.use_cases.authoring import drafting, review
 from tutor_core.use_cases.workspace import Workspace
 
-_MORE_GOALS = 2
-
 
 def can_try(workspace: Workspace) -> bool:
     return all(workspace.routes[role].model for role in ("actor", "coach"))
@@ -36,9 +34,7 @@ def try_out(workspace: Workspace, draft_id: str, on_step: OnStep = no_progress) 
         scenario, skills = draft.scenario, trial.neglected(draft.review.trial, draft.scenario.targets)
         for skill in skills:
             on_step(f"Adding goals for “{skill_name(skill)}”", 0)
-            scenario = drafter.strengthened(
-                workspace.gateway.about(TRIALS, new_id()), scenario, skill, _MORE_GOALS
-            )
+            scenario = drafter.strengthened(workspace.gateway.about(TRIALS, new_id()), scenario, skill)
         if scenario != draft.scenario:
             why = f"In its trial, this hardly came up: {', '.join(map(skill_name, skills))}."
             review.edit(workspace, draft, scenario, why)
