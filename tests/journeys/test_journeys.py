@@ -4,41 +4,9 @@ import threading
 
 from playwright.sync_api import expect
 
+from tests.journeys.steps import go, press, replies, say, send, start_the_shop
 from tests.loopback import Stream
 from tests.samples import DESCRIBED, HAPPENED, LONG_LINES, SHOP, TRICKY, sketch
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def go(page, name):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
-    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
-
-
-def send(page, text):
-    box = page.get_by_placeholder("Write your reply in English")
-    box.fill(text)
-    box.press("Enter")
-    expect(page.locator(".bubble.own").last).to_contain_text(text)
-
-
-def replies(page):
-    return page.locator(".bubble:not(.own):not(.waiting):visible")
-
-
-def say(page, text):
-    expect(replies(page).first).to_be_visible()
-    before = replies(page).count()
-    send(page, text)
-    expect(replies(page)).to_have_count(before + 1)
-
-
-def start_the_shop(page, studio):
-    page.goto(f"{studio.url}/practice")
-    page.locator(".st-key-card_wet_coat").get_by_role("button").click()
-    expect(page.get_by_text("Your goals")).to_be_visible()
 
 
 def test_the_whole_loop_from_a_draft_to_the_draft_for_its_weak_point(page, studio, talkative, home):

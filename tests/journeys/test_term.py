@@ -6,6 +6,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.journeys.steps import choose, download, fill, go, press, say, see, tab
 from tests.sample_school import PASSWORD
 from tests.samples import HAPPENED, shop
 from tutor_core.settings import load_settings
@@ -16,49 +17,11 @@ ROSTER = "\ufeffClass 7B;\r\n;\r\nStudent ID;NAME\r\n0071;Amira\r\n0072;=1+1\r\n
 LINES = [HAPPENED, "I has a long blue coat with four big buttons."]
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def fill(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-
-
-def see(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
-
-
-def choose(page, label, option):
-    box = page.get_by_role("combobox", name=label)
-    box.hover()  # It waits for the page to stop moving, since a scroll closes the list.
-    box.fill(option)
-    page.get_by_role("option", name=option).click()
-
-
-def go(page, name):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
-    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        press(page, name)
-    return started.value.path()
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
-
-
 def do_the_homework(page):
     page.locator("[class*=st-key-row_task]").get_by_role("button").click()
     see(page, "Meet 2 more goals")
-    replies = page.locator(".bubble:not(.own):not(.waiting):visible")
-    for count, line in enumerate(LINES, 1):
-        expect(replies).to_have_count(count)
-        page.get_by_placeholder("Write your reply in English").fill(line)
-        press(page, "Send message")
-        expect(page.locator(".bubble.own").last).to_contain_text(line)
+    for line in LINES:
+        say(page, line)
     see(page, "You have done enough")
     press(page, "see my report")
     see(page, "Your homework is done.")
@@ -132,7 +95,7 @@ def test_a_term_from_the_roster_to_the_archive(url, page, studio, talkative, mon
     choose(teacher, "Class", "7B")
     see(teacher, "Levels")
     tab(teacher, "Learners")
-    press(teacher, "move_item Move")
+    teacher.get_by_role("button", name="Move", exact=True).click()
     press(teacher, "Move, with all their history")
     see(teacher, "Learners: 2")
     tab(teacher, "Class settings")

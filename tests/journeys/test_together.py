@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.test_week import choose, fill, go, press, see, sign_in
+from tests.journeys import steps
+from tests.journeys.steps import box, choose, fill, go, press, see
 from tests.market import SECRETS, publish
 from tests.sample_school import PASSWORD, School
 
@@ -24,14 +25,15 @@ def tab(browser, studio):
         context.close()
 
 
-def box(page):
-    return page.get_by_test_id("stChatInputTextArea")
+def sign_in(page, codes, name):
+    fill(page, "Class code", codes["class"])
+    fill(page, "Your code", codes[name].lower())
+    press(page, "Start")
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(name)
 
 
 def send(page, text):
-    box(page).fill(text)
-    box(page).press("Enter")
-    expect(page.locator(".bubble.own").last).to_contain_text(text)
+    steps.send(page, text)
     expect(page.locator(".bubble.waiting")).to_have_count(0)
 
 

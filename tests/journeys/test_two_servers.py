@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.conftest import Studio
+from tests.journeys.steps import replies, send
 from tests.samples import ASKED, DESCRIBED, HAPPENED, shop
 from tutor_core.practice.scene import replay
 from tutor_core.school.roster import Entry
@@ -73,17 +74,6 @@ def start_the_shop(page):
     page.locator(".st-key-card_wet_coat").get_by_role("button").click()
     expect(replies(page)).to_have_count(1)
     return page
-
-
-def send(page, text):
-    box = page.get_by_placeholder("Write your reply in English")
-    box.fill(text)
-    box.press("Enter")
-    expect(page.locator(".bubble.own").last).to_contain_text(text)
-
-
-def replies(page):
-    return page.locator(".bubble:not(.own):not(.waiting):visible")
 
 
 def test_two_servers_are_one_school(school, servers, visit, talkative):

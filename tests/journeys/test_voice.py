@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.conftest import BROWSERS, QUIET, strays
-from tests.journeys.test_journeys import press, replies, start_the_shop
+from tests.journeys.steps import press, replies, start_the_shop
 from tests.samples import SHOP
 from tests.speech.sound import COAT, WHISPER, recording
 from tutor_core.language.words import sentences

@@ -20,7 +20,9 @@ def small(gateway_with, monkeypatch):
 
 
 def test_it_responds_and_then_words_the_lead(small, endpoint):
-    endpoint.script("actor", " Oh dear, that is a bad start to the day. I will", " So, what did you lose?")
+    endpoint.script(
+        "actor", " Oh dear, that is a bad start to the day. Can I help?", " So, what did you lose?"
+    )
     stage = Stage(small, built_in("lost_bag"))
     assert stage.say("I am having a terrible morning.").text.endswith(
         "start to the day. So, what did you lose?"

@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 import click
+from pydantic import ValidationError
 
 from tutor_core.records import Frozen
 from tutor_core.scenario.files import BUILT_IN, read_file
@@ -44,7 +45,13 @@ def main(folder: Path) -> None:
             click.echo(f"False, in {key}: {finding.problem}")
     planted, caught = [*map(Planted.model_validate_json, _lines(folder / "faults.jsonl"))], Counter[str]()
     for fault in planted:
-        if {*validate(fault.in_scenario(sound[fault.base]), library)} - {*found[fault.base]}:
+        try:
+            is_caught = bool(
+                {*validate(fault.in_scenario(sound[fault.base]), library)} - {*found[fault.base]}
+            )
+        except ValidationError:  # The editor refuses it before the validator is asked.
+            is_caught = True
+        if is_caught:
             caught[fault.kind] += 1
         else:
             click.echo(f"Missed, in {fault.base}: {fault.kind}: {fault.add or fault.set}")

@@ -1,4 +1,4 @@
-"""Trains the validator's critic: `python -m tutor_core.evaluation.critic.fit`."""
+"""Trains the validator's critic: `python -m tutor_core.evaluation.critic.train`."""
 
 import random
 from collections.abc import Iterator, Sequence
