@@ -4,6 +4,7 @@ import streamlit as st
 
 from studio.learn import progress_sections
 from studio.parts import literal, own_data, printouts, session, targets
+from studio.parts.language import _
 from tutor_core.use_cases import homework, learners
 
 workspace, learner = session.workspace(), session.learner()
@@ -12,9 +13,9 @@ results = [result for result in profile.results if result.lines]
 
 
 if own:
-    st.title("Progress", anchor=False)
+    st.title(_("Progress"), anchor=False)
 else:
-    session.back_to("classes", "The class", learner.class_id)
+    session.back_to("classes", _("The class"), learner.class_id)
     literal.heading(learner.name, 1)
 if profile.results:
     progress_sections.level(learner, profile)
@@ -23,18 +24,19 @@ if profile.results:
     targets.before_and_after([profile])
     if results:
         progress_sections.more_charts(learner, profile, results)
+    progress_sections.pronunciation(learner, results)
     progress_sections.history(learner, profile)
-    zone, heading = session.zone(), f"progress up to {session.when(profile.results[-1].at)}"
+    zone, heading = session.zone(), f"progress up to {session.local(profile.results[-1].at):%d %B %Y}"
     st.download_button(
-        "Progress sheet to print",
+        _("Progress sheet to print"),
         lambda: printouts.reports([profile], {learner.id: homework.given(workspace, profile)}, heading, zone),
         "progress.html",
         icon=":material/print:",
     )
 elif own:
-    st.write("Finish a conversation to see your level and what to work on.")
-    if st.button("Start practising", type="primary"):
+    st.write(_("Finish a conversation to see your level and what to work on."))
+    if st.button(_("Start practising"), type="primary"):
         session.go("practice")
 else:
-    st.write("No conversations yet.")
+    st.write(_("No conversations yet."))
 own_data.how_long(workspace, learner)

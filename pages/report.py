@@ -6,15 +6,20 @@ from studio.learn import homework_notes
 from studio.parts import (
     bubbles,
     debrief_tabs,
+    listening,
     literal,
     marked_lines,
     own_data,
+    recordings,
     report_goals,
     session,
     status,
     targets,
+    voice_clarity,
+    voice_player,
 )
 from studio.parts import report_sections as parts
+from studio.parts.language import _, retold
 from studio.teach import assignment_screen, marks_form
 from tutor_core.assessment.report import Report
 from tutor_core.learner.remarks import ruled
@@ -31,14 +36,16 @@ own, teacher = session.is_me(learner), teaches(workspace, learner.id)
 
 def finish(attempt: Attempt, report: Report) -> None:
     job, unchecked = building.finish_in_background(workspace, attempt), report.assessment.evidence.unchecked
-    waiting = f"{unchecked} of the lines" if unchecked else "The second opinion"
+    waiting = _("{count} of the lines", count=unchecked) if unchecked else _("The second opinion")
     if job.error:
-        literal.notice(f"{waiting} could not be checked yet. {job.error}", "warning")
-        if st.button("Try again"):
+        literal.notice(
+            _("{what} could not be checked yet.", what=waiting) + f" {retold(job.error)}", "warning"
+        )
+        if st.button(_("Try again")):
             building.finish_in_background(workspace, attempt, retry=True)
             st.rerun()
     else:
-        literal.notice(f"Still checking: {waiting.lower()}…")
+        literal.notice(_("Still checking: {what}…", what=waiting.lower()))
         status.rerun_after(job)
 
 
@@ -46,7 +53,9 @@ def body(original: Report, attempt: Attempt | None) -> None:
     remarks = learners.remarks(workspace, learner.id, original.id)
     assessment, scene = ruled(original, remarks).assessment, attempt and replay(attempt)
     literal.heading(original.title, 1)
-    literal.text(f"Report for {'' if own else f'{learner.name}, '}{session.when(original.at)}", "quiet")
+    literal.text(
+        _("Report for {when}", when=f"{learner.name}, " * (not own) + session.when(original.at)), "quiet"
+    )
     with st.container():
         if attempt and not building.is_complete(workspace, original):
             finish(attempt, original)
@@ -59,11 +68,16 @@ def body(original: Report, attempt: Attempt | None) -> None:
     parts.highlights(ruled(original, remarks))
     parts.summary(assessment, by_teacher=any(remark.kind == "level" for remark in remarks))
     if attempt and not attempt.scenario.is_simple:
-        debrief_tabs.draw(workspace, attempt, "You" if own else learner.name, own)
+        debrief_tabs.draw(workspace, attempt, _("You") if own else learner.name, own)
     debrief_tabs.skills(assessment)
+    if listening.can_speak(workspace) or any(line.speech for line in assessment.evidence.lines):
+        voice_player.draw(original.id)
+    voice_clarity.in_report(workspace, learner, original)
     marked, goals = st.columns([2, 1], gap="medium")
     with marked:
-        marked_lines.draw(workspace, learner, original, remarks)
+        marked_lines.draw(
+            workspace, learner, original, remarks, recordings.of(workspace, attempt) if attempt else {}
+        )
     with goals:
         report_goals.draw(workspace, ruled(original, remarks), remarks, own)
         if scene:
@@ -73,8 +87,8 @@ def body(original: Report, attempt: Attempt | None) -> None:
     parts.dimensions(assessment)
     parts.examination(assessment)
     if scene:
-        with st.expander("The whole conversation"):
-            bubbles.transcript(scene, "You" if own else learner.name)
+        with st.expander(_("The whole conversation")):
+            bubbles.transcript(scene, _("You") if own else learner.name)
 
 
 def show(attempt_id: str) -> None:
@@ -83,7 +97,7 @@ def show(attempt_id: str) -> None:
     if not own and learner.class_id and "assignment" in st.query_params:
         assignment_screen.steps(workspace, learner.class_id, st.query_params["assignment"], attempt_id)
     elif not own:
-        session.back_to("classes", "The class", learner.class_id)
+        session.back_to("classes", _("The class"), learner.class_id)
     if attempt and not replay(attempt).ended:
         if own:
             session.go("practice", attempt=attempt_id)
@@ -94,9 +108,9 @@ def show(attempt_id: str) -> None:
     elif report := stored or (attempt and building.report_on(workspace, attempt)):
         body(report, attempt)
         with st.container(horizontal=True):
-            if st.button("See my progress" if own else "See their progress", type="primary"):
+            if st.button(_("See my progress") if own else _("See their progress"), type="primary"):
                 session.go("progress", **({} if own else {"learner": learner.id}))
-            again = own and st.button("Play it again")
+            again = own and st.button(_("Play it again"))
         if again:
             session.go("practice", attempt=turns.start(workspace, learner, report.scenario).id)
     own_data.how_long(workspace, learner)
@@ -107,5 +121,5 @@ if wanted := st.query_params.get("attempt"):
 elif results := learners.profile(workspace, learner).results:
     show(results[-1].id)
 else:
-    st.title("Report", anchor=False)
-    st.write("Finish a conversation, and its report will be here.")
+    st.title(_("Report"), anchor=False)
+    st.write(_("Finish a conversation, and its report will be here."))

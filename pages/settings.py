@@ -4,7 +4,9 @@ import streamlit as st
 
 from studio.admin import models_in_use
 from studio.learn import preferences
-from studio.parts import literal, own_data, session, sign_in_screen
+from studio.parts import language, literal, own_data, session, sign_in_screen
+from studio.parts.language import _, retold
+from tutor_core.translation.catalogues import ENGLISH
 from tutor_core.use_cases.admin import doctor
 from tutor_core.use_cases.classes import sign_in
 
@@ -20,15 +22,16 @@ def password() -> None:
             st.rerun()
 
 
-st.title("Settings", anchor=False)
+st.title(_("Settings"), anchor=False)
 if me:
     preferences.draw(workspace, me)
 elif workspace.settings.mode == "school":
     password()
-st.subheader("Your data" if me else "Learners' data", anchor=False)
-literal.notice(doctor.what_leaves(workspace))
+st.subheader(_("Your data") if me else _("Learners' data"), anchor=False)
+literal.notice(retold(doctor.what_leaves(workspace)))
 own_data.how_long(workspace, me)
 if me:
     own_data.controls(workspace, me)
 if workspace.viewer.is_admin:
+    language.use(ENGLISH)
     models_in_use.draw(workspace)

@@ -14,7 +14,7 @@ def proofread(corrected=None, *changes, **others):
                 "right": right,
                 "skill": skill,
                 "explanation": f"Say {{{right}}}.",
-                "explanation_zh": "改。",
+                "translations": ["Cámbialo.", "改。"],
             }
             for wrong, right, skill in changes
         ]

@@ -11,6 +11,7 @@ from tests.postgres import database, postgres  # noqa: F401
 from tests.sample_school import School
 from tests.samples import ASKED, DESCRIBED, FRESH_REPLIES, HAPPENED, SHOP, WRITTEN_CUE
 from tests.speech.sound import WHISPER, AudioServer
+from tutor_core.llm import provider
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.routes import ROLES, plan_routes
@@ -30,6 +31,8 @@ def home(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setenv("REHEARSE_HOME", str(folder))
+    monkeypatch.setattr(provider, "user_config_path", lambda name: tmp_path / "config" / name)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("REHEARSE_MODEL", "none")
     monkeypatch.setenv("REHEARSE_WHISPER_MODEL", WHISPER)
     return folder

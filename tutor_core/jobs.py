@@ -7,10 +7,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from tutor_core.errors import RehearseError
+from tutor_core.translation import N_
 
 OnStep = Callable[[str, float], None]
 """Takes what is being done, and the share of the work that is done."""
-UNEXPECTED = "Something went wrong. Your work is saved; the terminal has the details."
+UNEXPECTED = N_("Something went wrong. Your work is saved; the terminal has the details.")
 
 
 def no_progress(step: str, share: float) -> None:

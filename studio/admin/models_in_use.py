@@ -2,14 +2,17 @@
 
 import streamlit as st
 
+from studio.admin import provider_form
 from studio.parts import literal
-from tutor_core.use_cases.admin import doctor
+from tutor_core.use_cases.admin import doctor, provider_choice
 from tutor_core.use_cases.conversations import voice
 from tutor_core.use_cases.workspace import Workspace
 
 
 def draw(workspace: Workspace) -> None:
     st.subheader("Models", anchor=False)
+    if provider_choice.may_choose(workspace):
+        provider_form.draw(workspace)
     grid = st.grid(min_column_width=200)
     for role in doctor.roles(workspace):
         with grid.container(border=True, height="stretch", gap="xsmall"):
@@ -28,10 +31,7 @@ def draw(workspace: Workspace) -> None:
                 literal.notice(f"{check.name}: {check.detail}", "info" if check.ok else "error")
     if workspace.settings.mode == "demo":
         return
-    st.caption(
-        "To use another model, put `REHEARSE_MODEL`, `OPENAI_BASE_URL` and `OPENAI_API_KEY` in a `.env` file where "
-        "you start Rehearse, and restart it. `rehearse.toml`, in the folder below, sets a model for each role."
-    )
+    st.caption("`rehearse.toml`, in the folder below, can set a model for each role.")
     literal.labelled("Home folder:", str(workspace.settings.home))
     if damaged := doctor.damaged_records(workspace):
         st.warning("These records could not be read and were set aside. Restore a backup, or delete them.")

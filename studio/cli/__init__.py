@@ -20,6 +20,7 @@ _MODULES = {
     "learner": "people",
     "account": "people",
     "transcribe": "speech",
+    "pronounce": "speech",
     "backup": "backup",
     "restore": "backup",
     "bench": "bench",

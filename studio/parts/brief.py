@@ -4,27 +4,36 @@ from collections.abc import Callable, Container
 
 import streamlit as st
 
-from studio.parts import literal
+from studio.parts import language, literal
+from studio.parts.language import _
 from tutor_core.scenario.schema import Scenario
 
 
-def situation(scenario: Scenario, language: str | None = None, seat: str | None = None) -> None:
-    literal.labelled("Where:", scenario.setting, scenario.gloss(scenario.setting, language))
-    literal.labelled("You:", scenario.learner_role, scenario.gloss(scenario.learner_role, language))
+def situation(scenario: Scenario, seat: str | None = None) -> None:
+    literal.labelled(_("Where:"), scenario.setting, gloss(scenario, scenario.setting))
+    literal.labelled(_("You:"), scenario.learner_role, gloss(scenario, scenario.learner_role))
     for character in scenario.cast:
         if character.name != seat:
             literal.labelled(f"{character.name}:", character.role)
         elif private := " ".join([character.goal, *character.facts, *character.secrets]).strip():
-            literal.labelled("Only you know:", private)
+            literal.labelled(_("Only you know:"), private)
 
 
-def goals(scenario: Scenario, met: Container[str] = (), language: str | None = None) -> None:
-    literal.goals((goal, goal in met, scenario.gloss(goal, language)) for goal in scenario.objectives)
+def goals(scenario: Scenario, met: Container[str] = ()) -> None:
+    literal.goals((goal, goal in met, gloss(scenario, goal)) for goal in scenario.objectives)
 
 
-def glossary(scenario: Scenario, language: str | None, button: Callable[[str, str], None]) -> None:
+def glossary(scenario: Scenario, button: Callable[[str, str], None]) -> None:
     """`button` draws what goes beside a term. It is given a key and the term."""
     for place, term in enumerate(scenario.vocabulary):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-            literal.labelled(term, scenario.glossary.get(term, ""), scenario.gloss(term, language))
+            literal.labelled(term, scenario.glossary.get(term, ""), gloss(scenario, term))
             button(f"term/{place}", term)
+
+
+def gloss(scenario: Scenario, text: str) -> str | None:
+    return scenario.gloss(text, language.for_help())
+
+
+def title(scenario: Scenario) -> str:
+    return " · ".join(filter(None, [scenario.title, gloss(scenario, scenario.title)]))

@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from studio.parts import literal, session
+from studio.parts.language import retold
 from tutor_core.errors import RehearseError
 from tutor_core.use_cases.permissions import Forbidden
 
@@ -44,7 +45,7 @@ def callback(act: Callable[Arguments, object]) -> Callable[Arguments, None]:
         try:
             act(*arguments, **named)
         except RehearseError as error:
-            st.toast(literal.label(str(error)))
+            st.toast(literal.label(retold(str(error))))
 
     return checked
 

@@ -9,24 +9,35 @@ from typing import Any
 
 import pandas  # noqa: F401  Plotly fails if it meets pandas half imported by another session.
 import plotly.graph_objects as go
+from babel.dates import format_skeleton
 
+from studio.parts import language, session
+from studio.parts.language import _
 from tutor_core.assessment.rubric import NAMES, Dimension
 from tutor_core.language.cefr import BANDS, level_of
 from tutor_core.language.skills import catalogue
 from tutor_core.learner.level import standings
 from tutor_core.learner.profile import Profile
 from tutor_core.learner.results import Result
+from tutor_core.translation import N_
+from tutor_core.translation.catalogues import ENGLISH
 
 TEAL, ORANGE = "#0d9488", "#e08a00"
 CONFIG = {"displayModeBar": False}
 # Okabe and Ito's colours, each with a shape of its own.
 _SERIES = {"#0072b2": "circle", "#e69f00": "square", "#009e73": "diamond", "#cc79a7": "x", "#56b4e9": "star"}
-_OPENS = " on %{x|%e %b, %H:%M}<br>Click to open the report<extra></extra>"
+SCORES = {
+    "grammar": N_("Grammar"),
+    "vocabulary": N_("Vocabulary"),
+    "fluency": N_("Fluency"),
+    "interaction": N_("Interaction"),
+    "task": N_("Task"),
+}
 
 
 def trend(results: Sequence[Result], zone: tzinfo) -> go.Figure:
     rated, smooth = [result for result in results if result.estimate], list(standings(results))
-    figure, times = _over_time("Level over time", rated, zone, 400), _times(rated, zone)
+    figure, times = _over_time(_("Level over time"), rated, zone, 400), _times(rated, zone)
     for band in BANDS[::2]:
         figure.add_hrect(
             level_of(band) - 0.5, level_of(band) + 0.5, fillcolor="gray", opacity=0.09, line_width=0
@@ -38,7 +49,7 @@ def trend(results: Sequence[Result], zone: tzinfo) -> go.Figure:
     figure.add_scatter(
         x=times + times[::-1],
         y=edges,
-        name="Likely range",
+        name=_("Likely range"),
         mode="lines",
         fill="toself",
         hoverinfo="skip",
@@ -46,8 +57,10 @@ def trend(results: Sequence[Result], zone: tzinfo) -> go.Figure:
     )
     if len(rated) > 1:
         levels = [one.level for one in smooth]
-        figure.add_scatter(x=times, y=levels, name="Level", mode="lines", line_color=ORANGE, hoverinfo="skip")
-    for spoken, name, symbol in ((False, "Typed", "circle"), (True, "Spoken", "diamond")):
+        figure.add_scatter(
+            x=times, y=levels, name=_("Level"), mode="lines", line_color=ORANGE, hoverinfo="skip"
+        )
+    for spoken, name, symbol in ((False, _("Typed"), "circle"), (True, _("Spoken"), "diamond")):
         shown = {
             result.id: result.estimate for result in rated if result.estimate and result.spoken == spoken
         }
@@ -64,14 +77,14 @@ def trend(results: Sequence[Result], zone: tzinfo) -> go.Figure:
 
 
 def scores(results: Sequence[Result], zone: tzinfo) -> go.Figure:
-    figure = _over_time("The five scores over time", results, zone)
+    figure = _over_time(_("The five scores over time"), results, zone)
     for name, (colour, symbol) in zip(NAMES, _SERIES.items(), strict=True):
         scored = [result for result in results if name in result.scores]
         values = [result.scores[name] for result in scored]
-        points = _points(scored, zone, values, [f"{name.capitalize()}: {value}" for value in values])
+        points = _points(scored, zone, values, [f"{_(SCORES[name])}: {value}" for value in values])
         marker = {"size": 9, "color": colour, "symbol": symbol}
         figure.add_scatter(
-            name=name.capitalize(),
+            name=_(SCORES[name]),
             mode="lines+markers",
             marker=marker,
             line_width=1.5,
@@ -84,27 +97,41 @@ def scores(results: Sequence[Result], zone: tzinfo) -> go.Figure:
 def pace(results: Sequence[Result], zone: tzinfo) -> go.Figure:
     """For the results that have a speech rate."""
     rates = [result.speech_rate or 0 for result in results]
-    figure = _over_time("Speaking pace: words a minute", results, zone).update_layout(showlegend=False)
-    points = _points(results, zone, rates, [f"{rate} words a minute" for rate in rates])
+    figure = _over_time(_("Speaking pace: words a minute"), results, zone).update_layout(showlegend=False)
+    points = _points(results, zone, rates, [_("{count} words a minute", count=rate) for rate in rates])
     figure.add_scatter(
         mode="lines+markers", marker={"size": 11, "color": TEAL, "symbol": "diamond"}, **points
     )
     return figure.update_yaxes(rangemode="tozero")
 
 
+def pronunciation(results: Sequence[Result], zone: tzinfo) -> go.Figure:
+    """For the results that have a score for it."""
+    values = [result.pronunciation or 0 for result in results]
+    figure = _over_time(_("Pronunciation, out of 10"), results, zone).update_layout(showlegend=False)
+    points = _points(results, zone, values, [*map(str, values)])
+    figure.add_scatter(
+        mode="lines+markers", marker={"size": 11, "color": TEAL, "symbol": "diamond"}, **points
+    )
+    return figure.update_yaxes(range=[0, 10.5])
+
+
 def errors(results: Sequence[Result], skill: str, zone: tzinfo) -> go.Figure:
-    figure = _over_time(f"{catalogue()[skill].name}: errors in 100 words", results, zone)
+    figure = _over_time(_("{skill}: errors in 100 words", skill=_(catalogue()[skill].name)), results, zone)
     aimed = [result for result in results if skill in result.targets]
     for name, chosen, style in (
-        ("A conversation", results, {"mode": "lines+markers", "marker": {"size": 9, "color": TEAL}}),
+        (_("A conversation"), results, {"mode": "lines+markers", "marker": {"size": 9, "color": TEAL}}),
         (
-            "A scenario for this skill",
+            _("A scenario for this skill"),
             aimed,
             {"mode": "markers", "marker": {"size": 18, "color": ORANGE, "symbol": "star"}},
         ),
     ):
         rates = [100 * result.errors.get(skill, 0) / result.words for result in chosen]
-        notes = [f"{result.errors.get(skill, 0)} in {result.words} words" for result in chosen]
+        notes = [
+            _("{count} in {total} words", count=result.errors.get(skill, 0), total=result.words)
+            for result in chosen
+        ]
         figure.add_scatter(name=name, **style, **_broken(chosen, _points(chosen, zone, rates, notes)))
     _ring_spoken(figure, [(one, 100 * one.errors.get(skill, 0) / one.words) for one in results], zone)
     return figure.update_yaxes(rangemode="tozero")
@@ -121,19 +148,19 @@ def activity(results: Sequence[Result], goal: int, today: datetime) -> go.Figure
     bars = [
         go.Bar(
             name=name,
-            x=[f"{week.day} {week:%b}" for week in weeks],
+            x=[format_skeleton("MMMd", week, locale=session.locale()) for week in weeks],
             y=[counts[week] for week in weeks],
             marker={"color": colour, "pattern_shape": pattern},
         )
         for name, counts, colour, pattern in (
-            ("Typed", done - spoken, TEAL, ""),
-            ("Spoken", spoken, "#0072b2", "/"),
+            (_("Typed"), done - spoken, TEAL, ""),
+            (_("Spoken"), spoken, "#0072b2", "/"),
         )
     ]
-    figure = _laid_out(go.Figure(bars), "Conversations each week", 340)
+    figure = _laid_out(go.Figure(bars), _("Conversations each week"), 340)
     figure.update_layout(barmode="stack", showlegend=bool(spoken))
-    figure.add_hline(goal, line_dash="dot", line_color=ORANGE, annotation_text="Goal")
-    figure.update_traces(hovertemplate="%{y} in the week of %{x}<extra></extra>")
+    figure.add_hline(goal, line_dash="dot", line_color=ORANGE, annotation_text=_("Goal"))
+    figure.update_traces(hovertemplate="%{x}: %{y}<extra></extra>")
     return figure.update_yaxes(range=[0, max(goal, *done.values(), 1) + 1], tickformat="d", nticks=4)
 
 
@@ -142,7 +169,10 @@ def heat_map(profiles: Sequence[Profile], names: Mapping[str, str]) -> go.Figure
     totals = Counter[str]()
     for table in tables:
         totals.update({skill: round(100 * point.weight) for skill, point in table.items()})
-    skills, learners = [skill for skill, _ in totals.most_common(8)], [names[p.learner.id] for p in profiles]
+    skills, learners = (
+        [*dict(totals.most_common(8))],
+        [names[p.learner.id] for p in profiles],
+    )
     rows = [_text(name if len(name) <= 20 else f"{name[:13]}…{name[-6:]}") for name in learners]
     cells = [[table.get(skill) for skill in skills] for table in tables]
     heat = go.Heatmap(
@@ -178,7 +208,7 @@ def radar(dimensions: Sequence[Dimension]) -> go.Figure:
     figure = go.Figure(
         go.Scatterpolar(
             r=[dimension.score for dimension in closed],
-            theta=[f"{dimension.name.capitalize()}<br><b>{dimension.score}</b>" for dimension in closed],
+            theta=[f"{_(SCORES[dimension.name])}<br><b>{dimension.score}</b>" for dimension in closed],
             fill="toself",
             line_color=TEAL,
             hoverinfo="skip",
@@ -186,7 +216,7 @@ def radar(dimensions: Sequence[Dimension]) -> go.Figure:
     )
     grid = "rgba(128, 128, 128, 0.3)"
     figure.update_layout(
-        title="The five scores",
+        title=_("The five scores"),
         height=330,
         margin={"l": 75, "r": 75, "t": 75, "b": 40},
         dragmode=False,
@@ -210,9 +240,9 @@ def _ring_spoken(figure: go.Figure, points: Sequence[tuple[Result, float]], zone
     """A ring, since colours and shapes already tell the series apart."""
     if spoken := [(result, value) for result, value in points if result.spoken]:
         figure.add_scatter(
-            x=_times([result for result, _ in spoken], zone),
-            y=[value for _, value in spoken],
-            name="Spoken",
+            x=_times([point[0] for point in spoken], zone),
+            y=[point[1] for point in spoken],
+            name=_("Spoken"),
             mode="markers",
             marker={"size": 18, "color": "gray", "symbol": "circle-open"},
             hoverinfo="skip",
@@ -223,7 +253,8 @@ def _over_time(title: str, results: Sequence[Result], zone: tzinfo, height: int 
     times = _times(results, zone)
     margin = max((times[-1] - times[0]) * 0.06, timedelta(minutes=30))
     figure = _laid_out(go.Figure(), title, height)
-    return figure.update_xaxes(range=[times[0] - margin, times[-1] + margin], nticks=7)
+    dates = None if language.current() == ENGLISH else "%Y-%m-%d"  # Plotly names months in English.
+    return figure.update_xaxes(range=[times[0] - margin, times[-1] + margin], nticks=7, tickformat=dates)
 
 
 def _laid_out(figure: go.Figure, title: str, height: int) -> go.Figure:
@@ -250,15 +281,16 @@ def _broken(results: Sequence[Result], points: dict[str, Any]) -> dict[str, Any]
 def _points(
     results: Sequence[Result], zone: tzinfo, values: Sequence[float], notes: Sequence[str]
 ) -> dict[str, Any]:
+    spoken = _("spoken")
     return {
         "x": _times(results, zone),
         "y": values,
         "customdata": [result.id for result in results],
         "text": [
-            f"<b>{_text(result.title)}</b>{' (spoken)' * result.spoken}<br>{note}"
+            f"<b>{_text(result.title)}</b>{f' ({spoken})' * result.spoken}<br>{note}<br>{session.when(result.at)}"
             for result, note in zip(results, notes, strict=True)
         ],
-        "hovertemplate": "%{text}" + _OPENS,
+        "hovertemplate": "%{text}<br>" + _("Click to open the report") + "<extra></extra>",
     }
 
 

@@ -5,8 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from studio.parts import listening, literal, voice_input
+from studio.parts import brief, listening, literal, voice_input
 from studio.parts.callbacks import callback
+from studio.parts.language import _
 from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
@@ -24,17 +25,17 @@ def draw(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner 
         text, recording = (value, None) if isinstance(value, str) else (value.text, value.audio)
         if learner and recording:
             voice_input.take(workspace, attempt, learner, recording.getvalue(), to or "")
-            st.session_state["refused"] = text
+            put_back(text)
         elif send(partial(turns.send, workspace, attempt, text, to or "")):
             voice_input.line_typed(attempt)
         else:
-            st.session_state["refused"] = text
+            put_back(text)
 
     if refused := st.session_state.pop("refused", None):
         st.session_state["line"] = refused  # Back in the box, so that nothing typed is lost.
     # It stays when the scene ends: without it the page jumps to the top, and the ending is not seen.
     st.chat_input(
-        "This conversation is over" if scene.ended else "Write your reply in English",
+        _("This conversation is over") if scene.ended else _("Write your reply in English"),
         key="line",
         on_submit=callback(given),
         disabled=scene.paused or bool(scene.ended),
@@ -42,15 +43,32 @@ def draw(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner 
     )
 
 
+def put_back(text: str) -> None:
+    st.session_state["refused"] = text
+
+
+def next_goal(scene: Scene) -> None:
+    """Pins the next goal above the box. Only a phone shows it, since there the goals are far up the page."""
+    goals, waiting = scene.scenario.objectives, scene.open_objectives
+    count = f"✓ {len(goals) - len(waiting)}/{len(goals)}"
+    with st.bottom, st.container(key="next_goal"):
+        if waiting and not scene.ended:
+            literal.labelled(f"{count} · {_('Next:')}", waiting[0], brief.gloss(scene.scenario, waiting[0]))
+        else:
+            literal.labelled(count, "")
+
+
 def channel(scene: Scene) -> None:
     """Who hears the next line."""
     if len(scene.scenario.cast) > 1:
         labels = {
-            "": "Everyone",
-            **{name: f"Only {literal.label(name)}" for name in scene.people},
-            BOARD: "The board, unsigned",
+            "": _("Everyone"),
+            **{name: _("Only {name}", name=literal.label(name)) for name in scene.people},
+            BOARD: _("The board, unsigned"),
         }
-        st.pills("Speak to", labels, default="", required=True, format_func=labels.__getitem__, key="channel")
+        st.pills(
+            _("Speak to"), labels, default="", required=True, format_func=labels.__getitem__, key="channel"
+        )
 
 
 def send(say: Callable[[], object]) -> bool:

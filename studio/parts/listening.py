@@ -10,23 +10,25 @@ from starlette.formparsers import MultiPartParser
 
 from studio.parts import bubbles, literal, voice_player
 from studio.parts.callbacks import callback
+from studio.parts.language import _, retold
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.endpoint import is_loopback
 from tutor_core.practice.events import Attempt, Line
 from tutor_core.practice.scene import Scene
 from tutor_core.speech import engines
+from tutor_core.translation import N_
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.conversations import turns, voice
 from tutor_core.use_cases.workspace import Workspace
 
-INSECURE = (
+INSECURE = N_(
     "Your browser allows the microphone only on an https:// page, or on the computer that runs Rehearse. "
     "You can still write. Ask your teacher for an https:// address."
 )
 # The web server would put a recording of over half a minute in a temporary file. Two minutes are under 4 MB.
 MultiPartParser.spool_max_size = 8 * 1024 * 1024
-_REPLIES = {"text": "Read", "spoken": "Read and listen", "listening": "Listen only"}
-_HIDDEN = "(The words are hidden. Listen.)"
+_REPLIES = {"text": N_("Read"), "spoken": N_("Read and listen"), "listening": N_("Listen only")}
+_HIDDEN = N_("(The words are hidden. Listen.)")
 
 
 def can_speak(workspace: Workspace) -> bool:
@@ -61,7 +63,7 @@ def settings(workspace: Workspace, learner: Learner) -> None:
 
     def saved(field: str) -> dict[str, Any]:
         key = f"voice/{learner.id}/{field}"
-        st.session_state[key] = getattr(learner, field)
+        st.session_state[key] = getattr(stored, field)
         return {
             "key": key,
             "on_change": callback(
@@ -69,28 +71,33 @@ def settings(workspace: Workspace, learner: Learner) -> None:
             ),
         }
 
+    stored = learners.get(workspace, learner.id)  # Hands-free changes two of these for this tab.
     hearing, speaking = voice.status(workspace)
-    with st.popover("Voice", icon=":material/record_voice_over:", key="voice_settings"):
+    with st.popover(_("Voice"), icon=":material/record_voice_over:", key="voice_settings"):
         if speaking.works:
-            st.radio("Replies", _REPLIES, format_func=_REPLIES.__getitem__, **saved("replies"))
+            replies = {key: _(label) for key, label in _REPLIES.items()}
+            st.radio(_("Replies"), replies, format_func=replies.__getitem__, **saved("replies"))
+            accents = {"american": _("American"), "british": _("British")}
             st.radio(
-                "Accent",
-                ("american", "british"),
-                format_func=str.capitalize,
+                _("Accent"),
+                accents,
+                format_func=accents.__getitem__,
                 horizontal=True,
                 **saved("accent"),
             )
-            st.toggle("Slower speech", **saved("slow_speech"))
+            st.toggle(_("Slower speech"), **saved("slow_speech"))
         if hearing.works and can_record(workspace):
-            st.toggle("Let me check my words before they are sent", **saved("confirm_transcript"))
-            st.caption("To speak, press the microphone in the chat box. Two minutes at most.")
+            st.toggle(_("Let me check my words before they are sent"), **saved("confirm_transcript"))
+            if speaking.works:
+                st.toggle(_("Hands-free: just talk, and hear the reply"), key="hands_free")
+            st.caption(_("To speak, press the microphone in the chat box. Two minutes at most."))
         elif hearing.works:
-            literal.notice(INSECURE, "warning")
+            literal.notice(_(INSECURE), "warning")
         for part in (hearing, speaking):
             if not part.works:
-                literal.labelled(f"{part.name}:", part.detail)
+                literal.labelled(f"{_(part.name)}:", retold(part.detail))
             elif part.sends:
-                literal.text(part.sends, "quiet")
+                literal.text(retold(part.sends), "quiet")
 
 
 def follow(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner, expecting: bool) -> None:
@@ -125,10 +132,10 @@ def transcript(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Le
             continue
         hide = hidden and line.id not in shown and voice.plays_itself(attempt, line)
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
-            bubbles.lines(scene.scenario, [line.model_copy(update={"text": _HIDDEN}) if hide else line])
+            bubbles.lines(scene.scenario, [line.model_copy(update={"text": _(_HIDDEN)}) if hide else line])
             if hide and not attempt.by_ear:
-                _icon("Show the words", "visibility", f"show/{line.id}", partial(shown.add, line.id))
-            _icon("Hear it", "volume_up", f"again/{line.id}", partial(again, line))
+                _icon(_("Show the words"), "visibility", f"show/{line.id}", partial(shown.add, line.id))
+            _icon(_("Hear it"), "volume_up", f"again/{line.id}", partial(again, line))
 
 
 def hear_button(
@@ -145,7 +152,7 @@ def hear_button(
     if label:
         st.button(label, key=f"hear/{key}", on_click=read, icon=":material/volume_up:", type="tertiary")
     else:
-        _icon("Hear it", "volume_up", f"hear/{key}", read)
+        _icon(_("Hear it"), "volume_up", f"hear/{key}", read)
 
 
 def _icon(name: str, icon: str, key: str, press: Callable[[], None]) -> None:

@@ -12,6 +12,7 @@ from typing import Literal
 
 import streamlit as st
 
+from studio.parts.language import _, retold
 from tutor_core.assessment.corrections import Correction, Place
 from tutor_core.errors import RehearseError
 from tutor_core.use_cases.concerns import NeedsCare
@@ -21,7 +22,7 @@ def text(body: str, style: Literal["", "quiet", "quote", "big"] = "") -> None:
     st.html(f'<p class="r {style}">{escape(body)}</p>')
 
 
-def heading(body: str, level: Literal[1, 3] = 3) -> None:
+def heading(body: str, level: Literal[1, 2] = 2) -> None:
     st.html(f'<h{level} class="r">{escape(body)}</h{level}>')
 
 
@@ -44,9 +45,10 @@ def bullets(items: Iterable[str]) -> None:
 
 def goals(items: Iterable[tuple[str, bool, str | None]]) -> None:
     """Each is its text, whether it is met, and a smaller line to go under it."""
+    marks = {True: _("Done"), False: _("To do")}
     rows = "".join(
         f'<li class="{"met" if met else "open"}">'
-        f'<span class="mark" role="img" aria-label="{"Done" if met else "To do"}">'
+        f'<span class="mark" role="img" aria-label="{escape(marks[met])}">'
         f"{'✓' if met else ''}</span><span>{escape(goal)}{_aside(aside)}</span></li>"
         for goal, met, aside in items
     )
@@ -77,7 +79,9 @@ def bubble(
     speaker: str, body: str, style: Literal["", "own", "waiting", "narrator"] = "", aside: str | None = None
 ) -> None:
     who = f'<div class="who">{escape(speaker)}</div>'
-    st.html(f'<div class="bubble {style}">{who}<p class="r">{escape(body)}{_aside(aside)}</p></div>')
+    st.html(
+        f'<div class="bubble {style}">{who}<p class="r" lang="en">{escape(body)}{_aside(aside)}</p></div>'
+    )
 
 
 def corrected(line: str, corrections: Sequence[Correction], unfixed: Sequence[Place] = ()) -> None:
@@ -108,9 +112,9 @@ def errors_shown() -> Iterator[None]:
     try:
         yield
     except NeedsCare as kind_word:
-        notice(str(kind_word))
+        notice(retold(str(kind_word)))
     except RehearseError as error:
-        notice(str(error), "error")
+        notice(retold(str(error)), "error")
 
 
 def _marked(before: str, after: str) -> str:

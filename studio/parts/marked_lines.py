@@ -4,41 +4,65 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from studio.parts import listening, literal, session, voice_clarity, voice_player, widgets
+from studio.parts import (
+    language,
+    listening,
+    literal,
+    recordings,
+    session,
+    voice_clarity,
+    widgets,
+)
+from studio.parts.language import _, ngettext
 from tutor_core.assessment.corrections import Correction, corrected
 from tutor_core.assessment.evidence import MarkedLine
 from tutor_core.assessment.report import Report
 from tutor_core.language.skills import catalogue, skill_name
-from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark, key_of, verdicts, with_additions
+from tutor_core.translation import N_
+from tutor_core.use_cases.permissions import teaches
 from tutor_core.use_cases.reports import rulings, second_try
 from tutor_core.use_cases.workspace import Workspace
 
 _SAID = {
-    "dispute": "Disputed. The teacher will decide.",
-    "uphold": "The teacher kept this correction.",
-    "add": "The teacher added this correction.",
+    "dispute": N_("Disputed. The teacher will decide."),
+    "uphold": N_("This correction was kept."),
+    "add": N_("The teacher added this correction."),
 }
 
 
-def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequence[Remark]) -> None:
-    st.subheader("Lines", anchor=False)
+def draw(
+    workspace: Workspace,
+    learner: Learner,
+    original: Report,
+    remarks: Sequence[Remark],
+    sounds: Mapping[str, bytes],
+) -> None:
+    """`sounds` are the recordings that can still be played, by id."""
+    st.subheader(_("Lines"), anchor=False)
     if original.expired:
-        st.info("The words of this conversation have been deleted. Its level and scores stay.")
+        st.info(_("The words of this conversation have been deleted. Its level and scores stay."))
         return
     lines = with_additions(original, remarks).assessment.evidence.lines
     ruled, own = verdicts(remarks), session.is_me(learner)
     count = sum(len(_standing(line, ruled)) + len(line.unfixed) for line in lines)
-    found = f"{counted(count, 'thing')} to fix." if count else "We found nothing to fix."
-    st.caption(f"{found} We mark only what we are fairly sure of, so we miss some mistakes.")
+    if count or all(line.checked for line in lines):
+        found = (
+            ngettext("{count} thing to fix.", "{count} things to fix.", count)
+            if count
+            else _("We found nothing to fix.")
+        )
+        st.caption(f"{found} " + _("We mark only what we are fairly sure of, so we miss some mistakes."))
+    else:
+        st.caption(_("We are still checking these lines."))
     if any(line.speech for line in lines):
         st.caption(
-            "In spoken lines we do not mark spelling, punctuation, or words that were hard to recognise. "
-            "The recogniser can also fix or change a word by itself."
+            _(
+                "In spoken lines we do not mark spelling, punctuation, or words that were hard to recognise. "
+                "The recogniser can also fix or change a word by itself."
+            )
         )
-    if listening.can_speak(workspace):
-        voice_player.draw(original.id)
     for line in lines:
         with st.container(border=True, gap="xsmall"), literal.errors_shown():
             literal.text(line.prompt, "quiet")
@@ -47,19 +71,20 @@ def draw(workspace: Workspace, learner: Learner, original: Report, remarks: Sequ
             for correction in line.corrections:
                 key = key_of(line, correction)
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    _explain(correction, ruled.get(key), learner.first_language if own else None)
+                    _explain(correction, ruled.get(key), language.for_help())
                     (_dispute if own else _rule)(workspace, original, key, ruled.get(key))
             if line.unfixed:
-                literal.text("The underlined words seem wrong, but we are not sure how to fix them.", "quiet")
+                literal.text(
+                    _("The underlined words seem wrong, but we are not sure how to fix them."), "quiet"
+                )
             elif line.partial and line.checked and line.corrections:
-                literal.text("There may be more to fix in this line.", "quiet")
+                literal.text(_("There may be more to fix in this line."), "quiet")
             if line.style:
-                literal.text(f"Style idea (not a mistake): {line.style}", "quiet")
+                literal.text(_("Style idea (not a mistake): {line}", line=line.style), "quiet")
             if not line.checked:
-                st.badge("Not fully checked yet", color="orange")
+                st.badge(_("Not fully checked yet"), color="orange")
             standing = _standing(line, ruled)
-            if own and not line.partial and (standing or (line.speech and line.speech.doubted)):
-                _aloud(workspace, learner, original.id, line.turn, corrected(line.text, standing))
+            _aloud(workspace, learner, original.id, line.model_copy(update={"corrections": standing}), sounds)
             if own and standing:
                 _retry(workspace, original, line.model_copy(update={"corrections": standing}))
             if not own:
@@ -71,25 +96,34 @@ def _standing(line: MarkedLine, ruled: Mapping[str, Remark]) -> tuple[Correction
     return tuple(one for one in line.corrections if key_of(line, one) not in struck)
 
 
-def _explain(correction: Correction, verdict: Remark | None, language: str | None) -> None:
+def _explain(correction: Correction, verdict: Remark | None, for_help: str) -> None:
     if verdict and verdict.kind == "strike":
-        literal.text(f"Struck out: “{correction.quote}” to “{correction.fix}”. It does not count.", "quiet")
+        literal.text(
+            _("Struck out: “{old}” to “{new}”. It does not count.", old=correction.quote, new=correction.fix),
+            "quiet",
+        )
     else:
-        chinese = correction.explanation_zh if language == "zh" else None
-        aside = _SAID[verdict.kind] if verdict else chinese
-        literal.labelled(f"{skill_name(correction.skill)}:", correction.explanation, aside)
+        second = correction.explained_in(for_help) if for_help != language.current() else None
+        aside = _(_SAID[verdict.kind]) if verdict else second
+        literal.labelled(
+            f"{_(skill_name(correction.skill))}:", correction.explained_in(language.current()), aside
+        )
         if verdict and verdict.text:
             literal.text(verdict.text, "quote")
 
 
 def _dispute(workspace: Workspace, report: Report, key: str, verdict: Remark | None) -> None:
-    if not verdict or verdict.kind == "add":
+    if verdict and verdict.kind == "strike" and teaches(workspace, report.owner):
+        if st.button(_("Bring it back"), f"restore/{key}", type="tertiary"):
+            rulings.rule_on(workspace, report, key, strike=False)
+            st.rerun()
+    elif not verdict or verdict.kind == "add":
         with (
-            st.popover("I disagree", type="tertiary", key=f"disagree/{key}"),
+            st.popover(_("I disagree"), type="tertiary", key=f"disagree/{key}"),
             st.form(f"dispute/{key}", border=False),
         ):
-            why = st.text_input("Why? (optional)", max_chars=300, key=f"why/{key}")
-            if st.form_submit_button("My line was right"):
+            why = st.text_input(_("Why? (optional)"), max_chars=300, key=f"why/{key}")
+            if st.form_submit_button(_("My line was right")):
                 rulings.dispute(workspace, report, key, why)
                 st.rerun()
 
@@ -124,22 +158,36 @@ def _add(workspace: Workspace, report: Report, line: MarkedLine) -> None:
             st.rerun()
 
 
-def _aloud(workspace: Workspace, learner: Learner, attempt_id: str, turn: int, model: str) -> None:
-    key = f"{attempt_id}/{turn}"
-    with st.container(horizontal=True):
-        listening.hear_button(workspace, learner, attempt_id, key, model, "Hear it")
-        voice_clarity.opener(workspace, key, quiet=True)
-    voice_clarity.panel(workspace, learner, attempt_id, key, model)
+def _aloud(
+    workspace: Workspace, learner: Learner, attempt_id: str, line: MarkedLine, sounds: Mapping[str, bytes]
+) -> None:
+    """The learner's own recording, the model voice beside it, and another try."""
+    key, model = f"{attempt_id}/{line.turn}", corrected(line.text, line.corrections)
+    is_model = session.is_me(learner) and not line.partial and bool(line.corrections or line.speech)
+    sound = sounds.get(line.speech.recording or "") if line.speech else None
+    if sound or is_model:
+        with st.container(horizontal=True):
+            if sound:
+                recordings.button(
+                    attempt_id,
+                    key,
+                    sound,
+                    _("Hear yourself") if session.is_me(learner) else _("Hear the learner"),
+                )
+            if is_model:
+                listening.hear_button(workspace, learner, attempt_id, key, model, _("Hear it"))
+                voice_clarity.opener(workspace, key, quiet=True)
+        voice_clarity.panel(workspace, learner, attempt_id, key, model)
 
 
 def _retry(workspace: Workspace, report: Report, line: MarkedLine) -> None:
-    with st.expander("Try this line again", type="compact"), st.form(f"retry/{line.turn}", border=False):
-        typed = st.text_input("Write it again", key=f"again/{line.turn}")
-        if st.form_submit_button("Check it"):
-            with st.spinner("Checking…"):
+    with st.expander(_("Try this line again"), type="compact"), st.form(f"retry/{line.turn}", border=False):
+        typed = st.text_input(_("Write it again"), key=f"again/{line.turn}")
+        if st.form_submit_button(_("Check it")):
+            with st.spinner(_("Checking…")):
                 tried = second_try.retry(workspace, report, line, typed)
             if tried.fixed:
-                st.success("Good. You fixed that." + " There may be more to fix." * tried.partial)
+                st.success(_("Good. You fixed that.") + f" {_('There may be more to fix.')}" * tried.partial)
             else:
                 literal.corrected(typed, tried.corrections)
-                st.info("Not yet. Look at the correction, then try once more.")
+                st.info(_("Not yet. Look at the correction, then try once more."))

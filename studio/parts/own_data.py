@@ -3,6 +3,7 @@
 import streamlit as st
 
 from studio.parts import widgets
+from studio.parts.language import _
 from tutor_core.learner.profile import Learner
 from tutor_core.scenario.files import as_json
 from tutor_core.use_cases.classes import privacy
@@ -12,27 +13,30 @@ from tutor_core.use_cases.workspace import Workspace
 
 def how_long(workspace: Workspace, learner: Learner | None = None) -> None:
     if learner and learner.kind == "sample":
-        st.caption("Sample data. This learner does not exist, and a model wrote the conversations.")
+        st.caption(_("Sample data. This learner does not exist, and a model wrote the conversations."))
     elif days := privacy.keep_days(workspace, learner):
         readers = (
-            " Teachers of the class can read them until then." if not learner or learner.class_id else ""
+            _("Teachers of the class can read them until then.") if not learner or learner.class_id else ""
         )
-        st.caption(f"Conversations are deleted after {days} days.{readers} Scores and the notebook stay.")
+        st.caption(
+            f"{_('Conversations are deleted after {count} days.', count=days)} {readers} "
+            + _("Scores and the notebook stay.")
+        )
 
 
 def controls(workspace: Workspace, learner: Learner) -> None:
     with st.container(horizontal=True):
         st.download_button(
-            "Export all data",
+            _("Export all data"),
             lambda: as_json(privacy.export(workspace, learner)),
             "rehearse-data.json",
             icon=":material/download:",
         )
         if not teaches(workspace, learner.id):
-            st.caption("To erase your data, ask your teacher.")
+            st.caption(_("To erase your data, ask your teacher."))
         elif widgets.confirmed(
-            "Erase all data",
-            f"Everything about {learner.name} will be erased. This cannot be undone.",
+            _("Erase all data"),
+            _("Everything about {name} will be erased. This cannot be undone.", name=learner.name),
             learner.id,
         ):
             privacy.erase(workspace, learner)

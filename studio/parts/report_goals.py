@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from studio.parts import literal
+from studio.parts.language import _
 from tutor_core.assessment.report import Report
 from tutor_core.learner.remarks import Remark, objective_key, verdicts
 from tutor_core.use_cases.reports import rulings
@@ -13,7 +14,7 @@ from tutor_core.use_cases.workspace import Workspace
 
 def draw(workspace: Workspace, report: Report, remarks: Sequence[Remark], own: bool) -> None:
     """`report` has the rulings applied, and `own` says whether the viewer is its learner."""
-    st.subheader("Goals", anchor=False)
+    st.subheader(_("Goals"), anchor=False)
     for place, goal in enumerate(report.assessment.evidence.objectives):
         verdict = verdicts(remarks).get(objective_key(place))
         with st.container(gap="xxsmall"), literal.errors_shown():
@@ -32,17 +33,24 @@ def draw(workspace: Workspace, report: Report, remarks: Sequence[Remark], own: b
 
 def _outcome(verdict: Remark) -> str:
     if verdict.kind == "dispute":
-        return f"Disputed. The teacher will decide. {verdict.text}"
-    return f"Marked as {'done' if verdict.kind == 'tick' else 'not done'} by {verdict.by or 'the learner'}."
+        return _("Disputed. The teacher will decide.") + f" {verdict.text}"
+    name = verdict.by or _("the learner")
+    return (
+        _("Marked as done by {name}.", name=name)
+        if verdict.kind == "tick"
+        else _("Marked as not done by {name}.", name=name)
+    )
 
 
 def _dispute(workspace: Workspace, report: Report, place: int, met: bool) -> None:
     with (
-        st.popover("Wrong tick?" if met else "Missing tick?", type="tertiary", key=f"goal/{place}/{met}"),
+        st.popover(
+            _("Wrong tick?") if met else _("Missing tick?"), type="tertiary", key=f"goal/{place}/{met}"
+        ),
         st.form(f"why/goal/{place}", border=False),
     ):
-        why = st.text_input("Why? (optional)", max_chars=300, key=f"reason/goal/{place}")
-        if st.form_submit_button("I did not do this" if met else "I did this"):
+        why = st.text_input(_("Why? (optional)"), max_chars=300, key=f"reason/goal/{place}")
+        if st.form_submit_button(_("I did not do this") if met else _("I did this")):
             rulings.dispute_objective(workspace, report, place, why)
             st.rerun()
 

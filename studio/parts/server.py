@@ -1,15 +1,19 @@
 """What one studio process shares among all its visitors."""
 
+from pathlib import Path
+
 import streamlit as st
 from prometheus_client import CollectorRegistry, start_http_server
 
 from tutor_core.errors import RehearseError
-from tutor_core.settings import load_settings
+from tutor_core.settings import CHECKOUT, load_settings
 from tutor_core.use_cases.admin import housekeeping, metrics
 from tutor_core.use_cases.admin.demo_sandboxes import Sandboxes
 from tutor_core.use_cases.admin.migrations import open_workspace
 from tutor_core.use_cases.classes import sign_in
 from tutor_core.use_cases.workspace import Workspace
+
+PAGES = CHECKOUT / "pages" if CHECKOUT else Path(__file__).parent.parent / "_pages"
 
 
 @st.cache_resource(show_spinner=False, on_release=lambda opened: opened.close())

@@ -1,21 +1,22 @@
 """What every page starts from: the workspace as this visitor may use it, the learner, and the way to other pages."""
 
 from datetime import UTC, datetime, tzinfo
-from pathlib import Path
 from typing import NoReturn
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import streamlit as st
+from babel.dates import format_skeleton
 
-from studio.parts import demo, server
+from studio.parts import demo, language, server
+from studio.parts.language import _
 from tutor_core.learner.profile import Learner, labels
 from tutor_core.school.accounts import VISITOR
-from tutor_core.settings import CHECKOUT
+from tutor_core.translation.catalogues import ENGLISH
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.classes import sign_in
 from tutor_core.use_cases.workspace import Workspace
 
-PAGES = CHECKOUT / "pages" if CHECKOUT else Path(__file__).parent.parent / "_pages"
+PAGES = server.PAGES
 
 
 def workspace() -> Workspace:
@@ -55,7 +56,7 @@ def choose_learner() -> None:
     if current and len(names) > 1:
         st.session_state.setdefault("as", current.id)
         st.sidebar.selectbox(
-            "Learner", names, format_func=names.__getitem__, key="as", on_change=st.query_params.clear
+            _("Learner"), names, format_func=names.__getitem__, key="as", on_change=st.query_params.clear
         )
         st.query_params["as"] = current.id
 
@@ -80,14 +81,21 @@ def local(moment: datetime) -> datetime:
     return moment.astimezone(zone())
 
 
+def locale() -> str:
+    """For dates. In English the day comes first, as most learners expect."""
+    return "en_GB" if language.current() == ENGLISH else language.current()
+
+
 def when(moment: datetime) -> str:
-    here = local(moment)
-    return f"{here.day} {here:%b %Y, %H:%M}"
+    return f"{_date('yMMMd', moment)}, {local(moment):%H:%M}"
 
 
 def day(moment: datetime) -> str:
-    here = local(moment)
-    return f"{here:%a} {here.day} {here:%b}"
+    return _date("MMMEd", moment)
+
+
+def _date(skeleton: str, moment: datetime) -> str:
+    return format_skeleton(skeleton, moment, zone(), locale=locale())
 
 
 def _alone(seen: Workspace) -> list[Learner]:

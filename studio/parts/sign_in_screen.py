@@ -2,12 +2,16 @@
 
 import streamlit as st
 
-from studio.parts import literal, navigation, session
+from studio.parts import language, literal, navigation, session
+from studio.parts.language import _
 from tutor_core.records import new_id
 from tutor_core.school.accounts import VISITOR
+from tutor_core.translation import N_
+from tutor_core.use_cases import learners
 from tutor_core.use_cases.classes import sign_in
 from tutor_core.use_cases.workspace import Workspace
 
+ROLES = {"learner": N_("Learner"), "teacher": N_("Teacher"), "admin": N_("Admin")}
 _KEEPER = """export default ({data, setStateValue}) => {
   // A slip's QR code puts the codes after the #, which no server or proxy logs.
   window.rehearseSlip ??= location.hash.match(/^#slip=(.{1,40})$/)?.[1] ?? ""
@@ -25,7 +29,9 @@ def keep_token() -> bool:
     keeper = st.components.v2.component("token_keeper", js=_KEEPER)
     held = st.session_state.get("token")
     if held is None:
-        navigation.choose(VISITOR)  # If the browser answers before it knows its page, a link opens Home.
+        navigation.choose(
+            VISITOR, "school"
+        )  # If the browser answers before it knows its page, a link opens Home.
     with st.container(key="unseen"):
         kept = keeper(data={"token": held}, key="keeper", on_held_change=lambda: None).get("held")
     if held is None and isinstance(kept, list) and len(kept) == 2:
@@ -35,16 +41,19 @@ def keep_token() -> bool:
 
 def screen(workspace: Workspace) -> None:
     with st.container(horizontal_alignment="center"), st.container(width=420), literal.errors_shown():
+        language.picker()
         if token := _first_admin(workspace) if sign_in.needs_admin(workspace) else _either(workspace):
             st.session_state["token"] = token
+            if (chosen := st.session_state.get("chosen_language")) and (me := session.me()):
+                learners.update(session.workspace(), me, language=chosen)
             st.rerun()
 
 
 def sidebar(workspace: Workspace) -> None:
     st.session_state.pop("slip", None)
     with st.sidebar:
-        literal.labelled(workspace.viewer.name, "", workspace.viewer.role.capitalize())
-        leaving = st.button("Sign out", icon=":material/logout:")
+        literal.labelled(workspace.viewer.name, "", _(ROLES[workspace.viewer.role]))
+        leaving = st.button(_("Sign out"), icon=":material/logout:")
     if leaving:
         sign_in.sign_out(workspace, st.session_state["token"])
         st.session_state.clear()
@@ -62,27 +71,29 @@ def _first_admin(workspace: Workspace) -> str | None:
     return sign_in.create_admin(workspace, code, name, password) if made else None
 
 
-def new_password(label: str = "Password") -> str:
-    hint = f"At least {sign_in.SHORTEST_PASSWORD} characters"
-    return st.text_input(label, type="password", placeholder=hint, autocomplete="new-password")
+def new_password(label: str = "") -> str:
+    hint = _("At least {count} characters", count=sign_in.SHORTEST_PASSWORD)
+    return st.text_input(
+        label or _("Password"), type="password", placeholder=hint, autocomplete="new-password"
+    )
 
 
 def _either(workspace: Workspace) -> str | None:
     browser = st.session_state.setdefault("browser", new_id())
-    st.title("Sign in", anchor=False)
-    learner, teacher = st.tabs(["I am a learner", "I am a teacher"])
+    st.title(_("Sign in"), anchor=False)
+    learner, teacher = st.tabs([_("I am a learner"), _("I am a teacher")])
     with learner.form("learner"):
-        codes = st.text_input("Class code"), st.text_input("Your code", autocomplete="off")
-        st.caption("Your teacher gives you both codes.")
-        by_code = st.form_submit_button("Start", type="primary", width="stretch")
+        codes = st.text_input(_("Class code")), st.text_input(_("Your code"), autocomplete="off")
+        st.caption(_("Your teacher gives you both codes."))
+        by_code = st.form_submit_button(_("Start"), type="primary", width="stretch")
     with teacher.form("teacher"):
         account = (
-            st.text_input("Name"),
-            st.text_input("Password", type="password", autocomplete="current-password"),
+            st.text_input(_("Name")),
+            st.text_input(_("Password"), type="password", autocomplete="current-password"),
         )
-        by_password = st.form_submit_button("Sign in", type="primary", width="stretch")
+        by_password = st.form_submit_button(_("Sign in"), type="primary", width="stretch")
     if slip := st.session_state.pop("slip", ""):
-        class_code, _, own = slip.partition(".")
+        class_code, own = slip.partition(".")[::2]
         return sign_in.as_learner(workspace, class_code, own, browser)
     if by_code:
         return sign_in.as_learner(workspace, *codes, browser)

@@ -1,5 +1,6 @@
-"""Clarity: the words that were hard to recognise, and listen-and-repeat."""
+"""Pronunciation on the page: the least clear words, and trying a word or a line again."""
 
+from collections.abc import Iterable
 from html import escape
 from typing import Literal
 
@@ -8,30 +9,52 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from studio.parts import listening, literal
+from studio.parts import listening, literal, recordings, session
+from studio.parts.language import _, retold
+from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError
-from tutor_core.language.transcript import Speech
+from tutor_core.language.transcript import Pronunciation, Speech
 from tutor_core.learner.profile import Learner
 from tutor_core.records import new_id
-from tutor_core.speech.repeating import Mark, Match
-from tutor_core.use_cases.conversations import voice
+from tutor_core.translation import N_
+from tutor_core.use_cases.conversations import pronunciation
 from tutor_core.use_cases.workspace import Workspace
 
-# Each has a sign as well as a tint, for those who cannot tell the colours apart.
-_MARKS: dict[Mark, tuple[str, str, str]] = {
-    "clear": ("✓", "#10b98130", "clear"),
-    "unclear": ("?", "#f59e0b40", "hard to recognise"),
-    "missed": ("✗", "#ef444430", "not heard"),
-}
+NOT_ACCENT = N_("This is about being understood, not about your accent. It is a computer's estimate.")
+_WORDS_TO_TRY = 5
 
 
 def doubted(speech: Speech | None) -> None:
-    if speech and speech.doubted:
-        chips = "".join(_chip(word, "unclear") for word in speech.doubted)
-        st.html(f'<p class="r"><span class="quiet">Hard to recognise:</span> {chips}</p>')
+    """A spoken line's score and its least clear words or, until it has a score, the recogniser's doubts."""
+    if speech and (found := speech.pronunciation):
+        _chips(
+            _("Pronunciation: {number} out of 10", number=found.score),
+            ((word, True) for word in found.unclear),
+        )
+    elif speech and speech.doubted:
+        _chips(_("Hard to recognise:"), ((word, True) for word in speech.doubted))
 
 
-def opener(workspace: Workspace, key: str, label: str = "Listen and repeat", quiet: bool = False) -> None:
+def in_report(workspace: Workspace, learner: Learner, report: Report) -> None:
+    evidence = report.assessment.evidence
+    if evidence.pronunciation is None:
+        return
+    st.subheader(_("Pronunciation"), anchor=False)
+    literal.labelled(_("{number} out of 10.", number=evidence.pronunciation), _(NOT_ACCENT))
+    every_word = tuple(word for one in evidence.pronounced for word in one.words)
+    unclear = Pronunciation(score=evidence.pronunciation, words=every_word).unclear[:_WORDS_TO_TRY]
+    st.caption(_("These words were the least clear.") if unclear else _("Every word was clear."))
+    for word in unclear:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(width=130):
+                _chips("", [(word, True)])
+            if session.is_me(learner):
+                listening.hear_button(workspace, learner, report.id, f"word/{word}", word, _("Hear it"))
+                opener(workspace, f"word/{word}", quiet=True)
+        panel(workspace, learner, report.id, f"word/{word}", word)
+
+
+def opener(workspace: Workspace, key: str, quiet: bool = False) -> None:
     """One panel is open at a time, since each holds a recorder."""
 
     def toggle() -> None:
@@ -40,57 +63,70 @@ def opener(workspace: Workspace, key: str, label: str = "Listen and repeat", qui
 
     if listening.can_speak(workspace) and listening.can_record(workspace):
         kind: Literal["tertiary", "secondary"] = "tertiary" if quiet else "secondary"
-        st.button(label, key=f"repeat/{key}", icon=":material/mic:", on_click=toggle, type=kind)
+        st.button(
+            _("Listen and repeat"), key=f"repeat/{key}", icon=":material/mic:", on_click=toggle, type=kind
+        )
 
 
 def panel(
     workspace: Workspace, learner: Learner, place: str, key: str, model: str, hidden: bool = False
 ) -> None:
-    if st.session_state.get("repeating") != key:
-        return
-    recorder = f"recorder/{st.session_state.setdefault('recorder', new_id())}"
-    with st.container(border=True, gap="xsmall"):
-        if not hidden:
-            literal.text(model, "quote")
-        listening.hear_button(workspace, learner, place, f"model/{key}", model, "Listen")
-        if recording := st.audio_input("Now say it", key=recorder):
-            result = _compared(workspace, model, recording.getvalue())
-            _discard(recording)
-            st.session_state["repeated"], st.session_state["recorder"] = result, new_id()
-            st.rerun()
-        if last := st.session_state.get("repeated"):
-            _marks(last) if isinstance(last, Match) else literal.notice(last, "warning")
+    if st.session_state.get("repeating") == key:
+        with st.container(border=True, gap="xsmall"):
+            practice(workspace, learner, place, key, model, hidden)
 
 
-def _compared(workspace: Workspace, model: str, wav: bytes) -> Match | str:
-    """The match, or why there is none."""
+def practice(
+    workspace: Workspace, learner: Learner, place: str, key: str, model: str, hidden: bool = False
+) -> None:
+    """Plays the model voice, records the learner and scores them. Nothing of it is stored."""
+    recorder = f"recorder/{key}/{st.session_state.setdefault('recorder', new_id())}"
+    if not hidden:
+        literal.text(model, "quote")
+    row = st.container(horizontal=True)
+    with row:
+        listening.hear_button(workspace, learner, place, f"model/{key}", model, _("Listen"))
+    if listening.can_record(workspace) and (recording := st.audio_input(_("Now say it"), key=recorder)):
+        st.session_state["repeated"] = {
+            key: (_scored(workspace, model, recording.getvalue()), recording.getvalue())
+        }
+        st.session_state["recorder"] = new_id()
+        _discard(recording)
+        st.rerun()
+    last, wav = st.session_state.get("repeated", {}).get(key, (None, b""))
+    if isinstance(last, Pronunciation):
+        with row:
+            recordings.button(place, f"repeated/{key}", wav, _("Hear yourself"))
+        _chips(
+            _("Pronunciation: {number} out of 10", number=last.score),
+            ((one.word, one.is_unclear) for one in last.words),
+        )
+        st.caption(_("A word with ? was not clear.") + f" {_(NOT_ACCENT)}")
+    elif last:
+        literal.notice(retold(last), "warning")
+
+
+def _scored(workspace: Workspace, model: str, wav: bytes) -> Pronunciation | str:
+    """The scores, or why there are none."""
     bar = st.empty()
 
     def progress(step: str, share: float) -> None:
-        bar.progress(min(share, 1.0), f"{step}. This happens only once.")
+        bar.progress(min(share, 1.0), f"{retold(step)}… " + _("This happens only once."))
 
     try:
-        with st.spinner("Listening…"):
-            return voice.repeat(workspace, model, wav, progress)
+        with st.spinner(_("Listening…")):
+            return pronunciation.repeat(workspace, model, wav, progress)
     except RehearseError as error:
         return str(error)
 
 
-def _marks(match: Match) -> None:
-    st.html(f'<p class="r" role="status">{"".join(_chip(word, mark) for word, mark in match.words)}</p>')
-    literal.labelled(
-        "Clarity:", f"{match.clear} of {len(match.words)} words were clear.", f"We heard: {match.heard}"
+def _chips(label: str, words: Iterable[tuple[str, bool]]) -> None:
+    """Each word comes with whether it was unclear. That shows as a sign too, for those who cannot see the tint."""
+    chips = "".join(
+        f'<span class="word{" unclear" * unclear}" lang="en">{escape(word)}{" ?" * unclear}</span> '
+        for word, unclear in words
     )
-    key = " · ".join(f"{sign} {meaning}" for sign, _, meaning in _MARKS.values())
-    st.caption(
-        f"{key}. This shows what a computer understood. It does not judge your accent, and it is not saved."
-    )
-
-
-def _chip(word: str, mark: Mark) -> str:
-    sign, tint, meaning = _MARKS[mark]
-    style = f"background:{tint};font-size:1rem;font-weight:400"
-    return f'<span class="tag {mark}" style="{style}" title="{meaning}">{escape(word)} {sign}</span>'
+    st.html(f'<p class="r" role="status"><span class="quiet">{escape(label)}</span> {chips}</p>')
 
 
 def _discard(recording: UploadedFile) -> None:

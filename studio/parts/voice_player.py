@@ -8,6 +8,7 @@ from base64 import b64encode
 import streamlit as st
 
 from studio.parts.callbacks import fragment
+from studio.parts.language import _, retold
 from tutor_core.use_cases.conversations.voice import Playback
 
 _POLL, _KEPT = 0.15, 12
@@ -22,12 +23,12 @@ _ICON_ONLY = '<style>[class*="st-key-icon_only"] button p { font-size: 0; }</sty
 # The queue lives on the window, since Streamlit may mount a component again at any rerun.
 _SCRIPT = """
 const player = window.rehearsePlayer ??= (() => {
-  const audio = new Audio(), labels = {playing: "■ Stop the sound", blocked: "▶ Tap to listen"}
+  const audio = new Audio()
   const self = {playback: 0, seen: new Set(), queue: [], state: "idle"}
   self.show = (state = self.state) => {
     self.state = state
     if (!self.button) return
-    self.button.textContent = labels[state] ?? self.note
+    self.button.textContent = self.labels[state] ?? self.note
     self.button.hidden = !self.button.textContent
   }
   self.play = () => {
@@ -66,7 +67,8 @@ export default ({data, parentElement}) => {
   }
   // Stopping skips the rest of a turn, but not a classmate's next one.
   if (data.turn !== player.turn) Object.assign(player, {turn: data.turn, muted: false})
-  Object.assign(player, {button: parentElement.querySelector("button"), note: data.note})
+  const {note, labels, busy} = data
+  Object.assign(player, {button: parentElement.querySelector("button"), note, labels, busy})
   player.button.onclick = () => player.state === "blocked" ? player.play() : player.stop()
   player.show()
   return () => setTimeout(() => player.button.isConnected || player.stop(), 1500)
@@ -104,12 +106,16 @@ def draw(place: str, expecting: bool = False) -> None:
 def _play(current: Playback, was_busy: bool) -> None:
     busy, clips, note = current.busy, [*enumerate(current.clips)], ""
     if current.problem:
-        note = f"There is no sound. {current.problem} ✕"
+        note = _("There is no sound.") + f" {retold(current.problem)} ✕"
     elif busy and current.job and current.job.text:
-        note = f"{current.job.text}: {current.job.share:.0%}. This happens only once."
+        note = f"{retold(current.job.text)}: {current.job.share:.0%}. " + _("This happens only once.")
     button = '<div role="status"><button hidden></button></div>'
     controls = st.components.v2.component("voice_controls", html=button, css=_CSS, js=_SCRIPT)
-    controls(data={"playback": current.begun, "turn": current.turns, "note": note}, key="voice_controls")
+    labels = {"playing": "■ " + _("Stop the sound"), "blocked": "▶ " + _("Tap to listen")}
+    controls(
+        data={"playback": current.begun, "turn": current.turns, "note": note, "labels": labels, "busy": busy},
+        key="voice_controls",
+    )
     # One element for each clip, so that Streamlit's message cache sends each only once.
     carrier = st.components.v2.component("voice_clip", js=_SCRIPT)
     for place, wav in clips[-_KEPT:]:

@@ -6,12 +6,8 @@ from datetime import date
 import streamlit as st
 
 from studio.parts import literal
+from studio.parts.language import _
 from tutor_core.errors import RehearseError
-
-_TOP = """export default ({data}) => {
-  if (window.rehearsePlace !== data) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0)
-  window.rehearsePlace = data
-}"""
 
 
 def choose(label: str, names: Mapping[str, str], key: str, first: str | None = None, width: int = 340) -> str:
@@ -52,7 +48,9 @@ def confirmed(action: str, warning: str, key: str, icon: str = "delete") -> bool
     with st.popover(action, icon=f":material/{icon}:", key=fresh(name)):
         literal.text(warning)
         if pressed := st.button(
-            f"Yes, {action[0].lower()}{action[1:]}", key=f"yes/{fresh(name)}", type="primary"
+            _("Yes, {action}", action=action[0].lower() + action[1:]),
+            key=f"yes/{fresh(name)}",
+            type="primary",
         ):
             used(name)
     return pressed
@@ -82,11 +80,3 @@ def done(message: str) -> None:
     """Runs the page again, and then says what happened."""
     st.session_state["done"] = message
     st.rerun()
-
-
-def after_a_step(place: str) -> None:
-    """Says what was just done, and starts each new place at its top."""
-    if message := st.session_state.pop("done", None):
-        st.toast(literal.label(message))
-    with st.container(key="unseen_top"):
-        st.components.v2.component("to_the_top", js=_TOP)(data=place, key="top")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from studio.parts import literal
+from studio.parts.language import _
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, public, state_of
 
@@ -15,7 +16,7 @@ def state(attempt: Attempt, scene: Scene) -> None:
     cut = next((place for place, event in enumerate(attempt.events) if event.id in last), 0)
     before = public(scene.scenario, state_of(scene.scenario, attempt.events[:cut]))
     literal.figures(
-        (label, value, f"was {before[label]}" if before[label] != value else None)
+        (label, value, _("was {value}", value=before[label]) if before[label] != value else None)
         for label, value in public(scene.scenario, scene.state).items()
     )
 
@@ -24,9 +25,9 @@ def actions(scene: Scene, take: Callable[[str, float | None], None]) -> None:
     busy = scene.paused or bool(scene.unanswered)
     if not (offered := scene.available_actions):
         return
-    box = st.expander("What you can do", key=f"actions/{len(scene.learner_lines)}")
+    box = st.expander(_("What you can do"), key=f"actions/{len(scene.learner_lines)}")
     box.caption(
-        "Use your own words if you can. A button says it for you, and does not count toward your level."
+        _("Use your own words if you can. A button says it for you, and does not count toward your level.")
     )
     with box.container(horizontal=True, gap="xsmall"):
         for name, action in offered.items():
@@ -39,10 +40,14 @@ def actions(scene: Scene, take: Callable[[str, float | None], None]) -> None:
                 st.popover(label, disabled=busy, key=f"{key}/{len(scene.lines)}"),
                 st.form(key, border=False),
             ):
-                span = f"From {variable.shown(variable.min)} to {variable.shown(variable.max)}"
+                span = _(
+                    "From {least} to {most}",
+                    least=variable.shown(variable.min),
+                    most=variable.shown(variable.max),
+                )
                 amount = st.number_input(
                     literal.label(span), float(variable.min), float(variable.max), None, 1.0, "%g"
                 )
-                if st.form_submit_button("Say it"):
+                if st.form_submit_button(_("Say it")):
                     take(name, amount)
                     st.rerun()

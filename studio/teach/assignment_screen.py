@@ -24,7 +24,11 @@ def draw(workspace: Workspace, book: Gradebook, assignment_id: str) -> None:
     task, outcome = homework.assignment, marks.outcome(workspace, homework)
     literal.heading(task.title, 1)
     literal.tags(
-        [book.school_class.name, f"{session.day(task.at)} to {session.day(task.due)}", f"Needs {task.rule}"]
+        [
+            book.school_class.name,
+            f"{session.day(task.at)} to {session.day(task.due)}",
+            f"Needs {', '.join(task.rule.parts)}",
+        ]
     )
     if outcome.errors and st.toggle("Show its errors to the class, with no names"):
         _errors(book, outcome, None)

@@ -12,6 +12,7 @@ from tutor_core.language.transcript import LEARNER
 from tutor_core.language.words import counted
 from tutor_core.scenario.draft import Draft, Source, Status
 from tutor_core.scenario.schema import Scenario
+from tutor_core.translation.catalogues import others
 from tutor_core.use_cases.authoring import briefs, draft_queue, trials
 from tutor_core.use_cases.workspace import Workspace
 
@@ -61,6 +62,14 @@ def scene(scenario: Scenario) -> None:
             if items:
                 st.markdown(f"**{title}**")
                 literal.bullets(items)
+
+
+def translations(scenario: Scenario) -> None:
+    if found := {name: table for code, name in others().items() if (table := scenario.glosses.get(code))}:
+        with st.expander(f"Learners also see it in {' and '.join(found)}"):
+            for name, table in found.items():
+                literal.labelled(name, "")
+                literal.bullets(f"{text} = {gloss}" for text, gloss in table.items())
 
 
 def trial(workspace: Workspace, draft: Draft) -> None:

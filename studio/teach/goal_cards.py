@@ -9,6 +9,7 @@ from studio.parts import widgets
 from studio.teach import fields
 from tutor_core.scenario.labels import LABELS
 from tutor_core.scenario.schema import ChallengeGuide, ObjectiveGuide, Scenario
+from tutor_core.translation.catalogues import others
 from tutor_core.use_cases.authoring import review
 
 
@@ -16,16 +17,18 @@ class Card(NamedTuple):
     was: str
     text: str
     guide: dict[str, Any]
-    chinese: str = ""
+    glosses: Mapping[str, str] = {}
+    """By language."""
 
 
 def goals(scenario: Scenario, start: Sequence[str], key: str) -> list[Card]:
     found = []
     for was in fields.cards("goal", start, key):
         guide, own = scenario.guide(was), f"{key}/{was}"
-        text, gloss = fields.line("Goal", was if was in start else "", own), scenario.gloss(was, "zh")
+        text = fields.line("Goal", was if was in start else "", own)
+        glosses = {code: scenario.gloss(was, code) or "" for code in others()}
         if text and text != was and not review.guide_fits(text, guide):
-            guide, gloss, own = ObjectiveGuide(by=guide.by), None, f"{own}/new"
+            guide, glosses, own = ObjectiveGuide(by=guide.by), {}, f"{own}/new"
             st.caption("This is another goal now, so the old question, examples and translation are gone.")
         with st.expander(
             "Its question, examples and translation", expanded=was in start and text != was, type="compact"
@@ -35,7 +38,10 @@ def goals(scenario: Scenario, start: Sequence[str], key: str) -> list[Card]:
                 "choice": fields.line(LABELS["choice"], guide.choice, f"{own}/choice") or None,
                 "examples": fields.lines(LABELS["examples"], guide.examples, f"{own}/examples"),
             }
-            chinese = fields.line("In Chinese", gloss, f"{own}/zh")
+            glosses = {
+                code: fields.line(f"In {name}", glosses.get(code), f"{own}/{code}")
+                for code, name in others().items()
+            }
             if not scenario.is_simple:
                 names = [one.name for one in scenario.cast]
                 asker = names.index(guide.by) if guide.by in names else None
@@ -45,7 +51,7 @@ def goals(scenario: Scenario, start: Sequence[str], key: str) -> list[Card]:
                 )
                 typed["when"] = fields.lines("Conditions that meet it", guide.when, f"{own}/when")
         if text or was in start:
-            found.append(Card(was, text, guide.model_dump() | typed, chinese))
+            found.append(Card(was, text, guide.model_dump() | typed, glosses))
     return found
 
 

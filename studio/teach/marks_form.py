@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from studio.parts import literal, session, widgets
+from studio.parts import charts, literal, session, widgets
 from studio.parts.callbacks import callback
+from studio.parts.language import _
 from tutor_core.assessment.report import Report
 from tutor_core.assessment.rubric import NAMES
 from tutor_core.errors import RehearseError
@@ -13,6 +14,7 @@ from tutor_core.language.cefr import BANDS
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark, needs
 from tutor_core.practice.events import Attempt
+from tutor_core.translation import N_
 from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.reports import building, rulings
 from tutor_core.use_cases.workspace import Workspace
@@ -39,11 +41,17 @@ def alerts(workspace: Workspace, learner: Learner, attempt: Attempt, doubtful: b
 def said(remarks: Sequence[Remark]) -> None:
     for remark in remarks:
         if remark.kind == "comment":
-            literal.notice(f"From {remark.by}, {session.day(remark.at)}: {remark.text}")
+            literal.notice(
+                _("From {name}, {day}: {line}", name=remark.by, day=session.day(remark.at), line=remark.text)
+            )
         elif remark.kind in ("level", "score"):
-            what = f"{remark.subject} score" if remark.subject else "level"
-            was = f"It was {remark.was}." if remark.was else "There was none."
-            literal.text(f"The {what} was set to {remark.value} by {remark.by}. {was}", "quiet")
+            what = _(charts.SCORES.get(remark.subject) or N_("Level"))
+            was = _("It was {value}.", value=remark.was) if remark.was else _("There was none.")
+            literal.text(
+                _("{what}: set to {value} by {name}.", what=what, value=remark.value, name=remark.by)
+                + f" {was}",
+                "quiet",
+            )
 
 
 def form(workspace: Workspace, report: Report) -> None:

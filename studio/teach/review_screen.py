@@ -65,6 +65,14 @@ def screen(workspace: Workspace, draft_id: str) -> None:
     with preview, literal.errors_shown():
         _drafters_change(workspace, draft)
         draft_preview.scene(draft.scenario)
+        draft_preview.translations(draft.scenario)
+        if review.can_fill_glosses(workspace, draft) and st.button(
+            "Fill in the missing translations", icon=":material/translate:"
+        ):
+            with st.spinner("Translating…"):
+                review.fill_glosses(workspace, draft)
+            del st.session_state["desk"]
+            st.rerun()
         if foreign_texts(draft.scenario):
             _translate(workspace, draft)
         draft_preview.trial(workspace, draft)

@@ -12,6 +12,7 @@ from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue, skill_name
 from tutor_core.scenario.labels import LABELS
 from tutor_core.scenario.schema import Character, Scenario, Stance
+from tutor_core.translation.catalogues import others
 
 _FIRST = ("title", "setting", "learner_role", "name", "role", "opener")
 
@@ -65,12 +66,7 @@ def everything(start: Scenario, key: str) -> dict[str, Any]:
     challenges = goal_cards.challenges(start, goals, f"{key}/challenges")
     with st.expander("Glossary, translations and targets of your own"):
         glossary = fields.pairs("Glossary", "word = meaning", start.glossary, f"{key}/glossary")
-        others = {
-            text: gloss
-            for text, gloss in start.glosses.get("zh", {}).items()
-            if text not in start.all_objectives
-        }
-        chinese = fields.pairs("Chinese", "English = 中文", others, f"{key}/zh")
+        translations = {code: _translations(start, code, name, key) for code, name in others().items()}
         typed["own_targets"] = _own_targets(start, key)
     with st.expander("Cast"):
         size = st.selectbox("Characters", range(1, 9), len(start.cast) - 1, key=f"{key}/size", width=160)
@@ -85,8 +81,10 @@ def everything(start: Scenario, key: str) -> dict[str, Any]:
     with st.expander("World"):
         typed["world"] = world_form.draw(start.world, key)
     every_goal = [*goals, *(card for _, own in cast for card in own)]
-    translated = fields.as_table(chinese) | {
-        card.text: card.chinese for card in every_goal if card.text and card.chinese
+    glosses = {
+        code: fields.as_table(rows)
+        | {card.text: gloss for card in every_goal if card.text and (gloss := card.glosses[code])}
+        for code, rows in translations.items()
     }
     return typed | {
         "cast": [one | {"objectives": [card.text for card in own]} for one, own in cast],
@@ -97,8 +95,16 @@ def everything(start: Scenario, key: str) -> dict[str, Any]:
         "challenges": [card.text for card in challenges],
         "challenge_guides": {card.text: card.guide for card in challenges if card.guide},
         "glossary": fields.as_table(glossary),
-        "glosses": {code: table for code, table in (start.glosses | {"zh": translated}).items() if table},
+        "glosses": {code: table for code, table in (start.glosses | glosses).items() if table},
     }
+
+
+def _translations(start: Scenario, code: str, name: str, key: str) -> list[str]:
+    """A goal's translation is on its card."""
+    table = {
+        text: gloss for text, gloss in start.glosses.get(code, {}).items() if text not in start.all_objectives
+    }
+    return fields.pairs(name, "English = translation", table, f"{key}/{code}")
 
 
 def _own_targets(start: Scenario, key: str) -> dict[str, list[str]]:

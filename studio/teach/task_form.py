@@ -40,6 +40,12 @@ def rule_fields(start: Rule, key: str) -> dict[str, object]:
             "spoken": st.checkbox("It must be spoken", start.spoken, f"spoken/{key}"),
             "by_ear": st.checkbox("The partner is heard, not read", start.by_ear, f"by_ear/{key}"),
             "unaided": st.checkbox("Help is off", start.unaided, f"unaided/{key}"),
+            "recorded": st.checkbox(
+                "Keep the recordings for me to hear",
+                start.recorded,
+                f"recorded/{key}",
+                help="Learners are told before they speak.",
+            ),
         }
 
 

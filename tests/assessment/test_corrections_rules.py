@@ -108,7 +108,6 @@ def test_explanations_name_the_fix_in_both_languages():
 def test_every_kind_has_whole_sentences():
     for kind in kinds().values():
         assert kind.en.format(old="", new="", next="").endswith(".")
-        assert kind.zh.format(old="", new="", next="").endswith("。")
 
 
 def test_the_catalogues_right_examples_pass():

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from tutor_core.language.skills import SkillId, catalogue
 from tutor_core.language.words import sentences, words
+from tutor_core.translation.catalogues import retold
 
 every_skill = pytest.mark.parametrize("skill", catalogue().values(), ids=catalogue())
 
@@ -35,8 +36,8 @@ def test_names_are_distinct():
 def test_explanation_is_one_plain_sentence_in_each_language(skill):
     assert len(sentences(skill.explanation)) == 1
     assert len(words(skill.explanation)) <= 30
-    assert re.fullmatch(r"[^。]*[\u4e00-\u9fff][^。]*。", skill.explanation_zh)
-    assert not re.search(r"[*_`#\[\]]", skill.name + skill.explanation + skill.explanation_zh)
+    assert re.fullmatch(r"[^。]*[\u4e00-\u9fff][^。]*。", retold(skill.explanation, "zh"))
+    assert not re.search(r"[*_`#\[\]]", skill.name + skill.explanation)
 
 
 @every_skill

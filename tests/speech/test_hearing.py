@@ -8,6 +8,7 @@ import wave
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from tutor_core.speech.repeating import match
 
 from studio.cli import main
 from tests.samples import LONG_LINES
@@ -21,7 +22,6 @@ from tutor_core.settings import load_settings
 from tutor_core.speech import engines, whisper_files
 from tutor_core.speech.audio import RATE, TooLong, samples_of, wav_of
 from tutor_core.speech.hearing import Heard, Recognised, hear, speech_for
-from tutor_core.speech.repeating import match
 from tutor_core.speech.timing import stretches
 
 pytestmark = pytest.mark.needs_models

@@ -1,16 +1,18 @@
 """What was measured in a conversation. Every score and claim in a report rests on this."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
-from tutor_core.assessment.corrections import Checked, Correction, Function, Lesson, check_by_rules
+from tutor_core.assessment.corrections import Checked, Correction, Function, Lesson, Place, check_by_rules
 from tutor_core.language.cefr import Band
 from tutor_core.language.reader.judging import objectives_met
 from tutor_core.language.skills import catalogue
-from tutor_core.language.transcript import LEARNER, NARRATOR, Speech, Turn
+from tutor_core.language.transcript import LEARNER, NARRATOR, Pronunciation, Speech, Turn
 from tutor_core.language.words import is_english, words
 from tutor_core.records import Frozen
 from tutor_core.scenario.schema import Scenario
 
+Mark = TypeVar("Mark", Correction, Place)
 _FEWEST_TIMED = 3
 """In words. The time that "Yes, please" takes says nothing about fluency."""
 
@@ -82,6 +84,16 @@ class Evidence(Frozen):
         return round(60 * sum(one.words for one in self.timed) / seconds) if seconds else None
 
     @property
+    def pronounced(self) -> list[Pronunciation]:
+        return [line.speech.pronunciation for line in self.lines if line.speech and line.speech.pronunciation]
+
+    @property
+    def pronunciation(self) -> float | None:
+        """The spoken lines' mean score. A longer line weighs more."""
+        count = sum(len(one.words) for one in self.pronounced)
+        return round(sum(one.score * len(one.words) for one in self.pronounced) / count, 1) if count else None
+
+    @property
     def own_lines(self) -> list[MarkedLine]:
         """The lines that are wholly the learner's own, for quoting. If there are none, all the lines."""
         own = [words(text) for text in self.own]
@@ -138,13 +150,13 @@ def tick(objectives: Sequence[str], turns: Sequence[Turn]) -> tuple[ObjectiveRes
     return tuple(ObjectiveResult(text=one, met=one in met, line=met.get(one)) for one in objectives)
 
 
-def fairly_heard(corrections: Sequence[Correction], speech: Speech | None) -> tuple[Correction, ...]:
-    """The corrections, without those on words that the recogniser was unsure of.
+def fairly_heard(corrections: Sequence[Mark], speech: Speech | None) -> tuple[Mark, ...]:
+    """The corrections, without those on words that may have been misheard.
 
     Such a word may be the recogniser's mistake, and not the learner's.
     """
-    doubted = {*speech.doubted} if speech else set()
-    return tuple(one for one in corrections if doubted.isdisjoint(words(one.quote)))
+    unsure = speech.unsure if speech else set()
+    return tuple(one for one in corrections if unsure.isdisjoint(words(one.quote)))
 
 
 def mark(
@@ -159,11 +171,18 @@ def mark(
         if turn.by_learner:
             prompt = partner_line(turns, index)
             checked = checks.get(index) or Checked(corrections=check_by_rules(turn.text, prompt, turn.spoken))
-            heard = fairly_heard(checked.corrections, turn.speech)
-            partial = checked.partial or heard != checked.corrections or index not in checks
+            heard, unfixed = (
+                fairly_heard(checked.corrections, turn.speech),
+                fairly_heard(checked.unfixed, turn.speech),
+            )
+            partial = (
+                checked.partial
+                or (heard, unfixed) != (checked.corrections, checked.unfixed)
+                or index not in checks
+            )
             marked.append(
                 MarkedLine(
-                    **dict(checked) | {"corrections": heard, "partial": partial},
+                    **dict(checked) | {"corrections": heard, "unfixed": unfixed, "partial": partial},
                     turn=index,
                     text=turn.text,
                     prompt=prompt,

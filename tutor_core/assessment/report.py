@@ -13,13 +13,14 @@ from tutor_core.assessment.targets import PhraseUse, TargetUse, phrase_uses, tar
 from tutor_core.language.cefr import level_of
 from tutor_core.language.skills import skill_name
 from tutor_core.records import Frozen, Record
+from tutor_core.translation import N_
 
 _GOOD = 75
 _PRAISE = {
-    "grammar": "Your grammar was clear.",
-    "vocabulary": "You used a good range of words.",
-    "fluency": "You gave full answers.",
-    "interaction": "You kept the conversation going.",
+    "grammar": N_("Your grammar was clear."),
+    "vocabulary": N_("You used a good range of words."),
+    "fluency": N_("You gave full answers."),
+    "interaction": N_("You kept the conversation going."),
 }
 
 
@@ -139,8 +140,13 @@ def _went_well(
     """Up to three things that the learner did well, the best first."""
     met = sum(objective.met for objective in evidence.objectives)
     flawless = sorted((one for one in targets if one.right == one.chances > 1), key=lambda one: -one.right)
-    praise = [f"“{skill_name(one.skill)}” was right all {one.right} times." for one in flawless[:1]]
-    praise += [f"You met {met} of {len(evidence.objectives)} goals."] if met else []
+    praise = [
+        N_("“{skill}” was right all {count} times.", skill=skill_name(one.skill), count=one.right)
+        for one in flawless[:1]
+    ]
+    praise += (
+        [N_("You met {count} of {total} goals.", count=met, total=len(evidence.objectives))] if met else []
+    )
     best = sorted(scores, key=lambda dimension: -(dimension.score or 0))
     praise += [_PRAISE[d.name] for d in best if d.name in _PRAISE and (d.score or 0) >= _GOOD]
     return tuple(praise[:3])

@@ -11,8 +11,9 @@ from tutor_core.language.cefr import Band, level_of
 from tutor_core.language.sentence_form import asks
 from tutor_core.language.skills import catalogue
 from tutor_core.language.topics import FUNCTION_WORDS
-from tutor_core.language.words import counted, plain, word_level, words
+from tutor_core.language.words import plain, word_level, words
 from tutor_core.records import Frozen
+from tutor_core.translation import N_, Nn_
 
 Name = Literal["grammar", "vocabulary", "fluency", "interaction", "task"]
 NAMES: tuple[Name, ...] = get_args(Name)
@@ -68,9 +69,14 @@ def dimensions(evidence: Evidence) -> tuple[Dimension, ...]:
     found = [word for line in evidence.own for word in words(line)]
     scale = evidence.scale
     if len(found) < scale.fewest_words or len(evidence.own) < scale.fewest_lines:
-        said = f"{counted(len(found), 'word')} of your own, in {counted(len(evidence.own), 'line')}"
-        note = f"You said {said}. A score needs {scale.fewest_words} words and {scale.fewest_lines} lines."
-        advice = "Answer in whole sentences, in your own words."
+        note = N_(
+            "You said {amount} of your own, in {other_amount}. A score needs {count} words and {total} lines.",
+            amount=_words(len(found)),
+            other_amount=_lines(len(evidence.own)),
+            count=scale.fewest_words,
+            total=scale.fewest_lines,
+        )
+        advice = N_("Answer in whole sentences, in your own words.")
         return (
             *(Dimension(name=name, observation=note, advice=advice) for name in NAMES[:4]),
             _task(evidence),
@@ -99,23 +105,31 @@ def _grammar(evidence: Evidence) -> Dimension:
     slips = [(line, c) for line in evidence.lines for c in line.corrections if c.skill not in WORD_SKILLS]
     rate = 100 * len(slips) / evidence.english_words
     cost = evidence.scale.correction_cost
-    rule = f"Start from 100. At {evidence.level}, lose {cost} for each grammar correction in 100 words."
+    rule = N_(
+        "Start from 100. At {level}, lose {number} for each grammar correction in 100 words.",
+        level=evidence.level,
+        number=cost,
+    )
     part = _part(
         rule,
-        f"{counted(len(slips), 'correction')} in {evidence.english_words} words",
+        N_("{amount} in {total} words", amount=_corrections(len(slips)), total=evidence.english_words),
         1 - cost * rate / 100,
         100,
     )
     if not slips:
         line = max(evidence.own_lines, key=lambda line: len(line.text))
-        advice = "Try longer sentences, and talk about the past or the future too."
+        advice = N_("Try longer sentences, and talk about the past or the future too.")
         return _scored(
-            "grammar", "We found no grammar mistakes. Your longest line was:", line.text, advice, part
+            "grammar", N_("We found no grammar mistakes. Your longest line was:"), line.text, advice, part
         )
     ((commonest, count),) = Counter(correction.skill for _, correction in slips).most_common(1)
     line, skill = next(line for line, c in slips if c.skill == commonest), catalogue()[commonest]
     return _scored(
-        "grammar", f"{skill.name}: {counted(count, 'correction')}, as in:", line.text, skill.explanation, part
+        "grammar",
+        N_("{skill}: {amount}, as in:", skill=skill.name, amount=_corrections(count)),
+        line.text,
+        skill.explanation,
+        part,
     )
 
 
@@ -129,25 +143,41 @@ def _vocabulary(evidence: Evidence, found: Sequence[str]) -> Dimension:
     strong = sorted((w for w in content if floor <= content[w] < 6), key=lambda word: (-content[word], word))
     goal, band = 2 * _LINE_LENGTH[evidence.level], ("A1", "A2", "B1")[floor - 1]
     parts = (
-        _part(f"Use {goal} different topic words.", counted(len(content), "word"), len(content) / goal, 40),
-        _part(f"Use 5 words of level {band} or higher.", counted(len(strong), "word"), len(strong) / 5, 30),
         _part(
-            "Lose 3 for each spelling or word correction in 100 words.",
-            counted(len(slips), "correction"),
+            N_("Use {count} different topic words.", count=goal),
+            _words(len(content)),
+            len(content) / goal,
+            40,
+        ),
+        _part(
+            N_("Use 5 words of level {level} or higher.", level=band),
+            _words(len(strong)),
+            len(strong) / 5,
+            30,
+        ),
+        _part(
+            N_("Lose 3 for each spelling or word correction in 100 words."),
+            _corrections(len(slips)),
             1 - 10 * len(slips) / evidence.english_words,
             30,
         ),
     )
     unused = [one.phrase for one in phrase_uses(evidence) if not one.used]
     advice = (
-        f"Try these next time: {', '.join(unused[:3])}." if unused else "Add details: say which, how and why."
+        N_("Try these next time: {words}.", words=", ".join(unused[:3]))
+        if unused
+        else N_("Add details: say which, how and why.")
     )
     if slips and _weakest(parts) == 2:
         line, slip = slips[0]
-        return _scored("vocabulary", "A word went wrong here:", line.text, slip.explanation, *parts)
+        return _scored("vocabulary", N_("A word went wrong here:"), line.text, slip.explanation, *parts)
     line = max(evidence.own_lines, key=lambda line: len({*words(line.text)} & {*(strong[:5] or content)}))
     return _scored(
-        "vocabulary", f"You used {counted(len(content), 'topic word')}, as in:", line.text, advice, *parts
+        "vocabulary",
+        Nn_("You used {count} topic word, as in:", "You used {count} topic words, as in:", len(content)),
+        line.text,
+        advice,
+        *parts,
     )
 
 
@@ -161,30 +191,33 @@ def _fluency(evidence: Evidence, found: Sequence[str]) -> Dimension:
     for_length = round(0.7 * left)
     parts = (
         _part(
-            f"Say about {goal} words of your own in a line.",
-            f"{length:.0f} words a line",
+            N_("Say about {count} words of your own in a line.", count=goal),
+            N_("{count} words a line", count=round(length)),
             length / goal,
             for_length,
         ),
         _part(
-            f'Join ideas with words like "and", "but" or "because" in {counted(wanted, "line")}.',
-            counted(joined, "line"),
+            N_('Join ideas with words like "and", "but" or "because" in {amount}.', amount=_lines(wanted)),
+            _lines(joined),
             joined / wanted,
             left - for_length,
         ),
         *timed,
     )
     advice = (
-        "Add one more detail to each answer.",
-        'Join two ideas with "and", "but" or "because".',
-        "Listen to a line and repeat it, a little faster each time.",
-        "Think of the whole sentence first. Then say it without stopping.",
-        'When you need time, keep talking: "Well, let me think …".',
+        N_("Add one more detail to each answer."),
+        N_('Join two ideas with "and", "but" or "because".'),
+        N_("Listen to a line and repeat it, a little faster each time."),
+        N_("Think of the whole sentence first. Then say it without stopping."),
+        N_('When you need time, keep talking: "Well, let me think …".'),
     )
     longest = max(evidence.own_lines, key=lambda line: len(line.text)).text
-    observation = f"Your lines had about {length:.0f} words of your own. The longest was:"
+    observation = N_("Your lines had about {count} words of your own. The longest was:", count=round(length))
     if timed:
-        observation = f"You spoke at {timed[0].found}, with {timed[1].found}. {observation}"
+        pace = N_(
+            "You spoke at {amount}, with {other_amount}.", amount=timed[0].found, other_amount=timed[1].found
+        )
+        observation = f"{pace} {observation}"
     return _scored("fluency", observation, longest, _advise(parts, advice), *parts)
 
 
@@ -201,16 +234,23 @@ def _timing(evidence: Evidence) -> tuple[Part, ...]:
     pace, run = _WORDS_A_MINUTE[evidence.level], _WORDS_A_RUN[evidence.level]
     mean = sum(pauses) / max(len(pauses), 1)
     return (
-        _part(f"Speak at {pace} words a minute or more.", f"{rate} words a minute", rate / pace, 3 * sixth),
         _part(
-            f"Say {run} words or more for each pause.",
-            f"{counted(len(pauses), 'pause')} in {count} words",
+            N_("Speak at {count} words a minute or more.", count=pace),
+            N_("{count} words a minute", count=rate),
+            rate / pace,
+            3 * sixth,
+        ),
+        _part(
+            N_("Say {count} words or more for each pause.", count=run),
+            Nn_(
+                "{count} pause in {total} words", "{count} pauses in {total} words", len(pauses), total=count
+            ),
             count / len(pauses) / run if pauses else 1,
             2 * sixth,
         ),
         _part(
-            f"Keep your pauses to about {_EASY_PAUSE} seconds.",
-            f"{mean:.1f} seconds a pause" if pauses else "no pauses",
+            N_("Keep your pauses to about {number} seconds.", number=_EASY_PAUSE),
+            N_("{number} seconds a pause", number=f"{mean:.1f}") if pauses else N_("no pauses"),
             (_LONG_PAUSE - mean) / (_LONG_PAUSE - _EASY_PAUSE),
             sixth,
         ),
@@ -227,31 +267,36 @@ def _interaction(evidence: Evidence) -> Dimension:
     blunt = [line for line in lines if line.tone == "blunt"]
     parts = (
         _part(
-            "Reply in English and stay in the scene.",
-            f"{len(replies)} of {len(lines)} lines",
+            N_("Reply in English and stay in the scene."),
+            N_("{count} of {total} lines", count=len(replies), total=len(lines)),
             len(replies) / len(lines),
             50,
         ),
-        _part("Ask a question of your own.", counted(len(questions), "question"), len(questions), 20),
         _part(
-            "Be polite in 2 lines. A blunt or rude line cancels one.",
-            f"{len(polite)} polite, {len(blunt)} blunt",
+            N_("Ask a question of your own."),
+            Nn_("{count} question", "{count} questions", len(questions)),
+            len(questions),
+            20,
+        ),
+        _part(
+            N_("Be polite in 2 lines. A blunt or rude line cancels one."),
+            N_("{count} polite, {number} blunt", count=len(polite), number=len(blunt)),
             (len(polite) - len(blunt)) / 2,
             30,
         ),
     )
     advice = (
-        'Answer each question in English. If you are stuck, ask "Could you say that again?"',
-        "Ask your partner a question too.",
-        'Soften what you ask: "Could you …, please?" or "I\'d like …".',
+        N_('Answer each question in English. If you are stuck, ask "Could you say that again?"'),
+        N_("Ask your partner a question too."),
+        N_('Soften what you ask: "Could you …, please?" or "I\'d like …".'),
     )
     shown = next(
         (observation, found[0].text)
         for observation, found in (
-            ("This could sound rude:", blunt),
-            ("You were polite here:", polite),
-            ("You asked a question here:", questions),
-            ("You answered, but did not ask or say anything polite, as in:", evidence.own_lines),
+            (N_("This could sound rude:"), blunt),
+            (N_("You were polite here:"), polite),
+            (N_("You asked a question here:"), questions),
+            (N_("You answered, but did not ask or say anything polite, as in:"), evidence.own_lines),
         )
         if found
     )
@@ -262,16 +307,36 @@ def _task(evidence: Evidence) -> Dimension:
     objectives = evidence.objectives
     if not objectives or not evidence.lines:
         return Dimension(
-            name="task", observation="There was nothing to score.", advice="Play a scene to its end."
+            name="task", observation=N_("There was nothing to score."), advice=N_("Play a scene to its end.")
         )
     met = [objective for objective in objectives if objective.met]
-    found = f"{len(met)} of {counted(len(objectives), 'goal')}"
-    part = _part("Each goal is worth the same.", found, len(met) / len(objectives), 100)
+    found = Nn_("{number} of {count} goal", "{number} of {count} goals", len(objectives), number=len(met))
+    part = _part(N_("Each goal is worth the same."), found, len(met) / len(objectives), 100)
     missed = next((objective.text for objective in objectives if not objective.met), None)
-    advice = f"Reach this goal too: {missed}." if missed else "Try a harder scene."
+    advice = N_("Reach this goal too: {goal}.", goal=missed) if missed else N_("Try a harder scene.")
     if not met:
-        return _scored("task", f"You met {found}. You ended with:", evidence.lines[-1].text, advice, part)
-    return _scored("task", f"You met {found}, for example with:", met[-1].line, advice, part)
+        return _scored(
+            "task",
+            N_("You met {amount}. You ended with:", amount=found),
+            evidence.lines[-1].text,
+            advice,
+            part,
+        )
+    return _scored(
+        "task", N_("You met {amount}, for example with:", amount=found), met[-1].line, advice, part
+    )
+
+
+def _words(count: int) -> str:
+    return Nn_("{count} word", "{count} words", count)
+
+
+def _lines(count: int) -> str:
+    return Nn_("{count} line", "{count} lines", count)
+
+
+def _corrections(count: int) -> str:
+    return Nn_("{count} correction", "{count} corrections", count)
 
 
 def _part(rule: str, found: str, share: float, out_of: int) -> Part:
@@ -286,7 +351,7 @@ def _scored(name: Name, observation: str, quote: str | None, advice: str, *parts
 def _waiting(name: Name) -> Dimension:
     """A dimension with no score, because some lines are not checked yet."""
     return Dimension(
-        name=name, observation="Some lines are not checked yet.", advice="Finish the check first."
+        name=name, observation=N_("Some lines are not checked yet."), advice=N_("Finish the check first.")
     )
 
 
@@ -297,4 +362,4 @@ def _weakest(parts: Sequence[Part]) -> int:
 
 def _advise(parts: Sequence[Part], advice: Sequence[str]) -> str:
     full = all(part.points == part.out_of for part in parts)
-    return "Keep this up in a harder scene." if full else advice[_weakest(parts)]
+    return N_("Keep this up in a harder scene.") if full else advice[_weakest(parts)]

@@ -11,6 +11,7 @@ from tutor_core.language.words import plain, words
 from tutor_core.practice.events import Line
 from tutor_core.practice.scene import Scene
 from tutor_core.records import Frozen
+from tutor_core.translation import N_
 
 _REASON = re.compile(
     r"\b(?:because|therefore|that's why|that is why|(?:which|that|this) means|so that|as a result|given)\b"
@@ -55,19 +56,19 @@ def _gathering(scene: Scene, own: Sequence[Line]) -> SceneSkill:
         or any(one.beat and one.beat.response == "answer" for one in _replies(scene, line))
     ]
     parts = [
-        _counted("15 for each question, up to two", questions, 15, 2),
-        _counted("20 for each that drew an answer, up to two", useful, 20, 2),
+        _counted(N_("15 for each question, up to two"), questions, 15, 2),
+        _counted(N_("20 for each that drew an answer, up to two"), useful, 20, 2),
     ]
     if hidden := {
         rule.reveal for rule in scene.scenario.world.rules if rule.reveal and rule.by != scene.seat
     }:
-        parts.append(_share("Secrets found out", len(hidden & scene.told.keys()), len(hidden), 30))
+        parts.append(_share(N_("Secrets found out"), len(hidden & scene.told.keys()), len(hidden), 30))
     return _scored(
-        "Information gathering",
+        N_("Information gathering"),
         [*telling, *useful, *questions],
         parts,
-        "You tried to find out more.",
-        "You asked no question in your own words.",
+        N_("You tried to find out more."),
+        N_("You asked no question in your own words."),
     )
 
 
@@ -79,15 +80,15 @@ def _reasoning(scene: Scene, own: Sequence[Line]) -> SceneSkill:
         if re.search(r"\d", line.text) or _shares_topic_word(line, scene.prompt_for(line))
     ]
     parts = [
-        _counted("20 for each line with a reason, up to three", reasons, 20, 3),
-        _counted("20 for each that uses a figure or what was just said, up to two", grounded, 20, 2),
+        _counted(N_("20 for each line with a reason, up to three"), reasons, 20, 3),
+        _counted(N_("20 for each that uses a figure or what was just said, up to two"), grounded, 20, 2),
     ]
     return _scored(
-        "Reasoning",
+        N_("Reasoning"),
         [*grounded, *reasons],
         parts,
-        "You gave a reason.",
-        "We found no line that gives a reason, with a word such as because or so.",
+        N_("You gave a reason."),
+        N_("We found no line that gives a reason, with a word such as because or so."),
     )
 
 
@@ -102,23 +103,23 @@ def _persuasion(scene: Scene, own: Sequence[Line]) -> SceneSkill:
     argued = [line for line in tries if _REASON.search(plain(line.text))]
     won = [line for line in own if "accept" in moves[line.id]]
     parts = [
-        _counted("20 for making a proposal", tries, 20, 1),
-        _counted("20 for backing one with a reason", argued, 20, 1),
-        _counted("30 for one that was accepted", won, 30, 1),
+        _counted(N_("20 for making a proposal"), tries, 20, 1),
+        _counted(N_("20 for backing one with a reason"), argued, 20, 1),
+        _counted(N_("30 for one that was accepted"), won, 30, 1),
     ]
     if scene.ended and scene.ended.ending:
         outcome = scene.scenario.world.endings[scene.ended.ending].outcome
         parts.append(
             Part(
-                rule="30 for a good ending, 15 for a mixed one",
+                rule=N_("30 for a good ending, 15 for a mixed one"),
                 found=outcome,
                 points=_OUTCOME[outcome],
                 out_of=30,
             )
         )
-    said = "You won someone over." if won else "You made a proposal."
+    said = N_("You won someone over.") if won else N_("You made a proposal.")
     return _scored(
-        "Persuasion", [*won, *argued, *tries], parts, said, "You made no proposal in your own words."
+        N_("Persuasion"), [*won, *argued, *tries], parts, said, N_("You made no proposal in your own words.")
     )
 
 
@@ -140,23 +141,23 @@ def _adaptability(scene: Scene, own: Sequence[Line]) -> SceneSkill:
                 adapted.append(line)
     parts = [
         _share(
-            "Refusals, problems and news that your next line took up or acted on",
+            N_("Refusals, problems and news that your next line took up or acted on"),
             len(adapted),
             len(tested),
             100,
         )
     ]
     said = (
-        "When things changed, you responded."
+        N_("When things changed, you responded.")
         if adapted
-        else "Things changed, and your next line went on as before."
+        else N_("Things changed, and your next line went on as before.")
     )
     return _scored(
-        "Adaptability",
+        N_("Adaptability"),
         [*adapted, *tested],
         parts,
         said,
-        "No line of your own followed a refusal, a problem or news.",
+        N_("No line of your own followed a refusal, a problem or news."),
     )
 
 
@@ -175,7 +176,12 @@ def _counted(rule: str, lines: Sequence[Line], each: int, most: int) -> Part:
 
 
 def _share(rule: str, some: int, of: int, points: int) -> Part:
-    return Part(rule=rule, found=f"{some} of {of}", points=round(points * some / max(of, 1)), out_of=points)
+    return Part(
+        rule=rule,
+        found=N_("{count} of {total}", count=some, total=of),
+        points=round(points * some / max(of, 1)),
+        out_of=points,
+    )
 
 
 def _scored(name: str, evidence: Sequence[Line], parts: Sequence[Part], seen: str, unseen: str) -> SceneSkill:

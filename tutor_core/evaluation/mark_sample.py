@@ -13,14 +13,14 @@ def main() -> None:
     """Assesses every sample attempt in a temporary store, and rewrites the sample's reports file."""
     lines = []
     with Workspace(load_settings()) as home, home.with_temporary_store() as workspace:
-        for number, person in enumerate(sample.people()):
-            for talk in person.talks:
+        for number, talks in enumerate([*(person.talks for person in sample.people()), [sample.tour()]]):
+            for talk in talks:
                 workspace.store.put(
                     attempt := talk.attempt(f"sample-{number}", datetime(2026, 1, 5, tzinfo=UTC))
                 )
                 building.finish(workspace, attempt)
                 lines.append(building.report_on(workspace, attempt).model_dump_json(exclude={"id", "owner"}))
-            print(f"Marked {person.name}.", flush=True)
+            print(f"Marked {len(lines)} talks.", flush=True)
     write_atomically(sample.REPORTS, "".join(f"{line}\n" for line in lines))
 
 

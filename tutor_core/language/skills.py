@@ -20,7 +20,6 @@ class Skill(Frozen):
     name: str
     level: Band
     explanation: str
-    explanation_zh: str
     examples: tuple[Example, ...]
     situation: str = ""
     """What a scene must make the learner do to need the skill. Empty if no scene can draw it out."""

@@ -1,11 +1,39 @@
 """A conversation as plain turns, whether it was played here or brought in a file."""
 
 from tutor_core.errors import RehearseError
+from tutor_core.language.words import words
 from tutor_core.records import Frozen
+from tutor_core.translation import N_
 
 LEARNER = "learner"
 NARRATOR = "narrator"
 MAX_LINE = 2000
+CLEAR = 7.5
+"""A word that scores less is marked. The raters' own scale has most of a word's sounds right from 7 up."""
+
+
+class WordScore(Frozen):
+    word: str
+    """As it is written in the line."""
+    score: float | None
+    """From 0 to 10. A number has none."""
+
+    @property
+    def is_unclear(self) -> bool:
+        return self.score is not None and self.score < CLEAR
+
+
+class Pronunciation(Frozen):
+    """How easy a spoken line was to understand, from 0 to 10."""
+
+    score: float
+    words: tuple[WordScore, ...]
+
+    @property
+    def unclear(self) -> list[str]:
+        """Its unclear words in plain form, the least clear first."""
+        low = sorted((one for one in self.words if one.is_unclear), key=lambda one: one.score or 0)
+        return [*dict.fromkeys(word for one in low for word in words(one.word))]
 
 
 class Speech(Frozen):
@@ -17,6 +45,14 @@ class Speech(Frozen):
     pauses: tuple[float, ...] = ()
     doubted: tuple[str, ...] = ()
     """Words that were hard to recognise."""
+    pronunciation: Pronunciation | None = None
+    recording: str | None = None
+    """The id of its sound, which may be kept or not."""
+
+    @property
+    def unsure(self) -> set[str]:
+        """The words that may not be what was said: the recogniser doubted them, or the sound does not fit them."""
+        return {*self.doubted, *(self.pronunciation.unclear if self.pronunciation else ())}
 
 
 class Turn(Frozen):
@@ -35,5 +71,9 @@ class Turn(Frozen):
 def refuse_long(text: str) -> None:
     if len(text) > MAX_LINE:
         raise RehearseError(
-            f"A line can have {MAX_LINE:,} characters; this one has {len(text):,}. Shorten it."
+            N_(
+                "A line can have {total} characters; this one has {count}. Shorten it.",
+                total=f"{MAX_LINE:,}",
+                count=f"{len(text):,}",
+            )
         )

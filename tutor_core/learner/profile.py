@@ -13,6 +13,7 @@ from tutor_core.learner.level import standings
 from tutor_core.learner.results import Result
 from tutor_core.learner.weak_points import WeakPoint, weak_points
 from tutor_core.records import Frozen, Record, now
+from tutor_core.translation import N_
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
@@ -43,7 +44,10 @@ class Learner(Record):
     student_id: str = Field("", max_length=100)
     """The school's own, from the roster."""
     stated_level: Band | None = None
+    language: str | None = None
+    """That of their pages. With none, it is their browser's."""
     first_language: str | None = None
+    """Briefs and corrections are also shown in it."""
     interests: str = Field("", max_length=200)
     """In their own words. The drafter is told them."""
     coach_notes: Literal["report", "panel"] = "report"
@@ -121,7 +125,12 @@ def labels(learners: Sequence[Learner]) -> dict[str, str]:
 
 
 def _summary(result: Result) -> str:
-    text = f"“{result.title}”: {result.goals_met} of {result.goals} goals met."
+    text = N_(
+        "“{title}”: {count} of {total} goals met.",
+        title=result.title,
+        count=result.goals_met,
+        total=result.goals,
+    )
     for skill, _ in Counter(result.errors).most_common(1):
-        text += f" Most corrections were about “{catalogue()[skill].name}”."
+        text += " " + N_("Most corrections were about “{skill}”.", skill=catalogue()[skill].name)
     return text

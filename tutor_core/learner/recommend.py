@@ -7,6 +7,7 @@ from tutor_core.language.cefr import level_of
 from tutor_core.language.skills import catalogue
 from tutor_core.learner.profile import Profile
 from tutor_core.scenario.schema import Scenario
+from tutor_core.translation import N_
 
 PLACEMENT = "placement_chat"
 
@@ -32,10 +33,14 @@ def recommend(profile: Profile, library: Sequence[Scenario], count: int = 3) -> 
 
     def why(scenario: Scenario) -> str:
         if skill := next((skill for skill in weak if skill in scenario.targets), None):
-            return f"It practises “{catalogue()[skill].name}”, one of your weak points."
+            return N_("It practises “{skill}”, one of your weak points.", skill=catalogue()[skill].name)
         if (played := profile.scenarios.get(scenario.id)) and played.best.goals_met < played.best.goals:
-            return f"Your best is {played.best.goals_met} of {played.best.goals} goals."
-        return f"It is {'at' if scenario.level == band else 'near'} your level, {band}."
+            return N_(
+                "Your best is {count} of {total} goals.", count=played.best.goals_met, total=played.best.goals
+            )
+        if scenario.level == band:
+            return N_("It is at your level, {level}.", level=band)
+        return N_("It is near your level, {level}.", level=band)
 
     ranked = sorted((scenario for scenario in library if scenario.id != PLACEMENT), key=fit, reverse=True)
     return [Pick(scenario, why(scenario)) for scenario in ranked[:count]]

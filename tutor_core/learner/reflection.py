@@ -6,11 +6,12 @@ from typing import ClassVar
 from pydantic import Field
 
 from tutor_core.records import Record, now
+from tutor_core.translation import N_
 
 QUESTIONS = (
-    "What was your plan, and when did you change it?",
-    "What did you find out that mattered most?",
-    "What will you do differently next time?",
+    N_("What was your plan, and when did you change it?"),
+    N_("What did you find out that mattered most?"),
+    N_("What will you do differently next time?"),
 )
 
 

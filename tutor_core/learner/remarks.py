@@ -13,6 +13,7 @@ from tutor_core.assessment.report import Report, rescored
 from tutor_core.language.cefr import Band, level_of
 from tutor_core.language.skills import catalogue
 from tutor_core.records import Record, now
+from tutor_core.translation.catalogues import retold
 
 Kind = Literal[
     "dispute", "strike", "uphold", "add", "level", "score", "comment", "tick", "untick", "worry", "seen"
@@ -85,7 +86,7 @@ def with_additions(report: Report, remarks: Sequence[Remark]) -> Report:
             fix=remark.value,
             skill=remark.was,
             explanation=skill.explanation,
-            explanation_zh=skill.explanation_zh,
+            explanation_zh=retold(skill.explanation, "zh"),
         )
         others = [one for one in line.corrections if one.end <= start or end <= one.start]
         lines[turn] = line.model_copy(

@@ -43,6 +43,7 @@ class Result(Record):
     spoken: bool = False
     """Whether most of its lines were spoken."""
     speech_rate: int | None = None
+    pronunciation: float | None = None
     doubtful: bool = False
     expired: bool = False
 
@@ -94,5 +95,6 @@ def result_of(report: Report) -> Result:
         marker=mode([line.marker for line in evidence.lines if line.marker] or [""]),
         spoken=2 * sum(line.spoken for line in evidence.lines) > len(evidence.lines),
         speech_rate=evidence.speech_rate,
+        pronunciation=evidence.pronunciation,
         doubtful=found.doubtful,
     )

@@ -22,7 +22,7 @@ from tutor_core.settings import Role
 T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)
 NO_CHAT_MODEL = (
-    "This needs a chat model. Unset REHEARSE_MODEL to use the local one, or set it to a model's name."
+    "This needs a chat model. Choose one in Settings, or unset REHEARSE_MODEL to use the local one."
 )
 
 _PROBE = 8

@@ -17,8 +17,9 @@ from tutor_core.llm import model_files
 from tutor_core.llm.failures import ModelSetupError
 from tutor_core.llm.slots import SLOTS
 from tutor_core.records import Frozen
+from tutor_core.translation import N_
 
-_STARTING = "Starting the language model"
+_STARTING = N_("Starting the language model")
 
 
 class Progress(Frozen):
@@ -39,6 +40,7 @@ class LocalModel:
         self._starting: threading.Thread | None = None
         self._child: subprocess.Popen[str] | None = None
         self._url = ""
+        self._wanted = False
 
     @property
     def progress(self) -> Progress | None:
@@ -51,6 +53,7 @@ class LocalModel:
         It also retries after a failure, and restarts a server that died.
         """
         with self._lock:
+            self._wanted = True
             if not self._serving() and not (self._starting and self._starting.is_alive()):
                 self._progress, self._url = Progress(), ""
                 self._starting = threading.Thread(target=self._prepare, daemon=True)
@@ -66,9 +69,12 @@ class LocalModel:
         return self._url
 
     def close(self) -> None:
-        if self._child:
-            self._child.kill()
-            self._child.communicate()
+        """Stops the server, or its download."""
+        self._wanted = False
+        if child := self._child:
+            self._child = None
+            child.kill()
+            child.communicate()
 
     def _serving(self) -> bool:
         return bool(self._url and self._child and self._child.poll() is None)
@@ -85,6 +91,8 @@ class LocalModel:
             self._progress = Progress(error=f"Could not prepare the local model: {error!r}. {advice}")
 
     def _report(self, step: str, done: int, total: int) -> None:
+        if not self._wanted:
+            raise RehearseError("The download was stopped.")
         self._progress = Progress(step=step, done=done, total=total)
 
     def _launch(self, path: Path) -> str:

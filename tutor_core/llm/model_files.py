@@ -11,9 +11,10 @@ from filelock import FileLock
 from tutor_core.downloads import HUB_FAILURES, DownloadFailed, fetch, hub_access, model_folder
 from tutor_core.errors import RehearseError
 from tutor_core.llm.convert import CONVERTIBLE, convert
+from tutor_core.translation import N_
 
 OnBytes = Callable[[str, int, int], None]
-DOWNLOADING = "Downloading the language model"
+DOWNLOADING = N_("Downloading the language model")
 CONVERTED = "model-q4_0.gguf"
 _ON_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:/(?P<file>(?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?")
 _FORMS = "Set REHEARSE_LOCAL_MODEL to a .gguf file, a folder with one, or owner/repo/file.gguf on the hub."
@@ -68,7 +69,7 @@ def _build(repo: str, on_step: OnBytes) -> Path:
         if not target.exists():
             for name in family.files:
                 fetch(repo, name, partial(on_step, DOWNLOADING))
-            convert(family, folder, target, partial(on_step, "Making the language model smaller"))
+            convert(family, folder, target, partial(on_step, N_("Making the language model smaller")))
             for shard in family.shards:
                 (folder / shard).unlink()
     return target

@@ -10,6 +10,7 @@ from tutor_core.errors import RehearseError
 from tutor_core.llm.endpoint import Endpoint, is_loopback
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.presets import LOCAL_PRESET, PRESETS, preset_for
+from tutor_core.llm.provider import Provider
 from tutor_core.llm.slots import Slots
 from tutor_core.settings import LOCAL, NO_MODEL, ModelEntry, Role, RoleEntry, Settings, Stage, Tier, secret
 
@@ -23,6 +24,7 @@ STAGES: dict[Role, Stage] = {
 _TEMPERATURE: dict[Role, float] = {"actor": 0.4, "coach": 0.0, "assessor": 0.0, "drafter": 0.5, "reader": 0.0}
 _DEADLINE: dict[Role, float] = {"actor": 20, "coach": 30, "assessor": 90, "drafter": 90, "reader": 10}
 _LOCAL_PATIENCE = 4
+_CHOSEN = "chosen in Settings"
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ class Route:
         return defaults | self.entry.model_dump(include={"temperature", "top_p"}, exclude_none=True)
 
 
-def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
-    """Chooses the models for every role, from the settings and rehearse.toml."""
+def plan_routes(settings: Settings, local: LocalModel, provider: Provider | None = None) -> dict[Role, Route]:
+    """Chooses the models for every role, from the settings and rehearse.toml. A provider replaces the default."""
     file = settings.models_file()
     # Roles that name the same model share its endpoint, and so its queue.
     is_local = settings.model == LOCAL
@@ -84,6 +86,12 @@ def plan_routes(settings: Settings, local: LocalModel) -> dict[Role, Route]:
         if name == settings.model and settings.tier:
             entry = entry.model_copy(update={"tier": settings.tier})
         known[name] = _remote(entry, key, entry.api_key_env or "api_key_env")
+
+    if provider:
+        prices = settings.model_dump(include={"input_price", "output_price"})
+        entry = ModelEntry(model=provider.model, base_url=provider.address, **prices)
+        known[_CHOSEN] = _remote(entry, provider.key or None, "the key in Settings")
+        settings = settings.model_copy(update={"model": _CHOSEN})
 
     def named(name: str) -> Model | None:
         if name not in known:

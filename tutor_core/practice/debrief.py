@@ -13,6 +13,8 @@ class Moment(Frozen):
     lines: tuple[Line, ...]
     """One of the learner's lines, and what they heard before their next."""
     decisions: tuple[str, ...]
+    refused: bool
+    """Whether a character said no to them."""
     state: dict[str, Value]
     """The public variables after it."""
 
@@ -52,6 +54,7 @@ def debrief(attempt: Attempt) -> Debrief:
                     for name in scene.actions.get(lines[0].id, ())
                     if lines[0].by_learner
                 ),
+                refused=lines[0].by_learner and any(line.move == "refuse" for line in lines),
                 state={name: state[name] for name, variable in world.state.items() if variable.label},
             )
         )

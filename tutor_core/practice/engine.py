@@ -29,6 +29,7 @@ from tutor_core.practice.events import (
 from tutor_core.practice.reply_buffer import Show, show_nothing
 from tutor_core.practice.scene import all_lines, replay
 from tutor_core.practice.stock_lines import SAID_IN_PRIVATE, care, stand_in
+from tutor_core.translation import N_
 
 MAX_UNANSWERED = 3
 # Planning uses the CPU, so plan one turn at a time: the first can then reach the model sooner.
@@ -44,14 +45,14 @@ def with_line(
     refuse_long(text)
     scene = replay(attempt)
     if scene.ended or scene.turns_left <= 0:
-        raise RehearseError("This conversation is over.")
+        raise RehearseError(N_("This conversation is over."))
     if scene.paused:
-        raise RehearseError("Your teacher has paused this conversation.")
+        raise RehearseError(N_("Your teacher has paused this conversation."))
     if len(scene.unanswered) >= MAX_UNANSWERED:
-        raise RehearseError("Please wait for a reply before you send more.")
+        raise RehearseError(N_("Please wait for a reply before you send more."))
     line = speakers.addressed_line(scene, text, to)
     if not line.text:
-        raise RehearseError("Write something first.")
+        raise RehearseError(N_("Write something first."))
     return attempt.then(line.model_copy(update={"speech": speech, "pressed": pressed}))
 
 
@@ -59,9 +60,9 @@ def with_action(attempt: Attempt, name: str, amount: float | None = None) -> Att
     """Adds the line of an action chosen from the list, with its reading, so no reader is needed."""
     scene = replay(attempt)
     if not (action := scene.available_actions.get(name)):
-        raise RehearseError("You cannot do that now.")
+        raise RehearseError(N_("You cannot do that now."))
     if action.sets and (amount is None or not scene.scenario.world.state[action.sets].allows(amount)):
-        raise RehearseError("That amount is not possible here.")
+        raise RehearseError(N_("That amount is not possible here."))
     deed = Deed(action=name, amount=amount if action.sets else None)
     said = with_line(attempt, scene.line_of(deed), to=action.private_to or "", pressed=name)
     return said.then(Read(line=said.events[-1].id, reading=Reading(actions=(deed,))))

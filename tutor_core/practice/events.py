@@ -28,7 +28,7 @@ Response = Literal[
 ]
 Aim = Literal["objective", "challenge", "draw_out", "wrap_up", "leave", "close", "listen"]
 Slip = Literal["unlisted_amounts", "above_level"]
-Tool = Literal["idea", "starter", "model_line", "simpler", "word", "check", "teacher"]
+Tool = Literal["idea", "starter", "model_line", "simpler", "word", "check", "translation", "teacher"]
 ROOM = "room-"
 """An attempt that classmates share is owned by none of them, but by this and its id."""
 
@@ -214,6 +214,8 @@ class Attempt(Record):
     unaided: bool = False
     by_ear: bool = False
     """The partner's words are hidden, as an assignment asks."""
+    recorded: bool = False
+    """Its recordings are kept for the teacher, as an assignment asks. Its page says so from the start."""
     events: tuple[Event, ...]
     seat: str = Field(LEARNER, exclude=True)
     """Whose copy this is. It is not stored."""

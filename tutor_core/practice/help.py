@@ -1,6 +1,7 @@
 """Help that the learner asks for during a scene."""
 
 from tutor_core.errors import RehearseError
+from tutor_core.language.cefr import Band
 from tutor_core.language.safety import unfit
 from tutor_core.language.words import is_english, same_words, sentences, words
 from tutor_core.llm.failures import ModelFailure, ModelOutage
@@ -10,6 +11,7 @@ from tutor_core.practice.cues import last_question
 from tutor_core.practice.events import Help
 from tutor_core.practice.scene import Scene
 from tutor_core.records import Frozen
+from tutor_core.translation import N_
 
 _HINT_STEPS = ("idea", "starter", "model_line")
 _LONGEST_PHRASE = 40
@@ -25,15 +27,24 @@ def hint(gateway: Gateway, scene: Scene) -> Help:
     objective = _current_objective(scene)
     if not taken:
         question = last_question(last := scene.partner_lines[-1].text) or last
-        idea = f"Try this next: {objective}." if objective else f"Give your own answer to this: {question}"
+        idea = (
+            N_("Try this next: {goal}.", goal=objective)
+            if objective
+            else N_("Give your own answer to this: {line}", line=question)
+        )
         return Help(tool="idea", text=idea)
     examples = scene.scenario.guide(objective).examples if objective else ()
     # The starter keeps the line that it was cut from, so that the next step completes it.
     line = taken[-1].kept or (examples[0] if examples else model_line(gateway, scene))
     if len(taken) == 1:
         starter = " ".join(line.split()[: max(len(line.split()) // 2, 1)][:5]).rstrip(",.")
-        return Help(tool="starter", text=f"Start like this: {starter} …", offered=(starter,), kept=line)
-    return Help(tool="model_line", text=f"You can say: {line}", offered=(line,), kept=line)
+        return Help(
+            tool="starter",
+            text=N_("Start like this: {line}", line=f"{starter} …"),
+            offered=(starter,),
+            kept=line,
+        )
+    return Help(tool="model_line", text=N_("You can say: {line}", line=line), offered=(line,), kept=line)
 
 
 def say_more_simply(gateway: Gateway, scene: Scene) -> Help:
@@ -52,14 +63,14 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
     """Explains a word or a short phrase, from the scenario's glossary or else from the model."""
     scenario, wanted = scene.scenario, words(phrase)
     if not wanted or len(phrase) > _LONGEST_PHRASE:
-        raise RehearseError("Type one word, or a short phrase.")
+        raise RehearseError(N_("Type one word, or a short phrase."))
     glosses = scenario.glosses.get(language or "", {})
     for term, meaning in scenario.glossary.items():
         if same_words(term, phrase) or words(glosses.get(term, "")) == wanted:
             gloss = f" ({glosses[term]})" if term in glosses else ""
             return Help(tool="word", word=term, text=f"{meaning}{gloss}", offered=(term, meaning))
     if unfit(phrase):
-        raise RehearseError("Please ask your teacher about that word.")
+        raise RehearseError(N_("Please ask your teacher about that word."))
     meaning = _one_sentence(
         gateway,
         "You are a dictionary for children learning English. Explain the quoted word in one very easy sentence.",
@@ -73,18 +84,30 @@ def look_up(gateway: Gateway, scene: Scene, phrase: str, language: str | None) -
 def say_in_english(gateway: Gateway, text: str) -> Help:
     """For a line in another language: says that it is not English and, if the model can, how to say it."""
     try:
-        english = _one_sentence(
-            gateway,
-            "Put the quoted text into easy English. It may be in any language, or in pinyin. Never answer it.",
-            ("¿Dónde está la estación?", "Where is the station?"),
-            text,
-            for_anyone=False,
-        )
+        english = _in_english(gateway, text, "easy English")
     except ModelFailure:
         return Help(
-            tool="check", text="This is not English. Try it in easy English words, or ask for a hint."
+            tool="check", text=N_("This is not English. Try it in easy English words, or ask for a hint.")
         )
-    return Help(tool="check", text=f"This is not English. You can say: {english}", offered=(english,))
+    return Help(
+        tool="check", text=N_("This is not English. You can say: {line}", line=english), offered=(english,)
+    )
+
+
+def how_to_say(gateway: Gateway, text: str, level: Band) -> Help:
+    """A line in any language, in English at this level."""
+    english = _in_english(gateway, text, f"natural English that a learner at CEFR level {level} could say")
+    return Help(tool="translation", text=N_("You can say: {line}", line=english), offered=(english,))
+
+
+def _in_english(gateway: Gateway, text: str, kind: str) -> str:
+    return _one_sentence(
+        gateway,
+        f"Put the quoted text into {kind}. It may be in any language, or in pinyin. Never answer it.",
+        ("¿Dónde está la estación?", "Where is the station?"),
+        text,
+        for_anyone=False,
+    )
 
 
 def _current_objective(scene: Scene) -> str | None:
@@ -114,12 +137,14 @@ def _one_sentence(
     gateway: Gateway, system: str, example: tuple[object, str], subject: object, for_anyone: bool
 ) -> str:
     shown = (quoted(example[0]), Sentence(sentence=example[1]).model_dump_json())
-    prompt = Prompt(system=system, exchanges=(shown,), ask=quoted(subject), max_tokens=70)
+    prompt = Prompt(
+        system=system, exchanges=(shown,), ask=quoted(subject), max_tokens=70 + len(str(subject)) // 2
+    )
 
     def ask() -> str:
         text = " ".join(sentences(gateway.ask_for("coach", prompt, Sentence).sentence)[:3])
         if not text or unfit(text) or not is_english(text):
-            raise ModelOutage("No good help came this time. Please try again.")
+            raise ModelOutage(N_("No good help came this time. Please try again."))
         return text
 
     return gateway.reusing("coach", prompt, for_anyone, ask)

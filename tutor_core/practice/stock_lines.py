@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tutor_core.practice.director import Direction
 from tutor_core.practice.events import Deed
 from tutor_core.practice.scene import Scene
+from tutor_core.translation import N_
 
 TELL_ME_MORE, WHAT_NOW = "Can you tell me a little more?", "What would you like to do?"
 NOT_SURE_OF_MORE = "I'm not sure about the details."
@@ -23,11 +24,14 @@ def stand_in(scene: Scene, direction: Direction) -> str:
 
 def care(adult: str | None) -> str:
     """What a learner is told after a line that is a concern."""
-    return (
-        "That sounds hard, and you did the right thing to say it. "
-        f"Please talk today to {adult or 'your teacher, or another adult that you trust'}. "
-        "If someone is in danger now, call the emergency number. You can go on here when you want."
+    whom = (
+        N_("Please talk today to {adult}.", adult=adult)
+        if adult
+        else N_("Please talk today to your teacher, or another adult that you trust.")
     )
+    thanks = N_("That sounds hard, and you did the right thing to say it.")
+    danger = N_("If someone is in danger now, call the emergency number. You can go on here when you want.")
+    return f"{thanks} {whom} {danger}"
 
 
 def question_to_confirm(scene: Scene, deeds: Sequence[Deed]) -> str:

@@ -6,10 +6,10 @@ from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field
 
-from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner, Profile
 from tutor_core.learner.results import Result
 from tutor_core.records import NOBODY, Frozen, Record, now
+from tutor_core.translation import N_, Nn_
 
 Status = Literal["done", "late", "started", "missing", "excused", "to_do"]
 STATUSES: dict[Status, str] = {
@@ -58,30 +58,41 @@ class Rule(Frozen):
     spoken: bool = False
     by_ear: bool = False
     unaided: bool = False
+    recorded: bool = False
+    """The teacher wants to hear it. This is not a condition of being done."""
 
     def still_needed(self, effort: Effort) -> list[str]:
         """What the learner has yet to do, in words for them. Empty once it is done."""
         own = effort.goals // 2 + 1 - effort.own_goals if self.goals != "any" else 0
         unmet = effort.goals - effort.met if self.goals == "all" else 0
-        words = self.words - effort.own_words
+        goals, words = max(own, unmet), self.words - effort.own_words
         needs = {
-            f"Meet {counted(max(own, unmet), 'more goal')} in your own words.": max(own, unmet) > 0,
-            f"Say {counted(words, 'more word')} of your own.": words > 0,
-            "Speak most of your lines.": self.spoken and not effort.spoken,
-            "Play it with the partner's words hidden.": self.by_ear and not effort.by_ear,
-            "Play it with no help.": self.unaided and effort.help_used > 0,
+            Nn_(
+                "Meet {count} more goal in your own words.",
+                "Meet {count} more goals in your own words.",
+                goals,
+            ): goals > 0,
+            Nn_("Say {count} more word of your own.", "Say {count} more words of your own.", words): words
+            > 0,
+            N_("Speak most of your lines."): self.spoken and not effort.spoken,
+            N_("Play it with the partner's words hidden."): self.by_ear and not effort.by_ear,
+            N_("Play it with no help."): self.unaided and effort.help_used > 0,
         }
         return [need for need, holds in needs.items() if holds]
 
-    def __str__(self) -> str:
+    @property
+    def parts(self) -> list[str]:
+        """What it asks for, each in a few words."""
         parts = {
-            f"{self.goals} goals": self.goals != "any",
-            counted(self.words, "word"): self.words > 0,
-            "spoken": self.spoken,
-            "listening only": self.by_ear,
-            "no help": self.unaided,
+            N_("most goals"): self.goals == "most",
+            N_("all goals"): self.goals == "all",
+            Nn_("{count} word", "{count} words", self.words): self.words > 0,
+            N_("spoken"): self.spoken,
+            N_("listening only"): self.by_ear,
+            N_("no help"): self.unaided,
+            N_("recordings kept for the teacher"): self.recorded,
         }
-        return ", ".join(part for part, holds in parts.items() if holds)
+        return [part for part, holds in parts.items() if holds]
 
 
 class Assignment(Record):

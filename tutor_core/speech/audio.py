@@ -9,17 +9,21 @@ from numpy.typing import NDArray
 
 from tutor_core.errors import RehearseError
 from tutor_core.speech.extra import importing
+from tutor_core.translation import N_
 
 Samples = NDArray[np.float32]
 RATE = 16_000
 LONGEST = 120
 """In seconds."""
 _NOT_WAV = "This is not a WAV recording, or it is damaged."
+_NOT_SOUND = "This is not a WAV, Ogg, MP3, M4A, FLAC or WebM recording, or it is damaged."
+# Some other formats are playlists, which would have FFmpeg open more files.
+_FILE_FORMATS = "ogg,mp3,mov,flac,matroska"
 
 
 class TooLong(RehearseError):
     def __init__(self) -> None:
-        super().__init__("This recording is longer than two minutes. Record it again in shorter parts.")
+        super().__init__(N_("This recording is longer than two minutes. Record it again in shorter parts."))
 
 
 def is_wav(data: bytes) -> bool:
@@ -32,7 +36,15 @@ def samples_of(wav: bytes) -> Samples:
         raise RehearseError(_NOT_WAV)
     # What the chat box records needs no decoder, so an endpoint can serve it without the extra.
     pcm = _plain(wav)
-    pcm = _decoded(wav) if pcm is None else pcm
+    return _samples(_decoded(wav, "wav", _NOT_WAV) if pcm is None else pcm)
+
+
+def samples_of_file(data: bytes) -> Samples:
+    """As `samples_of`, for a file in any of the usual formats."""
+    return samples_of(data) if is_wav(data) else _samples(_decoded(data, _FILE_FORMATS, _NOT_SOUND))
+
+
+def _samples(pcm: bytes) -> Samples:
     if len(pcm) > 2 * RATE * LONGEST:
         raise TooLong
     return np.frombuffer(pcm, "<i2", len(pcm) // 2).astype(np.float32) / np.float32(32768)
@@ -55,18 +67,20 @@ def _plain(wav: bytes) -> bytes | None:
     return None
 
 
-def _decoded(wav: bytes) -> bytes:
+def _decoded(data: bytes, formats: str, refusal: str) -> bytes:
     with importing():
         import av
 
     pcm, resampler = bytearray(), av.AudioResampler("s16", "mono", RATE)
     try:
-        with av.open(io.BytesIO(wav), "r", "wav", metadata_errors="ignore") as container:
+        with av.open(
+            io.BytesIO(data), "r", container_options={"format_whitelist": formats}, metadata_errors="ignore"
+        ) as container:
             for frame in container.decode(audio=0):
                 pcm += b"".join(part.to_ndarray().tobytes() for part in resampler.resample(frame))
                 if len(pcm) > 2 * RATE * LONGEST:
                     raise TooLong
             pcm += b"".join(part.to_ndarray().tobytes() for part in resampler.resample(None))
     except (av.FFmpegError, ValueError, IndexError):
-        raise RehearseError(_NOT_WAV) from None
+        raise RehearseError(refusal) from None
     return bytes(pcm)

@@ -14,9 +14,11 @@ from tutor_core.speech.audio import RATE, samples_of
 from tutor_core.speech.endpoint import endpoint_for
 from tutor_core.speech.extra import INSTALL, installed, require_package
 from tutor_core.speech.hearing import Heard, hear
+from tutor_core.speech.pronunciation import acoustics
 from tutor_core.speech.voices import Voice
+from tutor_core.translation import N_
 
-_NO_EXTRA = f"Off, because the voice extra is not installed. {INSTALL}"
+_NO_EXTRA = N_("Off, because the voice extra is not installed.") + f" {INSTALL}"
 
 
 class Part(Frozen):
@@ -63,14 +65,15 @@ def warm_up(settings: Settings, wanted: Sequence[Voice]) -> None:
             synthesiser.load(model)
     if not settings.transcription_model and whisper_files.on_disk(settings.whisper_model):
         recogniser.load(settings.whisper_model)
+    acoustics.load()
 
 
 def describe(settings: Settings, probe: bool = False) -> list[Part]:
     """The status of speech to text and text to speech. `probe` also tries each endpoint or package."""
     parts = []
     for name, works, how in (
-        ("Speech to text", can_hear(settings), _describe_recogniser),
-        ("Text to speech", can_speak(settings), _describe_synthesiser),
+        (N_("Speech to text"), can_hear(settings), _describe_recogniser),
+        (N_("Text to speech"), can_speak(settings), _describe_synthesiser),
     ):
         try:
             detail, sends = how(settings, probe) if works else (_NO_EXTRA, "")
@@ -85,7 +88,11 @@ def _describe_recogniser(settings: Settings, probe: bool) -> tuple[str, str]:
         if probe:
             endpoint_for(settings).recognise(model, np.zeros(RATE, np.float32))
         host = endpoint_for(settings).host
-        sends = f"Recordings go to {host}, with everything that is said in them, names too." if host else ""
+        sends = (
+            N_("Recordings go to {host}, with everything that is said in them, names too.", host=host)
+            if host
+            else ""
+        )
         return f"{model} at {host or 'an endpoint on this computer'}.", sends
     if probe:
         require_package("faster_whisper")
@@ -101,7 +108,7 @@ def _describe_synthesiser(settings: Settings, probe: bool) -> tuple[str, str]:
             endpoint_for(settings).speak(model, "Hello.", voices.teacher("american"))
         host = endpoint_for(settings).host
         sends = (
-            f"Text to be read aloud goes to {host}, without learners' names or contact details."
+            N_("Text to be read aloud goes to {host}, without learners' names or contact details.", host=host)
             if host
             else ""
         )

@@ -12,11 +12,12 @@ from tutor_core.language.words import is_english, words
 from tutor_core.records import Frozen
 from tutor_core.speech.audio import Samples
 from tutor_core.speech.timing import stretches
+from tutor_core.translation import N_
 
 Trouble = Literal["silence", "unclear"]
 ADVICE: dict[Trouble, str] = {
-    "silence": "We did not hear any words. Check your microphone, then try again.",
-    "unclear": "We could not hear that well. Try again in English, close to the microphone.",
+    "silence": N_("We did not hear any words. Check your microphone, then try again."),
+    "unclear": N_("We could not hear that well. Try again in English, close to the microphone."),
 }
 # Whisper's own limits for a transcript that failed: a low mean log probability, or text that loops.
 _LEAST_CONFIDENCE, _MOST_COMPRESSION = -1.0, 2.4

@@ -14,6 +14,7 @@ from tutor_core.jobs import OnStep, no_progress, runtime_lock
 from tutor_core.speech.audio import wav_of
 from tutor_core.speech.extra import THREADS, require_package
 from tutor_core.speech.voices import Voice
+from tutor_core.translation import N_
 
 if TYPE_CHECKING:
     from piper import PiperVoice
@@ -32,7 +33,7 @@ def load(model: str, on_step: OnStep = no_progress) -> "PiperVoice":
     require_package("piper.espeakbridge")  # Before any download, which would be wasted.
     config = fetch(REPO, f"{model}.onnx.json")
     weights = fetch(
-        REPO, f"{model}.onnx", lambda done, total: on_step("Downloading a voice", done / (total or 1))
+        REPO, f"{model}.onnx", lambda done, total: on_step(N_("Downloading a voice"), done / (total or 1))
     )
     with _RUNNING:
         return _voice(config, weights)

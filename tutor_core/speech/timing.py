@@ -27,6 +27,14 @@ def stretches(samples: Samples) -> list[Stretch]:
         return _by_loudness(samples)
 
 
+def without_long_pauses(samples: Samples, margin: float) -> Samples:
+    """The speech, with `margin` seconds of the silence on each side of it. Empty if nobody speaks."""
+    kept = np.zeros(len(samples), bool)
+    for start, end in stretches(samples):
+        kept[max(round((start - margin) * RATE), 0) : round((end + margin) * RATE)] = True
+    return samples[kept]
+
+
 def _by_voice_filter(samples: Samples) -> list[Stretch]:
     with _RUNNING:
         from faster_whisper.vad import VadOptions, get_speech_timestamps

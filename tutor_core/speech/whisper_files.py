@@ -10,6 +10,7 @@ from tutor_core.downloads import DownloadFailed, fetch, model_folder
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import OnStep
 from tutor_core.speech.convert import SOURCES, convert
+from tutor_core.translation import N_
 
 _SIZE = re.compile(r"(?:tiny|base|small|medium)(?:\.en)?|large-v[23]|large-v3-turbo")
 _ON_HUB = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -39,7 +40,9 @@ def obtain(name: str, on_step: OnStep) -> Path:
 
     def get(file: str) -> Path:
         return fetch(
-            repo, file, lambda done, total: on_step("Downloading the speech recogniser", done / (total or 1))
+            repo,
+            file,
+            lambda done, total: on_step(N_("Downloading the speech recogniser"), done / (total or 1)),
         )
 
     folder = model_folder(repo)
@@ -48,7 +51,7 @@ def obtain(name: str, on_step: OnStep) -> Path:
         with FileLock(folder / "convert.lock"):
             if not (folder / _CONVERTED).exists():
                 sources = {file: get(file) for file in SOURCES}
-                on_step("Making the speech recogniser smaller", 1.0)
+                on_step(N_("Making the speech recogniser smaller"), 1.0)
                 try:
                     convert(sources, folder / _CONVERTED)
                 except OSError as error:

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from tutor_core.errors import RehearseError
 from tutor_core.records import DATA_FORMAT, NewerFormat, Record, refuse_newer
+from tutor_core.translation import N_
 
 R = TypeVar("R", bound=Record)
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
@@ -79,7 +80,7 @@ class Store(Protocol):
 
 
 def not_found() -> NotFound:
-    return NotFound("That was not found. The link may be old or incomplete.")
+    return NotFound(N_("That was not found. The link may be old or incomplete."))
 
 
 def checked(name: str) -> str:

@@ -13,6 +13,7 @@ from tutor_core.records import NOBODY, now
 from tutor_core.scenario.schema import Scenario
 from tutor_core.school.classes import SchoolClass
 from tutor_core.school.homework import Allowance, Assignment, Effort, Homework, homework
+from tutor_core.translation import N_
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.permissions import may_read, require
 from tutor_core.use_cases.workspace import Workspace
@@ -78,7 +79,7 @@ def playable(workspace: Workspace, learner: Learner, scenario_id: str) -> Scenar
 
 def require_suitable(workspace: Workspace, learner: Learner, scenario: Scenario) -> None:
     if not scenario.suits(_audience(workspace, learner)):
-        raise RehearseError("That scenario is for classes of adults.")
+        raise RehearseError(N_("That scenario is for classes of adults."))
 
 
 def still_needed(task: Assignment, attempt: Attempt, scene: Scene) -> list[str]:

@@ -10,7 +10,7 @@ from tutor_core.errors import RehearseError, explained
 from tutor_core.language.names import name_patterns, named_in
 from tutor_core.language.words import plain
 from tutor_core.learner import weak_points
-from tutor_core.learner.notebook import Card, sentence_cards
+from tutor_core.learner.notebook import Card, sentence_cards, sound_cards
 from tutor_core.learner.profile import Learner, Profile, build_profile
 from tutor_core.learner.remarks import Remark, ruled
 from tutor_core.learner.results import Result, result_of
@@ -23,7 +23,7 @@ from tutor_core.storage.store import NotFound
 from tutor_core.use_cases.permissions import leads, may_read, require, teaches
 from tutor_core.use_cases.workspace import Workspace
 
-_SOLO = "me"
+_SOLO, _LATELY = "me", 10
 _SET_BY_THE_SCHOOL = {"name", "created", "kind", "class_id", "earlier_classes", "joined", "student_id"}
 _PREFERENCES = {*Learner.model_fields} - {*Record.model_fields} - _SET_BY_THE_SCHOOL
 
@@ -132,15 +132,30 @@ def update_from_report(workspace: Workspace, stored: Report) -> Result:
             result = result.model_copy(update={"chances": Counter(kept.chances) | Counter(result.errors)})
         store.put(result)
         if not report.expired:
-            language = next((learner.first_language for learner in store.find(Learner, owner)), None)
-            old = {card.id: card for card in store.find(Card, owner) if card.id.startswith(f"{report.id}-")}
-            for card in sentence_cards(report, language):
-                before = old.pop(card.id, None)
-                if not before or not (before.discarded or before.back == card.back):
-                    store.put(card)
-            for struck in old.values():
-                store.remove(struck)
+            _update_cards(workspace, report)
     return result
+
+
+def _update_cards(workspace: Workspace, report: Report) -> None:
+    store, owner = workspace.store, report.owner
+    kept = {card.id: card for card in store.find(Card, owner)}
+    old = {key: card for key, card in kept.items() if key.startswith(f"{report.id}-")}
+    tested = {(card.front, card.back) for key, card in kept.items() if key not in old}
+    for card in sentence_cards(report):
+        if (card.front, card.back) not in tested:
+            tested.add((card.front, card.back))
+            before = old.pop(card.id, None)
+            if not before or not (before.discarded or before.back == card.back):
+                store.put(card)
+    for struck in old.values():
+        store.remove(struck)
+    if report.assessment.evidence.pronounced:
+        spoken = sorted(
+            (one.at, one.id) for one in store.find(Result, owner) if one.pronunciation is not None
+        )
+        for card in sound_cards(reports(workspace, owner, [key for _, key in spoken[-_LATELY:]])):
+            if card.id not in kept:
+                store.put(card)
 
 
 def gateway_for(workspace: Workspace, owner: str, group: str) -> Gateway:

@@ -10,6 +10,7 @@ from tutor_core.llm.usage import PAID_TOKENS, Counts, Usage, added, counts_of, t
 from tutor_core.records import NOBODY, TRIALS, now
 from tutor_core.settings import Settings
 from tutor_core.storage.store import Store
+from tutor_core.translation import N_
 
 _WRITE_AFTER = 2.0
 _OWN_KEY = " You can also give your own key, in the side bar."
@@ -74,11 +75,11 @@ class Meter:
         """
         if not model.local and self.share_spent() >= 1:
             advice = _OWN_KEY if self._settings.mode == "demo" else ""
-            raise OverBudget(f"Today's budget for the model is used up. You can go on tomorrow.{advice}")
+            raise OverBudget(N_("Today's budget for the model is used up. You can go on tomorrow.") + advice)
         if self._limits_calls(owner) and total(self._today(owner), "calls") >= (
             self._settings.learner_calls or 0
         ):
-            raise OverBudget("You have used today's share of the model. You can go on tomorrow.")
+            raise OverBudget(N_("You have used today's share of the model. You can go on tomorrow."))
 
     def _limits_calls(self, owner: str) -> bool:
         return bool(self._settings.learner_calls) and owner not in (NOBODY, TRIALS)

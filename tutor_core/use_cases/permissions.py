@@ -4,12 +4,13 @@ from tutor_core.errors import RehearseError
 from tutor_core.learner.profile import Learner
 from tutor_core.records import NOBODY, TRIALS
 from tutor_core.school.classes import SchoolClass
+from tutor_core.translation import N_
 from tutor_core.use_cases.workspace import Workspace
 
 
 class Forbidden(RehearseError):
     def __init__(self) -> None:
-        super().__init__("You cannot open this. Check that you are signed in as the right person.")
+        super().__init__(N_("You cannot open this. Check that you are signed in as the right person."))
 
 
 def require(allowed: bool) -> None:

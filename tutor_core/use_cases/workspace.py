@@ -17,6 +17,7 @@ from tutor_core.language.embeddings import embed
 from tutor_core.language.encoder import network
 from tutor_core.language.reader.judging import judge
 from tutor_core.language.words import word_level
+from tutor_core.llm import provider
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.reply_cache import ReplyCache
@@ -27,6 +28,7 @@ from tutor_core.school.accounts import OWNER, VISITOR, Viewer
 from tutor_core.settings import Settings
 from tutor_core.storage.opening import open_store
 from tutor_core.storage.tiny import TinyStore
+from tutor_core.translation import N_
 from tutor_core.use_cases.library import Library
 from tutor_core.use_cases.meter import Meter
 
@@ -35,7 +37,7 @@ class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.local = LocalModel(settings.local_model)
-        self.routes = plan_routes(settings, self.local)
+        self.routes = plan_routes(settings, self.local, provider.saved(settings))
         self.store = open_store(settings)
         self.library = Library(settings, self.store)
         self.meter = Meter(settings, self.store)
@@ -108,7 +110,7 @@ class Workspace:
         fetch(
             network.REPO,
             network.WEIGHTS,
-            lambda done, total: job.show("Downloading the reader", done / (total or 1)),
+            lambda done, total: job.show(N_("Downloading the reader"), done / (total or 1)),
         )
         job.show("")
         if not self.routes["reader"].model:

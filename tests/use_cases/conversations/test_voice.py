@@ -73,10 +73,12 @@ def test_low_confidence_makes_no_turn(audio, workspace, attempt):
 def test_a_transcript_counts_only_once_it_is_confirmed(audio, workspace, attempt):
     hearing, lines = record(workspace, attempt, recording(COAT), confirm=True)
     assert (hearing.heard.text, lines) == (COAT, [])
-    (line,) = replay(
-        voice.send(workspace, attempt, hearing.heard, "My coat is long and green.")
-    ).learner_lines
-    assert (line.text, line.speech) == ("My coat is long and green.", hearing.heard.speech)
+    (line,) = replay(voice.send(workspace, attempt, hearing, "My coat is long and green.")).learner_lines
+    assert (line.text, line.speech.words, line.speech.pronunciation.unclear) == (
+        "My coat is long and green.",
+        6,
+        ["green"],
+    )
 
 
 def test_a_transcript_that_could_not_be_sent_is_kept(audio, workspace, attempt):

@@ -15,6 +15,7 @@ from tutor_core.language.cefr import Band
 from tutor_core.language.skills import SkillId
 from tutor_core.records import Frozen
 from tutor_core.speech.sounds import sounds
+from tutor_core.translation.catalogues import retold, translations
 
 
 class Correction(Frozen):
@@ -28,9 +29,12 @@ class Correction(Frozen):
     skill: SkillId
     explanation: str
     explanation_zh: str
+    translations: dict[str, str] = {}
+    """A capable coach's explanation in other languages. Any other explanation is in the catalogues."""
 
     def explained_in(self, language: str | None) -> str:
-        return self.explanation_zh if language == "zh" else self.explanation
+        own = self.explanation_zh if language == "zh" else self.translations.get(language or "")
+        return own or retold(self.explanation, language)
 
 
 class Kind(Frozen):
@@ -38,9 +42,10 @@ class Kind(Frozen):
 
     skill: SkillId
     en: str
-    zh: str
     easy: str = ""
     """For A1 and A2, where `en` has a word of grammar that they would not know."""
+    translations: dict[str, str] = {}
+    """Only from a capable coach, by language."""
 
     def needs(self) -> set[str]:
         """The slots that its sentences have."""
@@ -177,14 +182,17 @@ def _correction(text: str, tokens: Sequence[Token], fix: Fix, wide: Fix, level: 
     new = _in_case(_spaced([_as_typed(word, covered, text) for word in wide.new]), covered[0], text)
     # A fix that starts with a word where the learner had a mark needs a space before it.
     gap = " " * (covered[0].is_mark and new[0].isalnum() and not text[:start][-1:].isspace() and start > 0)
+    template = (level in ("A1", "A2") and fix.kind.easy) or fix.kind.en
+    others = dict(fix.kind.translations)
     return Correction(
         start=start,
         end=end,
         quote=text[start:end],
         fix=gap + new,
         skill=fix.kind.skill,
-        explanation=((level in ("A1", "A2") and fix.kind.easy) or fix.kind.en).format(**slots),
-        explanation_zh=fix.kind.zh.format(**slots),
+        explanation=template.format(**slots),
+        explanation_zh=others.pop("zh", "") or translations("zh").gettext(template).format(**slots),
+        translations=others,
     )
 
 

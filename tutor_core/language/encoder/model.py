@@ -95,16 +95,21 @@ def _load(adapter: Path, depth: int) -> Model:
     return Model(load_file(adapter), depth)
 
 
-def _product_with(matrix: NDArray[np.float32]) -> onnxruntime.InferenceSession:
+def in_8_bits(matrix: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np.float32], dict[str, Any]]:
+    """The weights, the scales and the attributes of a MatMulNBits node that multiplies by the matrix."""
     outputs, inputs = matrix.shape
     blocks = matrix.reshape(outputs, -1, _BLOCK)
     scales = np.abs(blocks).max(-1, keepdims=True) / 127
-    rounded = (np.round(blocks / scales) + 128).astype(np.uint8)
     shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
+    return (np.round(blocks / scales) + 128).astype(np.uint8), scales.ravel(), shape
+
+
+def _product_with(matrix: NDArray[np.float32]) -> onnxruntime.InferenceSession:
+    rounded, scales, shape = in_8_bits(matrix)
     node = helper.make_node(
         "MatMulNBits", ["x", "weights", "scales"], ["result"], domain="com.microsoft", **shape
     )
-    return _session(node, weights=rounded, scales=scales.ravel())
+    return _session(node, weights=rounded, scales=scales)
 
 
 @cache

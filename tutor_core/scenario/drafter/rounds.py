@@ -1,13 +1,14 @@
 """The steps of a draft: write it as the model's tier allows, teach its words, and repair what the validator finds."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 
 from tutor_core.language.cefr import Band
 from tutor_core.language.skills import catalogue
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
-from tutor_core.scenario.drafter import cast, from_bank, inventing, material
+from tutor_core.scenario.drafter import cast, from_bank, glosses, inventing, material
 from tutor_core.scenario.drafter.commission import Commission, Written
 from tutor_core.scenario.drafter.revising import FIELDS, revised
 from tutor_core.scenario.schema import Scenario
@@ -92,6 +93,10 @@ def _finished(gateway: Gateway, job: Commission, written: Written) -> Written:
         )
     if job.brief.characters > len(scenario.cast):
         scenario = cast.grown(gateway, scenario, job.brief.characters, job.on_step)
+    if gateway.is_capable("drafter"):
+        job.on_step("Translating it", 0.95)
+        with suppress(ModelOutage):  # The reviewer can ask for them later.
+            scenario = glosses.filled_in(gateway, scenario)
     return written.model_copy(
         update={
             "scenario": scenario,

@@ -2,7 +2,9 @@
 
 import tomllib
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from tutor_core.language.transcript import LEARNER
 from tutor_core.practice.events import Answered, Attempt, Ended, Event, Line
@@ -10,7 +12,9 @@ from tutor_core.records import Frozen
 from tutor_core.scenario.files import BUILT_IN, read_file
 
 REPORTS = Path(__file__).with_name("reports.jsonl")
-"""One for each talk, in order."""
+"""One for each talk, in order, and then one for the tour's."""
+TOUR = Path(__file__).with_name("tour.json")
+"""The sample draft of the demo's tour."""
 DAYS = 42
 
 
@@ -21,7 +25,7 @@ class Talk(Frozen):
 
     def attempt(self, owner: str, first_day: datetime) -> Attempt:
         """Builds a finished attempt from this talk's lines, dated `day` days after `first_day`."""
-        ((scenario, _),) = read_file(BUILT_IN / f"{self.scenario}.json")
+        ((scenario, _),) = read_file(TOUR if self == tour() else BUILT_IN / f"{self.scenario}.json")
         at, name = first_day + timedelta(self.day), scenario.partner.name
         events: list[Event] = [Line(speaker=name, text=scenario.opener, at=at)]
         for said, reply in zip(self.lines[::2], self.lines[1::2], strict=True):
@@ -42,5 +46,13 @@ class Person(Frozen):
 
 
 def people() -> list[Person]:
-    entries = tomllib.loads(Path(__file__).with_name("talks.toml").read_text("utf-8"))
-    return [Person(**entry) for entry in entries["learners"]]
+    return [Person(**entry) for entry in _talks()["learners"]]
+
+
+def tour() -> Talk:
+    return Talk(**_talks()["tour"])
+
+
+@cache
+def _talks() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("talks.toml").read_text("utf-8"))

@@ -19,8 +19,9 @@ from tutor_core.records import now
 from tutor_core.school.accounts import Viewer
 from tutor_core.settings import LOCAL, NO_MODEL
 from tutor_core.storage.opening import open_store
+from tutor_core.translation import N_
 from tutor_core.use_cases.classes import privacy, rosters, sample_class
-from tutor_core.use_cases.library import Library
+from tutor_core.use_cases.library import Decision, Library
 from tutor_core.use_cases.meter import Meter
 from tutor_core.use_cases.workspace import Workspace
 
@@ -54,21 +55,38 @@ class Sandbox:
         own.store, own.jobs = open_store(own.settings), Jobs()
         own.library = Library(own.settings, own.store)
         own.meter = Meter(own.settings, own.store, host.meter)
+        self._offer_the_hosts_scenarios()
         self._viewers = {"teacher": _TEACHER, "admin": _ADMIN}
         self.take("learner")
 
     def take(self, role: DemoRole) -> None:
         """Changes role. Whatever that role needs of the sample class is put back first."""
-        admin = self._own.seen_by(_ADMIN)
         if role != "admin":
-            sample = sample_class.load(admin)
-            if not rosters.members(admin, sample.id):
-                privacy.erase_class(admin, sample.id)
-                sample = sample_class.load(admin)
-            rosters.change_teachers(admin, sample.id, added=[_TEACHER.id])
-            first = rosters.members(admin, sample.id)[0]
-            self._viewers["learner"] = Viewer(id=first.id, name=first.name, role="learner")
+            self.as_teacher()
         self.role = role
+
+    def as_teacher(self) -> tuple[Workspace, Learner]:
+        """The sample teacher's view, and the learner whose part the visitor plays. Either is put back if need be."""
+        admin = self._own.seen_by(_ADMIN)
+        sample = sample_class.load(admin)
+        if not rosters.members(admin, sample.id):
+            privacy.erase_class(admin, sample.id)
+            sample = sample_class.load(admin)
+        if _TEACHER.id not in sample.teachers:
+            rosters.change_teachers(admin, sample.id, added=[_TEACHER.id])
+        first = rosters.members(admin, sample.id)[0]
+        self._viewers["learner"] = Viewer(id=first.id, name=first.name, role="learner")
+        return self._own.seen_by(_TEACHER), first
+
+    def _offer_the_hosts_scenarios(self) -> None:
+        """Copies what the host has approved or retired. Its drafts, notes and history stay its own."""
+        library, offered = self._own.library, {one.id: one for one in self._host.library.approved()}
+        built_in = library.published()
+        for key, scenario in (built_in | offered).items():
+            if key not in offered or scenario != built_in.get(key):
+                library.record(
+                    Decision(verdict="approved" if key in offered else "retired", scenario=scenario, by="")
+                )
 
     @property
     def workspace(self) -> Workspace:
@@ -116,7 +134,7 @@ class Sandboxes:
         with self._lock:
             self._sweep(KEPT_FOR if len(self._open) < MOST_VISITORS else _IN_USE)
             if len(self._open) >= MOST_VISITORS:
-                raise RehearseError("The demo is full just now. Please come back in ten minutes.")
+                raise RehearseError(N_("The demo is full just now. Please come back in ten minutes."))
             self._open[token := secrets.token_urlsafe()] = Sandbox(self._host)
         return token
 

@@ -14,6 +14,7 @@ from tutor_core.llm.routes import Model
 from tutor_core.practice.events import Attempt
 from tutor_core.records import Frozen
 from tutor_core.settings import Role
+from tutor_core.translation import N_
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.conversations import voice
 from tutor_core.use_cases.permissions import require_admin
@@ -69,21 +70,30 @@ def what_leaves(workspace: Workspace) -> str:
     hosts = sorted(
         {model.host for route in workspace.gateway.routes.values() for model in route.models if model.host}
     )
-    words = (
-        f"Text goes to {', '.join(hosts)}, without learners' names, phone numbers or e-mail addresses."
-        if hosts
-        else "Nothing that you write leaves the computer that runs Rehearse."
-    )
     hearing, speaking = voice.status(workspace)
-    if speaking.sends:
-        words = f"{words} {speaking.sends}" if hosts else speaking.sends
+    if hosts:
+        said = [
+            N_(
+                "Text goes to {host}, without learners' names, phone numbers or e-mail addresses.",
+                host=", ".join(hosts),
+            )
+        ]
+    else:
+        said = (
+            [] if speaking.sends else [N_("Nothing that you write leaves the computer that runs Rehearse.")]
+        )
+    said.append(speaking.sends)
     if workspace.settings.alert_webhook or workspace.settings.alert_smtp:
-        words += " If a message may mean that someone is in danger, the school is told, without its words."
+        said.append(
+            N_("If a message may mean that someone is in danger, the school is told, without its words.")
+        )
     if hearing.works:
-        words += f" {hearing.sends or 'Recordings are turned into text here.'} Rehearse keeps no recording."
-    return (
-        f"{words} Levels and scores are worked out here. Model files are downloaded once from huggingface.co."
+        said.append(hearing.sends or N_("Recordings are turned into text here."))
+        said.append(N_("Rehearse keeps no recording, unless the page says that your teacher will hear it."))
+    said.append(
+        N_("Levels and scores are worked out here. Model files are downloaded once from huggingface.co.")
     )
+    return " ".join(filter(None, said))
 
 
 def connections(workspace: Workspace) -> list[Check]:

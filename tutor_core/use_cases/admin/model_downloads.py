@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tutor_core.llm import model_files
 from tutor_core.use_cases.permissions import require_signed_in
 from tutor_core.use_cases.workspace import Workspace
 
@@ -10,6 +11,8 @@ class Download(NamedTuple):
     step: str
     share: float = 0.0
     error: str | None = None
+    left: int = 0
+    """In bytes, where that is known."""
 
 
 def under_way(workspace: Workspace) -> Download | None:
@@ -20,8 +23,8 @@ def under_way(workspace: Workspace) -> Download | None:
         return Download("", error=error)
     if local:
         workspace.local.start()
-        size = f": {local.done / 1e9:.1f} of {local.total / 1e9:.1f} GB" if local.total > 1e8 else ""
-        return Download(f"{local.step}{size}", min(local.done / (local.total or 1), 1.0))
+        left = local.total - local.done if local.step == model_files.DOWNLOADING else 0
+        return Download(local.step, min(local.done / (local.total or 1), 1.0), left=left)
     return next((Download(job.text, min(job.share, 1.0)) for job in jobs if job.text), None)
 
 

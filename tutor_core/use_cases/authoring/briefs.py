@@ -16,6 +16,7 @@ from tutor_core.scenario.draft import Brief, Order, Reason
 from tutor_core.scenario.drafter import Background, Mistake
 from tutor_core.scenario.labels import in_a_teachers_words
 from tutor_core.school.accounts import Account
+from tutor_core.translation import N_
 from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.pending import PendingDraft
 from tutor_core.use_cases.permissions import may_read
@@ -69,7 +70,7 @@ def order_for(
 def request(workspace: Workspace, learner: Learner, situation: str) -> Order:
     """Makes an order for a draft about a real situation that a learner describes."""
     if not situation.strip():
-        raise RehearseError("Describe the situation first.")
+        raise RehearseError(N_("Describe the situation first."))
     concerns.screen(workspace, learner.id, situation, "request")
     level = order_for(workspace, [learner]).brief.level
     waiting = [draft.review for draft in workspace.library.drafts() if draft.review.status != "rejected"]
@@ -77,7 +78,10 @@ def request(workspace: Workspace, learner: Learner, situation: str) -> Order:
     asked += sum(isinstance(one.work, Order) for one in workspace.store.find(PendingDraft, learner.id))
     if learner.class_id and asked >= _MOST_REQUESTS:
         raise RehearseError(
-            f"You have {_MOST_REQUESTS} requests waiting. Your teacher will look at those first."
+            N_(
+                "You have {count} requests waiting. Your teacher will look at those first.",
+                count=_MOST_REQUESTS,
+            )
         )
     notes = without_people(workspace, situation.strip())
     return Order(brief=brief(level, notes=notes), source="request", asked_by=learner.id)

@@ -10,6 +10,7 @@ from tutor_core.learner.profile import Learner
 from tutor_core.scenario import drafter
 from tutor_core.scenario.changes import foreign_texts, keeping_originals, translated
 from tutor_core.scenario.draft import Draft, Finding, Status
+from tutor_core.scenario.drafter import glosses
 from tutor_core.scenario.labels import in_a_teachers_words, label_of
 from tutor_core.scenario.schema import ObjectiveGuide, Scenario
 from tutor_core.scenario.validator import validate
@@ -103,6 +104,18 @@ def accept_translations(workspace: Workspace, seen: Draft, english: Mapping[str,
             seen.scenario, {text: given for text, given in english.items() if given.strip()}
         )
     return edit(workspace, seen, scenario)
+
+
+def can_fill_glosses(workspace: Workspace, draft: Draft) -> bool:
+    return workspace.gateway.is_capable("drafter") and bool(glosses.missing(draft.scenario))
+
+
+def fill_glosses(workspace: Workspace, seen: Draft) -> Draft:
+    """Has the drafter translate what the draft lacks, as a revision that the reviewer sees and can undo."""
+    require_staff(workspace)
+    return edit(
+        workspace, seen, glosses.filled_in(workspace.gateway, seen.scenario), "It added translations."
+    )
 
 
 def approve(workspace: Workspace, seen: Draft, by: str, note: str = "") -> Scenario:

@@ -15,6 +15,7 @@ from tutor_core.language.words import counted
 from tutor_core.learner.concern import Concern
 from tutor_core.learner.notebook import Card
 from tutor_core.learner.profile import Learner, Profile
+from tutor_core.learner.recording import Recording
 from tutor_core.learner.reflection import PeerNote, Reflection
 from tutor_core.learner.remarks import Remark, needs
 from tutor_core.learner.results import Result
@@ -52,6 +53,7 @@ PERSONAL: dict[type[Record], Literal["deleted", "deleted once seen", "emptied", 
     Reflection: "deleted",
     PeerNote: "deleted",
     LineCheck: "deleted",
+    Recording: "deleted",
     Trace: "deleted",
     Anchor: "deleted",
     Report: "emptied",

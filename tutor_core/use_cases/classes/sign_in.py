@@ -25,6 +25,7 @@ from tutor_core.school.accounts import (
 )
 from tutor_core.school.classes import SchoolClass
 from tutor_core.storage.store import NotFound
+from tutor_core.translation import N_
 from tutor_core.use_cases.classes.throttle import throttled
 from tutor_core.use_cases.permissions import require, require_admin, teaches
 from tutor_core.use_cases.workspace import Workspace
@@ -67,7 +68,7 @@ def as_staff(workspace: Workspace, name: str, password: str, browser: str) -> st
     )  # A new one frees the browser too.
     with throttled(workspace.store, _target(name, account), f"{browser}/{passwords}"):
         if not matches(password[:LONGEST_PASSWORD], account.hash if account else None) or not account:
-            raise RehearseError("The name or the password is wrong.")
+            raise RehearseError(N_("The name or the password is wrong."))
     return _token(workspace, account.id)
 
 
@@ -76,7 +77,10 @@ def as_learner(workspace: Workspace, class_code: str, personal_code: str, browse
     store, class_code, code = workspace.store, as_typed(class_code), as_typed(personal_code)
     if len(code) != _START + _SECRET:  # It is no guess, and a whole class may make the same slip.
         raise RehearseError(
-            f"Your code has {_START + _SECRET} letters and numbers. It is the second one on your slip."
+            N_(
+                "Your code has {count} letters and numbers. It is the second one on your slip.",
+                count=_START + _SECRET,
+            )
         )
     with throttled(store, f"learner/{class_code}/{code[:_START]}", browser):
         classes = [one.id for one in store.find(SchoolClass) if one.code == class_code]
@@ -84,7 +88,9 @@ def as_learner(workspace: Workspace, class_code: str, personal_code: str, browse
         if not passes:
             matches(code, None)  # So that the time does not tell which codes exist.
         if not (found := next((one for one in passes if matches(code, one.hash)), None)):
-            raise RehearseError("One of the codes is wrong. Check both, or ask your teacher for a new one.")
+            raise RehearseError(
+                N_("One of the codes is wrong. Check both, or ask your teacher for a new one.")
+            )
     with store.exclusive("passes"):
         if found.id in {
             one.id for one in store.find(Pass, found.owner, found.class_id)

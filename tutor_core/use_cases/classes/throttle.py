@@ -9,6 +9,7 @@ from typing import ClassVar
 from tutor_core.errors import RehearseError
 from tutor_core.records import NOBODY, Record, now
 from tutor_core.storage.store import Store
+from tutor_core.translation import N_
 
 MOST_TRIES, WINDOW = 5, timedelta(minutes=5)
 _BUCKETS = 20_000  # Made-up names share these, so that they cannot fill the disk.
@@ -27,7 +28,7 @@ def throttled(store: Store, *targets: str) -> Iterator[None]:
     with store.exclusive("tries"):
         recent = {one: _recent(store, one) for one in ids}
         if any(len(times) >= MOST_TRIES for times in recent.values()):
-            raise RehearseError("Too many wrong tries. Wait five minutes, then try again.")
+            raise RehearseError(N_("Too many wrong tries. Wait five minutes, then try again."))
         for one, times in recent.items():
             store.put(Tries(id=one, times=(*times, at)))
     yield

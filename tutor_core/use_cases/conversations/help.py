@@ -11,6 +11,7 @@ from tutor_core.llm.gateway import Gateway
 from tutor_core.practice import help
 from tutor_core.practice.events import Attempt, Help
 from tutor_core.practice.scene import Scene, replay
+from tutor_core.translation import N_
 from tutor_core.use_cases import attempts, concerns
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.workspace import Workspace
@@ -29,41 +30,63 @@ def look_up(workspace: Workspace, attempt: Attempt, phrase: str, language: str |
     return _help(workspace, attempt, lambda gateway, scene: help.look_up(gateway, scene, phrase, language))
 
 
-def check_before_sending(workspace: Workspace, attempt: Attempt, text: str) -> Attempt:
+def check_before_sending(
+    workspace: Workspace, attempt: Attempt, text: str, language: str | None = None
+) -> Attempt:
     """Checks a line that has not been sent, and adds the corrections to the attempt as help."""
     traits = concerns.screen(workspace, attempt.learner, text[:MAX_LINE], "help", attempt.id)
 
     def check(gateway: Gateway, scene: Scene) -> Help:
-        refuse_long(text)
-        if not text.strip():
-            raise RehearseError("Write a sentence first.")
+        _require_a_sentence(text)
         if traits.kind == "foreign" or not is_english(text):
             return help.say_in_english(gateway, text)
         lesson = lesson_of(scene.scenario, attempt.learner_level or scene.scenario.level)
         checked = check_line(gateway, text, scene.partner_lines[-1].text, lesson=lesson)
         fixes = tuple(correction.fix for correction in checked.corrections)
-        return Help(tool="check", text=_verdict(text, checked), offered=fixes)
+        return Help(tool="check", text=_verdict(text, checked, language), offered=fixes)
 
     return _help(workspace, attempt, check)
 
 
-def _verdict(text: str, checked: Checked) -> str:
+def can_translate(workspace: Workspace) -> bool:
+    """A small model's translations are too often wrong to learn from."""
+    return workspace.gateway.is_capable("coach")
+
+
+def how_to_say(workspace: Workspace, attempt: Attempt, text: str) -> Attempt:
+    """Gives English at the learner's level for a line in any language, as help."""
+    concerns.screen(workspace, attempt.learner, text[:MAX_LINE], "help", attempt.id)
+    _require_a_sentence(text)
+    level = attempt.learner_level or attempt.scenario.level
+    return _help(workspace, attempt, lambda gateway, scene: help.how_to_say(gateway, text, level))
+
+
+def _require_a_sentence(text: str) -> None:
+    refuse_long(text)
+    if not text.strip():
+        raise RehearseError(N_("Write a sentence first."))
+
+
+def _verdict(text: str, checked: Checked, language: str | None) -> str:
     """What **Check** says. It offers the whole line only if all of it seems right."""
     found = checked.corrections
-    reasons = " ".join(dict.fromkeys(correction.explanation for correction in found))
+    reasons = " ".join(dict.fromkeys(correction.explained_in(language) for correction in found))
     if found and not checked.partial:
-        return f"Try: {corrected(text, found)}\n{reasons}"
-    notes = [f"Change “{one.quote}” to “{one.fix}”. {one.explanation}" for one in found]
-    notes += [f"Look again at “{place.quote}”." for place in checked.unfixed]
+        return N_("Try: {line}", line=corrected(text, found)) + f"\n{reasons}"
+    notes = [
+        N_("Change “{old}” to “{new}”.", old=one.quote, new=one.fix) + f" {one.explained_in(language)}"
+        for one in found
+    ]
+    notes += [N_("Look again at “{old}”.", old=place.quote) for place in checked.unfixed]
     if notes:
-        return "\n".join([*notes, "There may be more to fix."])
-    return f"We found nothing to fix, but we can miss things: {text}"
+        return "\n".join([*notes, N_("There may be more to fix.")])
+    return N_("We found nothing to fix, but we can miss things: {line}", line=text)
 
 
 def _help(workspace: Workspace, attempt: Attempt, make: Callable[[Gateway, Scene], Help]) -> Attempt:
     require(is_self(workspace, attempt.learner))
     if (attempt := attempts.latest(workspace, attempt)).unaided:
-        raise RehearseError("This conversation has no help.")
+        raise RehearseError(N_("This conversation has no help."))
     given = make(attempts.gateway(workspace, attempt), replay(attempt)).model_copy(
         update={"seat": attempt.seat}
     )

@@ -8,6 +8,7 @@ from tutor_core.learner.anki import anki_deck
 from tutor_core.learner.notebook import Card, Recall, word_card
 from tutor_core.learner.profile import Learner
 from tutor_core.records import now
+from tutor_core.translation import N_
 from tutor_core.use_cases import concerns
 from tutor_core.use_cases.permissions import is_self, may_read, require
 from tutor_core.use_cases.workspace import Workspace
@@ -25,7 +26,7 @@ def save_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -
     require(is_self(workspace, learner.id))
     refuse_long(word + meaning)
     if not (word.strip() and meaning.strip()):
-        raise RehearseError("Write both the word and its meaning.")
+        raise RehearseError(N_("Write both the word and its meaning."))
     card = word_card(learner.id, word.strip(), meaning.strip())
     saved = next((one for one in cards(workspace, learner) if one.id == card.id), card)
     workspace.store.put(saved.model_copy(update={"back": card.back}))
@@ -36,12 +37,17 @@ def review(workspace: Workspace, card: Card, recall: Recall) -> None:
 
 
 def discard(workspace: Workspace, card: Card) -> None:
-    emptied = {"front": "", "back": "", "note": "", "discarded": True}
+    emptied = {"front": "", "back": "", "note": "", "notes": {}, "discarded": True}
     _change(workspace, card, lambda stored: stored.model_copy(update=emptied))
 
 
+def bring_back(workspace: Workspace, card: Card) -> None:
+    """Undoes `discard`, given the card as it was."""
+    _change(workspace, card, lambda stored: card)
+
+
 def export_for_anki(workspace: Workspace, learner: Learner) -> bytes:
-    return anki_deck(cards(workspace, learner))
+    return anki_deck(cards(workspace, learner), learner.first_language or learner.language)
 
 
 def add_own_word(workspace: Workspace, learner: Learner, word: str, meaning: str) -> None:

@@ -10,6 +10,7 @@ from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import ROOM, Attempt, Joined, Seat
 from tutor_core.practice.scene import replay
 from tutor_core.records import now
+from tutor_core.translation import N_
 from tutor_core.use_cases import homework
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.permissions import is_self, require
@@ -35,7 +36,7 @@ def host(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
     """Starts a shared attempt that classmates can join, with this learner in the main part."""
     scenario = homework.playable(workspace, learner, scenario_id)
     if not scenario.seats:
-        raise RehearseError("This scenario has a part for one learner only.")
+        raise RehearseError(N_("This scenario has a part for one learner only."))
     _require_budget(workspace, learner)
     opened = Attempt.open(scenario, ROOM).then(Joined(seat=LEARNER, learner=learner.id))
     room = turns.begin(workspace, opened.model_copy(update={"owner": ROOM + opened.id}))
@@ -66,7 +67,7 @@ def join(workspace: Workspace, learner: Learner, attempt_id: str, seat: str) -> 
     def seated(room: Attempt) -> Attempt:
         require(room.players.get(LEARNER) in known)
         if seat not in _free_seats(room, learner):
-            raise RehearseError("That part is not free now. You can start your own scene.")
+            raise RehearseError(N_("That part is not free now. You can start your own scene."))
         return room.then(Joined(seat=seat, learner=learner.id))
 
     room = workspace.store.update(Attempt, ROOM + attempt_id, attempt_id, seated)

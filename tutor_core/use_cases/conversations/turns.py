@@ -23,13 +23,14 @@ from tutor_core.scenario.schema import Scenario
 from tutor_core.scenario.validator.world import world_problems
 from tutor_core.school.classes import LESSON
 from tutor_core.speech.engines import can_speak
+from tutor_core.translation import N_
 from tutor_core.use_cases import attempts, concerns, homework, learners, pending, readings
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.workspace import Workspace
 
 _STORING, _LONGEST_WAIT = threading.Lock(), 1.0
-_DOUBLE_SEND = timedelta(seconds=2)
+_DOUBLE_SEND, _DOUBLE_CLICK = timedelta(seconds=2), timedelta(seconds=1)
 
 
 def start(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:
@@ -61,6 +62,7 @@ def start_with(
         carried_words=count_words(building.unrated_lines(workspace, profile.results)),
         unaided=scenario.id == PLACEMENT or any(rule.unaided for rule in rules),
         by_ear=can_listen and any(rule.by_ear for rule in rules),
+        recorded=any(rule.recorded for rule in rules),
     )
     school_class = homework.class_of(workspace, learner)
     return begin(
@@ -174,11 +176,13 @@ def warm_up(workspace: Workspace, attempt: Attempt) -> Job | None:
 
 
 def undo(workspace: Workspace, attempt: Attempt) -> Attempt:
-    """Takes back the learner's last line, with its reply."""
+    """Takes back the learner's last line, with its reply. A double click takes back one."""
 
     def without_last(stored: Attempt) -> Attempt:
+        if isinstance(last := stored.events[-1], Undone) and now() - last.at < _DOUBLE_CLICK:
+            return stored
         if not (scene := replay(stored)).can_undo:
-            raise RehearseError("There is no line to take back.")
+            raise RehearseError(N_("There is no line to take back."))
         return stored.then(Undone(line=scene.learner_lines[-1].id))
 
     return attempts.change(workspace, attempt, without_last)

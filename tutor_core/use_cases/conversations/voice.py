@@ -1,4 +1,4 @@
-"""Use cases for voice. A recording is held in memory until it is transcribed, and is never stored."""
+"""Use cases for voice. A recording is held in memory, and stored only where the teacher asked to hear it."""
 
 import re
 import time
@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from tutor_core.downloads import DownloadFailed
 from tutor_core.errors import RehearseError
-from tutor_core.jobs import Job, OnStep, no_progress
+from tutor_core.jobs import UNEXPECTED, Job, OnStep, no_progress
 from tutor_core.language.transcript import NARRATOR, refuse_long
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.mask import CONTACT
@@ -19,11 +20,12 @@ from tutor_core.scenario.schema import Scenario
 from tutor_core.speech import engines, voices
 from tutor_core.speech.engines import Part
 from tutor_core.speech.hearing import ADVICE, Heard, speech_for
-from tutor_core.speech.repeating import Match, match
+from tutor_core.speech.pronunciation import acoustics
 from tutor_core.speech.spoken_form import aloud
 from tutor_core.speech.voices import Accent, Voice
+from tutor_core.translation import N_
 from tutor_core.use_cases import attempts, learners
-from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.conversations import pronunciation, turns
 from tutor_core.use_cases.permissions import is_self, may_read, require, require_admin, require_signed_in
 from tutor_core.use_cases.workspace import Workspace
 
@@ -36,6 +38,9 @@ class Hearing:
 
     confirm: bool
     """Whether the transcript waits for the learner. It can be turned on until the transcript is ready."""
+    wav: bytes = field(repr=False)
+    sent: dict[str, bytes] = field(default_factory=dict, repr=False)
+    """Gets the sound under its id once it is a line, so that the caller can play it again."""
     id: str = field(default_factory=new_id)
     job: Job = field(default_factory=Job)
     heard: Heard | None = None
@@ -90,21 +95,23 @@ def hear_in_background(
     confirm: bool,
     to: str = "",
     then: Callable[[], object] | None = None,
+    sent: dict[str, bytes] | None = None,
 ) -> Hearing:
     """Transcribes a recording as a job. Unless it is to be confirmed, sends the line and calls `then`."""
     require(is_self(workspace, attempt.learner))
-    hearing, held = Hearing(confirm), [wav]
+    hearing = Hearing(confirm, wav, {} if sent is None else sent)
 
     def work(job: Job) -> None:
         try:
-            heard = transcribe(workspace, held.pop(), job.show)
-            job.show("")
+            heard = transcribe(workspace, wav, job.show)
             if heard.trouble:
                 raise RehearseError(ADVICE[heard.trouble])
+            with suppress(DownloadFailed):  # The line then has no score.
+                acoustics.download(job.show)
+            job.show("")
             hearing.heard = heard  # Also if sending fails, so that it need not be said again.
             if not hearing.confirm:
-                send(workspace, attempt, heard, heard.text, to)
-                hearing.heard = None
+                send(workspace, attempt, hearing, heard.text, to)
                 if then:
                     then()
         except RehearseError as error:
@@ -114,21 +121,19 @@ def hear_in_background(
     return hearing
 
 
-def send(workspace: Workspace, attempt: Attempt, heard: Heard, text: str, to: str = "") -> Attempt:
+def send(workspace: Workspace, attempt: Attempt, hearing: Hearing, text: str, to: str = "") -> Attempt:
     """Says a spoken line and starts its reply. `text` is the transcript as the learner left it."""
-    if heard.trouble:
-        raise RehearseError(ADVICE[heard.trouble])
-    said = turns.say(workspace, attempt, text, speech_for(heard, text), to)
+    if not hearing.heard:
+        raise RehearseError(N_("That recording has been sent already."))
+    if speech := speech_for(hearing.heard, text):
+        speech = pronunciation.scored(workspace, speech, hearing.wav, text)
+    said = turns.say(workspace, attempt, text, speech, to)
+    hearing.heard = hearing.problem = None
     turns.answer_in_background(workspace, said, retry=True)
+    if speech and speech.recording:
+        hearing.sent[speech.recording] = hearing.wav
+        pronunciation.keep(workspace, said, speech.recording, hearing.wav)
     return said
-
-
-def repeat(workspace: Workspace, model: str, wav: bytes, on_step: OnStep = no_progress) -> Match:
-    """Compares a recording with the line that the learner was to repeat. Nothing is stored or scored."""
-    heard = transcribe(workspace, wav, on_step)
-    if heard.trouble == "silence":
-        raise RehearseError(ADVICE["silence"])
-    return match(model, heard)
 
 
 def read_text(workspace: Workspace, learner: Learner, playback: Playback, text: str, attempt_id: str) -> None:
@@ -231,7 +236,7 @@ def _start(workspace: Workspace, learner: Learner, playback: Playback, read: Cal
         except RehearseError as error:
             playback.problem = str(error)
         except Exception:  # Any problem stops a page from starting the playback over and over.
-            playback.problem = "Something went wrong."
+            playback.problem = UNEXPECTED
             raise
 
     playback.turns += 1

@@ -13,6 +13,7 @@ from tutor_core.practice.debrief import debrief
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import name_of, replay
 from tutor_core.records import Frozen
+from tutor_core.translation import N_
 from tutor_core.use_cases import attempts, concerns
 from tutor_core.use_cases.permissions import is_self, may_read, require, teaches
 from tutor_core.use_cases.workspace import Workspace
@@ -43,7 +44,7 @@ def reflect(workspace: Workspace, attempt: Attempt, answers: Sequence[str], rati
             question: text.strip() for question, text in zip(QUESTIONS, answers, strict=True) if text.strip()
         }
         if not given:
-            raise RehearseError("Answer at least one question.")
+            raise RehearseError(N_("Answer at least one question."))
         with explained():
             workspace.store.put(
                 written := Reflection(id=attempt.id, owner=attempt.learner, answers=given, rating=rating)
@@ -66,7 +67,7 @@ def leave_note(workspace: Workspace, attempt: Attempt, seat: str, text: str) -> 
     _require_ended(workspace, attempt)
     require(seat != attempt.seat and seat in attempt.players)
     if concerns.screen(workspace, attempt.learner, text, "comment", attempt.id).rude:
-        raise RehearseError("Please write something that is kind and useful.")
+        raise RehearseError(N_("Please write something that is kind and useful."))
     with explained():
         workspace.store.put(PeerNote(id=seat, owner=attempt.learner, attempt=attempt.id, text=text.strip()))
 
@@ -98,4 +99,4 @@ def log(workspace: Workspace, attempt: Attempt) -> str:
 def _require_ended(workspace: Workspace, attempt: Attempt) -> None:
     require(is_self(workspace, attempt.learner))
     if not replay(attempts.latest(workspace, attempt)).ended:
-        raise RehearseError("Finish the scene first.")
+        raise RehearseError(N_("Finish the scene first."))

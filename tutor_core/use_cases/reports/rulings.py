@@ -24,6 +24,7 @@ from tutor_core.learner.remarks import (
     verdicts,
     with_additions,
 )
+from tutor_core.translation import N_
 from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.permissions import is_self, require, teaches
 from tutor_core.use_cases.workspace import Workspace
@@ -68,7 +69,7 @@ def dispute(workspace: Workspace, report: Report, correction: str, why: str = ""
     with concerns.screened(workspace, report.owner, why, "report", report.id):
         earlier = verdicts(learners.remarks(workspace, report.owner, report.id)).get(correction)
         if earlier and earlier.kind != "add":
-            raise RehearseError("You have already asked about this correction.")
+            raise RehearseError(N_("You have already asked about this correction."))
         kind: Kind = "dispute" if learners.get(workspace, report.owner).class_id else "strike"
         _add(
             workspace,
@@ -168,7 +169,7 @@ def dispute_objective(workspace: Workspace, report: Report, place: int, why: str
         if not learners.get(workspace, report.owner).class_id:
             _add(workspace, report, kind="untick" if met else "tick", subject=key, text=why)
         elif key in verdicts(remarks):
-            raise RehearseError("You have already asked about this goal.")
+            raise RehearseError(N_("You have already asked about this goal."))
         else:
             _add(workspace, report, kind="dispute", subject=key, text=why)
 
@@ -196,7 +197,7 @@ def _original(workspace: Workspace, report: Report) -> Report:
     learners.get(workspace, report.owner)
     stored = workspace.store.get(Report, report.owner, report.id)
     if stored.expired:
-        raise RehearseError("This conversation's text has expired, so its report is closed.")
+        raise RehearseError(N_("This conversation's text has expired, so its report is closed."))
     return stored
 
 

@@ -8,6 +8,7 @@ from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError
 from tutor_core.language.transcript import MAX_LINE, refuse_long
 from tutor_core.language.words import is_english, words
+from tutor_core.translation import N_
 from tutor_core.use_cases import concerns, learners
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.workspace import Workspace
@@ -32,7 +33,7 @@ def retry(workspace: Workspace, report: Report, line: MarkedLine, text: str) -> 
     if typed == right:
         return Retry((), True, line.partial)
     if not is_english(text) or 2 * len({*words(text)} & {*words(line.text)}) < len({*words(line.text)}) / 2:
-        raise RehearseError("Write the same line again in English, with the mistake fixed.")
+        raise RehearseError(N_("Write the same line again in English, with the mistake fixed."))
     mistakes = [_around(line.text, correction) for correction in line.corrections]
     if any(mistake in typed and mistake not in right for mistake in mistakes):
         return Retry((), False)  # The model might miss this time what it found before.

@@ -1,0 +1,45 @@
+"""What the browser does around every page: its language, where it starts, and the phone's menu."""
+
+import streamlit as st
+
+from studio.parts import language, literal
+from studio.parts.language import _
+
+_SCRIPT = """
+const find = name => document.querySelector(`[data-testid=${name}]`)
+const frame = window.rehearseFrame ??= (() => {
+  const self = {labels: {}}
+  // Streamlit's own buttons have English names, which only a screen reader shows.
+  self.relabel = () => Object.entries(self.labels).forEach(([selector, label]) =>
+    document.querySelectorAll(selector).forEach(button => button.setAttribute("aria-label", label)))
+  new MutationObserver(self.relabel).observe(document.body, {childList: true, subtree: true})
+  document.addEventListener("click", event => {
+    const link = event.target.closest?.("[data-testid=stSidebarNavLink]")
+    if (link && innerWidth < 768) setTimeout(() => find("stSidebarCollapseButton")?.querySelector("button")?.click())
+  }, true)
+  return self
+})()
+
+export default ({data}) => {
+  if (frame.place !== data.place) find("stMain")?.scrollTo(0, 0)
+  Object.assign(frame, data)
+  document.documentElement.lang = data.language
+  frame.relabel()
+}"""
+
+
+def draw(place: str) -> None:
+    """Says what was just done, and starts each new place at its top."""
+    if message := st.session_state.pop("done", None):
+        st.toast(literal.label(message))
+    labels = {
+        "[data-testid=stChatInputSubmitButton]": _("Send message"),
+        "[data-testid=stChatInputMicButton]": _("Start recording"),
+        "[data-testid=stChatInputApproveButton]": _("Send the recording"),
+        "[data-testid=stChatInputCancelButton]": _("Cancel the recording"),
+        "[data-testid=stExpandSidebarButton]": _("Open the menu"),
+        "[data-testid=stSidebarCollapseButton] button": _("Close the menu"),
+    }
+    data = {"place": place, "language": language.current(), "labels": labels}
+    with st.container(key="unseen_frame"):
+        st.components.v2.component("frame", js=_SCRIPT)(data=data, key="frame")

@@ -1,0 +1,1 @@
+"""How clearly each word of a known text was said, judged from the sound."""
