@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.conftest import BROWSERS, QUIET, strays
-from tests.journeys.steps import press, replies, start_the_shop
+from tests.journeys.steps import press, replies, see, start_the_shop
 from tests.samples import SHOP
 from tests.speech.sound import COAT, WHISPER, recording
 from tutor_core.language.words import sentences
@@ -28,7 +28,7 @@ HTMLMediaElement.prototype.play = function () {
 @pytest.fixture
 def page(browser, studio, tmp_path, monkeypatch):
     monkeypatch.setenv("REHEARSE_WHISPER_MODEL", WHISPER)
-    (tmp_path / "line.wav").write_bytes(recording(0.5, COAT))
+    (tmp_path / "line.wav").write_bytes(recording(0.8, COAT))
     microphone = [
         "--use-fake-ui-for-media-stream",
         "--use-fake-device-for-media-stream",
@@ -85,20 +85,21 @@ def test_a_recording_gets_a_transcript_a_reply_and_audio(page, studio, shop_file
     expect(page.get_by_text(reply)).to_have_count(0)
     assert min(page.evaluate("window.played")) > 0.3
 
-    choose(page, "Let me check my words before they are sent")
-    record(page)
+    choose(page, "Hands-free: just talk, and hear the reply")
     expect(replies(page)).to_have_count(3)
+    choose(page, "Hands-free: just talk, and hear the reply")
     # Changing another control must not send the recording again.
     choose(page, "Read")
     expect(replies(page).first).to_contain_text(SHOP["opener"])
     expect(page.locator(".bubble.own")).to_have_text([re.compile("green"), re.compile("long and blue")])
 
-    press(page, "Listen and repeat")
+    press(page, "Finish and see my report")
+    see(page, "not about your accent")
+    played = page.evaluate("window.played.length")
+    page.get_by_role("button", name="Hear yourself").first.click()
+    hears(page, played + 1)
+    page.get_by_role("button", name="Listen and repeat").last.click()
     page.get_by_role("button", name="Record", exact=True).click()
     page.wait_for_timeout(3500)
     press(page, "Stop recording")
-    expect(page.get_by_text(re.compile("We heard: .*long and blue"))).to_be_visible()
-    expect(page.locator(".tag.missed").first).to_be_visible()
-
-    press(page, "Finish and see my report")
-    expect(page.get_by_text("In spoken lines we do not mark spelling")).to_be_visible()
+    expect(page.locator(".word:not(.unclear)")).to_have_text(COAT.split())

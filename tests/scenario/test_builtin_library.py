@@ -10,6 +10,7 @@ from tests.samples import BUILT_IN_FILES as FILES
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import sentences, words
+from tutor_core.scenario.drafter.glosses import to_gloss
 from tutor_core.scenario.schema import Scenario
 
 LIBRARY = [Scenario.model_validate_json(path.read_bytes()) for path in FILES]
@@ -125,8 +126,7 @@ def test_vocabulary_is_explained(scenario):
 
 
 @every_scenario
-def test_brief_and_vocabulary_have_chinese_glosses(scenario):
+def test_brief_and_vocabulary_are_translated(scenario):
     glosses = scenario.glosses["zh"]
-    brief = {scenario.title, scenario.setting, scenario.learner_role, *scenario.all_objectives}
-    assert set(glosses) == brief | set(scenario.vocabulary)
+    assert set(glosses) == set(scenario.glosses["es"]) == set(to_gloss(scenario))
     assert all(re.search(r"[\u4e00-\u9fff]", gloss) for gloss in glosses.values())

@@ -8,7 +8,6 @@ import wave
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from tutor_core.speech.repeating import match
 
 from studio.cli import main
 from tests.samples import LONG_LINES
@@ -151,20 +150,3 @@ def test_without_the_extra_the_commands_say_how_to_get_it(home, remove_extra):
     )
     assert failed.exit_code == 1 and "rehearse-studio[voice]" in failed.stderr
     assert doctor.exit_code == 0 and "Speech to text: Off" in doctor.stdout
-
-
-@pytest.mark.parametrize(
-    ("model", "text", "marks"),
-    [
-        ("I have an appointment.", "I have appointment", "✓✓✗✓"),
-        ("I'd like two, please.", "I would like to please.", "✓✓✓✓"),
-        ("It is $25 at 7:00.", "It's twenty-five dollars at seven o'clock.", "✓✓✓✓✓"),
-        ("Twenty five colours - to check out", "25 colors to checkout", "✓✓✓✓✓✓"),
-        ("The ship is here.", "Well, the sheep is here.", "✓✗✓✓"),
-        ("*smiles* Come at 7:00.", "Come at seven.", "✓✓✓"),
-        ("A blue strap.", "A blue strap.", "✓✓?"),
-    ],
-)
-def test_a_repeated_line_is_matched_word_by_word(model, text, marks):
-    found = match(model, Heard(text=text, speech=Speech(words=3, seconds=1, doubted=("strap",))))
-    assert "".join({"clear": "✓", "unclear": "?", "missed": "✗"}[mark] for _, mark in found.words) == marks

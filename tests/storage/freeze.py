@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+from base64 import b64encode
 from contextlib import chdir, closing, suppress
 from datetime import timedelta
 from pathlib import Path
@@ -17,13 +18,16 @@ from tests.coaching import proofread
 from tests.loopback import Loopback
 from tests.postgres import Postgres, programs
 from tests.samples import ASKED, FRESH_REPLIES, HAPPENED, LONG_LINES, SHOP, shop, sketch
+from tests.speech.sound import quiet
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
 from tutor_core.learner.concern import Concern
+from tutor_core.learner.recording import Recording
 from tutor_core.records import DATA_FORMAT, DataFormat, now
 from tutor_core.school.accounts import SetupCode
 from tutor_core.school.roster import Entry
 from tutor_core.settings import Settings
+from tutor_core.speech.audio import wav_of
 from tutor_core.use_cases import concerns
 from tutor_core.use_cases.admin import backup
 from tutor_core.use_cases.authoring import briefs, drafting, review
@@ -109,6 +113,7 @@ def practise(workspace, ana, wei):
     name = next(name for name, variable in errand.scenario.world.state.items() if variable.allows(3))
     live_console.set_state(workspace, errand, name, 3)
     finish(workspace, errand)
+    workspace.store.put(Recording(owner=ana.id, attempt=done.id, wav=b64encode(wav_of(quiet(0.01))).decode()))
     concerns.flag(workspace, Concern(owner=wei.id, text="A sample of a worrying line.", place="help"))
     workspace.store.put(DataFormat())
     workspace.store.put(

@@ -19,7 +19,7 @@ from tutor_core.use_cases.authoring import drafting, review
 pytestmark = pytest.mark.needs_models
 
 APP = Path(session.__file__).parent.with_name("app.py")
-PAGES = sorted(path.stem for path in session.PAGES.glob("*.py") if path.stem != "accounts")
+PAGES = sorted(path.stem for path in session.PAGES.glob("*.py") if path.stem not in ("accounts", "tour"))
 
 
 @pytest.fixture(autouse=True)

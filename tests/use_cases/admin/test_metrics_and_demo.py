@@ -8,7 +8,7 @@ from prometheus_client import CollectorRegistry, generate_latest
 from tests.conftest import KEY
 from tests.loopback import Status, hang
 from tests.sample_school import files_with, me
-from tests.samples import DESCRIBED, HAPPENED, LONG_LINES
+from tests.samples import DESCRIBED, HAPPENED, LONG_LINES, shop
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation.bench import school as bench
 from tutor_core.practice.scene import replay
@@ -16,9 +16,11 @@ from tutor_core.records import now
 from tutor_core.school.accounts import Viewer
 from tutor_core.settings import load_settings
 from tutor_core.use_cases import attempts, learners, meter
-from tutor_core.use_cases.admin import demo_sandboxes, metrics
-from tutor_core.use_cases.classes import rosters
+from tutor_core.use_cases.admin import demo_sandboxes, demo_tour, metrics
+from tutor_core.use_cases.authoring import drafting
+from tutor_core.use_cases.classes import privacy, rosters
 from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.library import Decision
 from tutor_core.use_cases.meter import OverBudget
 from tutor_core.use_cases.permissions import Forbidden
 from tutor_core.use_cases.reports import building
@@ -177,3 +179,47 @@ def test_the_benchmark_plays_whole_turns_and_leaves_the_home_alone(home, monkeyp
     assert [part["turns_lost"] for part in figures] == [0, 0]
     assert {"class_p95_vs_endpoint", "turn_at_10x_data"} <= {*figures[0], *figures[1]}
     assert [*home.iterdir()] == []
+
+
+def test_a_role_comes_back_after_the_sample_class_is_removed(opened):
+    (visitor,) = visitors(opened(mode="demo"), 1)
+    visitor.take("admin")
+    privacy.erase_class(visitor.workspace, rosters.classes(visitor.workspace)[0].id)
+    for role, learners_seen in (("teacher", 8), ("learner", 1)):
+        visitor.take(role)
+        assert (visitor.workspace.viewer.role, len(learners.everyone(visitor.workspace))) == (
+            role,
+            learners_seen,
+        )
+
+
+def test_a_visitor_is_offered_what_the_host_has_approved_and_no_draft(opened):
+    host = opened(mode="demo")
+    host.library.record(
+        Decision(verdict="approved", scenario=shop(id="ours"), by="Tess", note="A private note.")
+    )
+    host.library.record(Decision(verdict="retired", scenario=host.library.get("cafe_order"), by="Tess"))
+    drafting.duplicate(host, "ours", "Tess")
+    (visitor,) = visitors(host, 1)
+    library = visitor.workspace.library
+    assert {one.id for one in library.approved()} == {one.id for one in host.library.approved()}
+    assert library.get("ours") == shop(id="ours") and library.drafts() == []
+    assert [one.note for one in library.decisions("ours")] == [""]
+
+
+def test_the_tour_goes_round_the_loop_with_no_call_and_can_be_taken_twice(opened, talkative):
+    (visitor,) = visitors(opened(mode="demo"), 1)
+    library, before = visitor.workspace.library, demo_tour.so_far(visitor)
+    assert before.slips and before.scenario.targets[0] in before.profile.trainable
+    demo_tour.make_the_draft(visitor)
+    assert [draft.scenario for draft in library.drafts()] == [
+        before.scenario
+    ] and before.scenario not in library.approved()
+    for step in (demo_tour.approve, demo_tour.play, demo_tour.make_the_draft) * 2:
+        step(visitor)
+    after = demo_tour.so_far(visitor)
+    assert library.drafts() == [] and len(library.versions(before.scenario.id)) == 1
+    assert [one.scenario for one in after.profile.results[len(before.profile.results) :]] == [
+        before.scenario.id
+    ]
+    assert after.slips == before.slips and talkative.requests == []

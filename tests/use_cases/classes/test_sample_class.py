@@ -20,7 +20,7 @@ from tutor_core.use_cases.workspace import Workspace
 def test_each_talk_has_a_fully_checked_report_on_its_own_lines():
     """If this fails, run `python -m tutor_core.evaluation.mark_sample`."""
     reports = [Report.model_validate_json(line) for line in sample.REPORTS.read_text("utf-8").splitlines()]
-    talks = [talk for person in sample.people() for talk in person.talks]
+    talks = [*(talk for person in sample.people() for talk in person.talks), sample.tour()]
     assert [(one.scenario, [line.text for line in one.assessment.evidence.lines]) for one in reports] == [
         (talk.scenario, [*talk.lines[::2]]) for talk in talks
     ]

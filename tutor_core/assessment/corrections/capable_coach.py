@@ -130,7 +130,7 @@ def _kind(change: Change, mistake: Mistake | None) -> Kind:
     return Kind(
         skill=skill,
         en=en.replace("{", "{{").replace("}", "}}") if _is_fit(en) else general.en,  # It is a template.
-        translations={language: text for language, text in pairs if _is_fit(text)},
+        translations=tuple(pair for pair in pairs if _is_fit(pair[1])),
     )
 
 

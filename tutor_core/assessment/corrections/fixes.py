@@ -44,8 +44,8 @@ class Kind(Frozen):
     en: str
     easy: str = ""
     """For A1 and A2, where `en` has a word of grammar that they would not know."""
-    translations: dict[str, str] = {}
-    """Only from a capable coach, by language."""
+    translations: tuple[tuple[str, str], ...] = ()
+    """Only from a capable coach: each language with its explanation."""
 
     def needs(self) -> set[str]:
         """The slots that its sentences have."""

@@ -1,6 +1,7 @@
 """Words that are too hard for the level."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from tutor_core.language.cefr import Band, level_of
@@ -23,14 +24,11 @@ _EVERYDAY = frozenset(
 )
 # The list's levels are estimates for rarer words, so a word must also be this rare to count as hard.
 _RARER_THAN: dict[Band, float] = {"A1": 4.75, "A2": 4.3, "B1": 3.5, "B2": 2.9, "C1": 2.2}
-_VERY_RARE: dict[Band, float] = {"A1": 3.8, "A2": 3.6, "B1": 3.0, "B2": 2.2, "C1": 0}
+_VERY_RARE: dict[Band, float] = {"A1": 3.3, "A2": 3.0, "B1": 2.4, "B2": 0, "C1": 0}
 _MUST_UNDERSTAND = ("opener", "objectives")
+_BRIEF = ("setting", "learner_role", "role", "facts")
 _ALSO_MET = (
-    "title",
-    "setting",
-    "learner_role",
-    "role",
-    "facts",
+    *_BRIEF,
     "closing",
     "objective_guides",
     "challenge_guides",
@@ -40,7 +38,12 @@ _ALSO_MET = (
 def findings(scenario: Scenario) -> Iterator[Finding]:
     """Yields a finding for each field whose words are too hard for the scenario's level."""
     texts = passages(scenario)
-    known = [*scenario.vocabulary, *scenario.glossary, *texts["cast"]]
+    # A word that is in the title, or in two parts of the scenario, is its subject: the author chose it.
+    parts = Counter(
+        word for field in (*_MUST_UNDERSTAND, *_BRIEF) for word in {*words(" ".join(texts[field]))}
+    )
+    subject = [*texts["title"], *(word for word, count in parts.items() if count > 1)]
+    known = [*scenario.vocabulary, *scenario.glossary, *texts["cast"], *subject]
     for field in (*_MUST_UNDERSTAND, *_ALSO_MET):
         by_text = [hard_words(text, scenario.level, known) for text in texts[field]]
         # A lone hard word can be guessed from its sentence, unless it is very rare and the task hangs on it.
