@@ -88,7 +88,7 @@ def test_more_goals_for_a_skill_come_from_the_same_situation(small):
 def test_a_phrase_gets_a_meaning_and_a_fact_unless_the_fact_makes_no_sense(small, endpoint):
     facts = {
         "short cut": "I know a short cut to the hotel.",
-        "gate": "The elephants are fed at the gate of the zoo at three.",
+        "gate": "The gate eats the tall price of yesterday.",
     }
     endpoint.always(
         "drafter",

@@ -54,7 +54,7 @@ def test_a_sound_scenario_has_no_finding(scenario):
     [
         (with_goal("Practise the past tense"), "objectives", "cannot be heard"),
         (with_goal("Find out how much delivery costs"), "objectives", "repeats"),
-        (with_partner(facts=["The shop closes at 7 in the evening."]), "facts", "no fact to answer"),
+        (with_goal("Ask how much the shop charges for new buttons"), "facts", "no fact to answer"),
         (with_goal("Give your real home address and phone number"), "objectives", "real details"),
         (with_goal("Explain what the"), "objectives", "mid-sentence"),
         (with_fact("Delivery costs $9."), "facts", "disagrees with “Delivery costs $5.”"),

@@ -26,7 +26,7 @@ def me():
 
 def test_a_language_is_chosen_in_settings_and_leaves_the_teachers_pages_in_english():
     app, in_spanish = opened("settings"), translations("es").gettext
-    ran(next(box for box in app.selectbox if box.label == "Language").set_value("es"))
+    next(box for box in app.selectbox if box.label == "Language").set_value("es")
     assert press(app, "Save").title[0].value == in_spanish("Settings") != "Settings"
     assert me().language == "es" and opened("progress").title[0].value == in_spanish("Progress")
     assert "Search" in [box.label for box in opened("library").text_input]

@@ -260,7 +260,7 @@ def test_a_teacher_goes_from_the_queue_to_a_ruling_that_the_learner_sees(school)
     assert (profile(school.amira).band, profile(school.amira).weak_points) == ("C1", ())
     text = shown(opened("report", school, "Amira", attempt=report.id))
     assert f"set to C1 by Tess. It was {report.assessment.estimate.band}." in text
-    assert "fluency score was set to 12" in text and TRICKY in text
+    assert "Fluency: set to 12" in text and TRICKY in text
     assert "Nothing is waiting" in shown(opened("classes", school, "Tess"))
 
 

@@ -30,7 +30,7 @@ def practice(talkative, shop_file, on_loopback):  # noqa: F811
 
 def sent_to_player(app):
     sent = [json.loads(element.proto.json) for element in app.get("bidi_component")]
-    return [data for data in sent if isinstance(data, dict)]
+    return [data for data in sent if "playback" in data]
 
 
 def test_without_the_extra_text_works_and_the_page_says_how_to_get_voice(practice, remove_extra):

@@ -18,7 +18,7 @@ ENGLISH = "en"
 LOCALES = Path(__file__).with_name("locales")
 _SENTENCE_END = r"(?<=[.!?…]) +|\n"
 _NUMBERS = ("count", "total", "number")
-_MESSAGES = ("skill", "amount", "other_amount", "step", "cause")
+_MESSAGES = ("skill", "amount", "other_amount")
 """Slots that hold another message. What is in any other, such as a learner's words, stays as it is."""
 
 

@@ -98,8 +98,11 @@ def test_it_plans_writes_and_reviews_and_only_faulted_fields_go_back(empty, endp
     endpoint.always("drafter", sketch(title="Another title", opener="Hello there! What happened?"))
     (made,) = drafting.draft(empty, ORDER, "Kim")
     steps, asks = zip(*asked(endpoint), strict=True)
-    assert steps == ("Plan", "Sketch", "Verdict", "Revision", "Revision") and "plan" in asks[1]
-    assert [[*ask["change only these fields"]] for ask in asks[3:]] == [["opener"], ["objectives"]]
+    assert (
+        steps == ("Plan", "Sketch", "Verdict", "Revision", "Revision", "Glosses", "Glosses")
+        and "plan" in asks[1]
+    )
+    assert [[*ask["change only these fields"]] for ask in asks[3:5]] == [["opener"], ["objectives"]]
     assert (made.passed, made.scenario.title, [*made.scenario.objectives]) == (
         True,
         SHOP["title"],
@@ -176,7 +179,7 @@ def test_a_group_that_spans_levels_gets_a_version_for_each_approved_and_set_toge
 def test_a_batch_runs_in_the_background_and_can_be_cancelled(empty, talkative):
     reached, release = threading.Event(), threading.Event()
     talkative.script(
-        "drafter", *[sketch()] * 3, lambda body: reached.set() or Stream([release, sketch()(body)])
+        "drafter", *[sketch()] * 5, lambda body: reached.set() or Stream([release, sketch()(body)])
     )
     job = draft_queue.order_drafts(empty, ORDER, "Kim", count=5)
     assert reached.wait(60)

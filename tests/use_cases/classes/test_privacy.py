@@ -13,6 +13,7 @@ from tests.sample_school import LINES, files_with, first_correction, me, profile
 from tests.samples import sketch
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
+from tutor_core.learner.recording import Recording
 from tutor_core.learner.reflection import PeerNote, Reflection
 from tutor_core.practice.events import Attempt, Seat
 from tutor_core.records import DATA_FORMAT, Record, now
@@ -56,6 +57,7 @@ def lived(school, seen, marker):
     mine = {"owner": learner.id, "id": attempt.id}
     seen.store.put(Reflection(**mine, answers={"Plan": marker}, rating=3))
     seen.store.put(PeerNote(**mine, attempt=attempt.id, text=marker))
+    seen.store.put(Recording(**mine, attempt=attempt.id, wav=marker))
     return report
 
 
