@@ -69,7 +69,6 @@ def sketch(problems=(), fields=("opener",), **changes):
         "Verdict": {"problems": problems},
         "Fields": {"fields": fields},
         "Meaning": {"meaning": "fast"},
-        "Fact": {"sentence": "Well?"},
         "Glosses": {"texts": [{"english": SHOP["setting"], "translation": "Una tintorería."}]},
     }
     return lambda body: json.dumps(steps.get(asks_for(body), SHOP | {"glossary": glossary} | changes))

@@ -253,7 +253,8 @@ def _over_time(title: str, results: Sequence[Result], zone: tzinfo, height: int 
     times = _times(results, zone)
     margin = max((times[-1] - times[0]) * 0.06, timedelta(minutes=30))
     figure = _laid_out(go.Figure(), title, height)
-    dates = None if language.current() == ENGLISH else "%Y-%m-%d"  # Plotly names months in English.
+    in_digits = "%Y-%m-%d" if times[-1] - times[0] > timedelta(7) else "%m-%d %H:%M"
+    dates = None if language.current() == ENGLISH else in_digits  # Plotly names months in English.
     return figure.update_xaxes(range=[times[0] - margin, times[-1] + margin], nticks=7, tickformat=dates)
 
 

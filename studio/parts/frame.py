@@ -15,14 +15,16 @@ const frame = window.rehearseFrame ??= (() => {
   new MutationObserver(self.relabel).observe(document.body, {childList: true, subtree: true})
   document.addEventListener("click", event => {
     const link = event.target.closest?.("[data-testid=stSidebarNavLink]")
+    // Streamlit ignores a click on the page that is open, though that should lead back to its list.
+    if (link?.pathname === location.pathname && location.search) self.send("again", true)
     if (link && innerWidth < 768) setTimeout(() => find("stSidebarCollapseButton")?.querySelector("button")?.click())
   }, true)
   return self
 })()
 
-export default ({data}) => {
+export default ({data, setTriggerValue}) => {
   if (frame.place !== data.place) find("stMain")?.scrollTo(0, 0)
-  Object.assign(frame, data)
+  Object.assign(frame, data, {send: setTriggerValue})
   document.documentElement.lang = data.language
   frame.relabel()
 }"""
@@ -42,4 +44,6 @@ def draw(place: str) -> None:
     }
     data = {"place": place, "language": language.current(), "labels": labels}
     with st.container(key="unseen_frame"):
-        st.components.v2.component("frame", js=_SCRIPT)(data=data, key="frame")
+        st.components.v2.component("frame", js=_SCRIPT)(
+            data=data, key="frame", on_again_change=st.query_params.clear
+        )

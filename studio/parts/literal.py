@@ -102,7 +102,9 @@ def difference(label: str, before: str, after: str) -> None:
 
 def row(key: str, title: str, aside: str | None, action: str, primary: bool = False) -> bool:
     """A line of a list, with one button. True when that is pressed."""
-    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"row_{key}"):
+    with st.container(
+        border=True, horizontal=True, wrap=False, vertical_alignment="center", key=f"row_{key}"
+    ):
         labelled(title, "", aside)
         return st.button(action, key=key, type="primary" if primary else "secondary")
 

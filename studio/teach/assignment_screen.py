@@ -47,10 +47,7 @@ def draw(workspace: Workspace, book: Gradebook, assignment_id: str) -> None:
     people, results = st.columns(2, gap="medium")
     with people:
         st.subheader("Who did it", anchor=False)
-        for key, one in sorted(
-            homework.progress.items(), key=lambda pair: ([*STATUSES].index(pair[1].status), names[pair[0]])
-        ):
-            _learner(task, key, names[key], one)
+        _who(homework, names)
     with results:
         if outcome.targets:
             st.subheader("How the targets went", anchor=False)
@@ -90,6 +87,17 @@ def _conversations(homework: Homework, names: Mapping[str, str]) -> list[dict[st
     """The address of each learner's report, by name: a ruling may change a status, but not this order."""
     played = sorted((names[key], key, one.result.id) for key, one in homework.progress.items() if one.result)
     return [{"learner": learner, "attempt": attempt} for _, learner, attempt in played]
+
+
+def _who(homework: Homework, names: Mapping[str, str]) -> None:
+    """Those with nothing to show share a paragraph, or half a class would push the rest off the screen."""
+    task, by_name = homework.assignment, sorted(homework.progress.items(), key=lambda pair: names[pair[0]])
+    for status, label in STATUSES.items():
+        own = {key: one for key, one in by_name if one.status == status}
+        if bare := [key for key, one in own.items() if not one.result and one.due == task.due]:
+            literal.labelled(f"{label}:", ", ".join(names[key] for key in bare))
+        for key in (key for key in own if key not in bare):
+            _learner(task, key, names[key], own[key])
 
 
 def _learner(task: Assignment, learner_id: str, name: str, progress: Progress) -> None:

@@ -89,12 +89,12 @@ def _dates(titles: Sequence[str], key: str) -> list[tuple[date | None, date | No
     """An opening and a due date for each scenario. They start a week apart."""
     today, dates = session.local(now()).date(), []
     for place, title in enumerate(titles):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            opens = widgets.day("Opens", today + place * _WEEK, f"opens/{key}/{place}/{title}")
-            dates.append(
-                (opens, widgets.day("Due", today + (place + 1) * _WEEK, f"due/{key}/{place}/{title}"))
-            )
-            literal.text(title)
+        with st.container(gap="xxsmall"):
+            literal.labelled(title, "")
+            with st.container(horizontal=True):
+                opens = widgets.day("Opens", today + place * _WEEK, f"opens/{key}/{place}/{title}")
+                due = widgets.day("Due", today + (place + 1) * _WEEK, f"due/{key}/{place}/{title}")
+        dates.append((opens, due))
     return dates
 
 

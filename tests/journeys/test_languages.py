@@ -96,7 +96,7 @@ def test_a_visitor_takes_the_tour_with_no_key_and_then_plays_by_keyboard(
     page.goto(studio.url)
     see(page, "role-play practice")
     for button, then in (
-        ("Take the one-minute tour", "She like"),
+        ("Take the one-minute tour", "keeps making the same mistake"),
         ("Make a draft from these", "A sample draft"),
         ("Approve it", "It is approved"),
         ("See it played", "A sample conversation"),

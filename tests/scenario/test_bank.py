@@ -85,17 +85,9 @@ def test_more_goals_for_a_skill_come_from_the_same_situation(small):
 
 
 @pytest.mark.needs_models
-def test_a_phrase_gets_a_meaning_and_a_fact_unless_the_fact_makes_no_sense(small, endpoint):
-    facts = {
-        "short cut": "I know a short cut to the hotel.",
-        "gate": "The gate eats the tall price of yesterday.",
-    }
-    endpoint.always(
-        "drafter",
-        lambda body: json.dumps(
-            {"meaning": "a way", "sentence": facts[json.loads(body["messages"][-1]["content"])]}
-        ),
-    )
-    made = written(small, level="A2", topic="Taking a taxi", phrases=[*facts])
-    assert (made.scenario.vocabulary[:2], made.scenario.glossary["gate"]) == ((*facts,), "a way")
-    assert made.scenario.partner.facts[-1] == facts["short cut"] and "“gate”" in made.caveats[0]
+def test_a_phrase_gets_a_meaning_and_the_reviewer_is_told_if_no_line_has_it(small, endpoint):
+    phrases = ("short cut", "gate")
+    endpoint.always("drafter", json.dumps({"meaning": "a way"}))
+    made = written(small, level="A2", topic="Taking a taxi", phrases=phrases)
+    assert (made.scenario.vocabulary[:2], made.scenario.glossary["gate"]) == (phrases, "a way")
+    assert "“gate”" in made.caveats[0]

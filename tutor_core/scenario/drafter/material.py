@@ -1,4 +1,4 @@
-"""Small jobs on a lesson's words: what a source is about, what a phrase means, and a fact that uses it."""
+"""Small jobs on a lesson's words: what a source is about, and what a phrase means."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,9 +10,7 @@ from tutor_core.language.words import is_english, plain, same_words, words
 from tutor_core.llm.failures import InvalidAnswer
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.prompt import Prompt, quoted
-from tutor_core.scenario.fields import Text
 from tutor_core.scenario.schema import Scenario
-from tutor_core.scenario.validator import validate
 from tutor_core.scenario.validator.passages import passages
 
 _GIST = (
@@ -27,10 +25,6 @@ _MEANINGS = (
     ("Would you mind…?", "a polite way to ask someone to do something"),
     ("run out of", "to have no more of something"),
 )
-_FACT = (
-    "Write one short, easy sentence that the speaker could tell the other person in this scene. "
-    "It states something useful, and uses the quoted words exactly."
-)
 _READ = 2500
 """In characters. A small model has room for about a page."""
 
@@ -42,10 +36,6 @@ class Gist(BaseModel):
 
 class Meaning(BaseModel):
     meaning: str = Field(min_length=1, max_length=160)
-
-
-class Fact(BaseModel):
-    sentence: Text
 
 
 def gist(gateway: Gateway, source: str) -> tuple[str, tuple[str, ...]]:
@@ -76,24 +66,6 @@ def unsaid(scenario: Scenario, phrases: Sequence[str]) -> list[str]:
         line for field in ("opener", "facts", "objective_guides", "challenge_guides") for line in texts[field]
     ]
     return [phrase for phrase in phrases if not any(_has(line, phrase) for line in lines)]
-
-
-def in_the_facts(gateway: Gateway, scenario: Scenario, phrases: Sequence[str]) -> Scenario:
-    """The scenario with a fact for the partner to say for each unsaid phrase, where the validator accepts it."""
-    partner = scenario.partner
-    system = f"{_FACT} The scene: {quoted(scenario.setting)} The speaker: {quoted(partner.role)}"
-    for phrase in unsaid(scenario, phrases):
-        if "?" in phrase:  # A question is for the learner to ask.
-            continue
-        with suppress(InvalidAnswer):
-            fact = gateway.ask_for(
-                "drafter", Prompt(system=system, ask=quoted(phrase), max_tokens=60), Fact
-            ).sentence
-            grown = partner.model_copy(update={"facts": (*scenario.partner.facts, fact.strip())})
-            tried = scenario.edited(cast=[grown, *scenario.cast[1:]])
-            if _has(fact, phrase) and "?" not in fact and len(validate(tried)) <= len(validate(scenario)):
-                scenario = tried
-    return scenario
 
 
 def _has(line: str, phrase: str) -> bool:

@@ -86,7 +86,6 @@ def _finished(gateway: Gateway, job: Commission, written: Written) -> Written:
         material.teaching(gateway, scenario, job.brief.phrases or written.phrases),
         written.caveats,
     )
-    scenario = material.in_the_facts(gateway, scenario, job.brief.phrases)
     if unsaid := material.unsaid(scenario, job.brief.phrases):
         caveats += (
             f"No written line has {quoted(*unsaid)}. The learner is shown it, and the partner is asked to use it.",
