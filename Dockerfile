@@ -7,7 +7,7 @@ WORKDIR /source
 COPY requirements.txt .
 RUN /opt/rehearse/bin/pip install --no-cache-dir --requirement requirements.txt
 COPY . .
-RUN /opt/rehearse/bin/pip install --no-cache-dir --constraint requirements.txt ".[${EXTRAS}]"
+RUN /opt/rehearse/bin/pip install --no-cache-dir --constraint constraints.txt ".[${EXTRAS}]"
 
 FROM python:3.11-slim-bookworm
 # llama.cpp needs OpenMP. A new volume takes its owner from the folder that it covers.

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate --quiet
 # Packages are compiled on first use. Unless that is kept, every process that starts does it again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -10,10 +11,10 @@ run: setup
 
 setup: .venv/installed
 
-.venv/installed: pyproject.toml requirements.txt
+.venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Rehearse needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --no-compile --constraint requirements.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --no-compile --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 # Browser tests spend half their time waiting, so a third worker pays even on two cores.
@@ -32,4 +33,5 @@ lint: setup
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:
-	uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate --quiet --output-file requirements.txt
+	$(COMPILE) --extra postgres --extra voice --extra dev --output-file constraints.txt
+	$(COMPILE) --constraints constraints.txt --output-file requirements.txt

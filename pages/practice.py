@@ -4,12 +4,11 @@ import streamlit as st
 
 from studio.learn import practice_screens
 from studio.parts import session
-from tutor_core.use_cases.conversations import turns
 
 workspace, learner = session.workspace(), session.me() or session.go("classes")
 
 
 if "attempt" in st.query_params:
-    practice_screens.play(workspace, learner, turns.load(workspace, learner, st.query_params["attempt"]))
+    practice_screens.play(workspace, learner.id, st.query_params["attempt"])
 else:
     practice_screens.choose(workspace, learner)

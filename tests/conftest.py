@@ -16,6 +16,7 @@ from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.routes import ROLES, plan_routes
 from tutor_core.settings import load_settings
+from tutor_core.use_cases.shelves import StoreShelf
 from tutor_core.use_cases.workspace import Workspace
 
 KEY = "sk-test-secret-4711"
@@ -118,6 +119,8 @@ def shop_file(home):
 @pytest.fixture
 def workspace(endpoint, shop_file):
     with Workspace(load_settings()) as opened:
+        for path in shop_file.parent.glob("*.json") if opened.settings.database_url else ():
+            StoreShelf(opened.store, "scenarios").write(path.stem, path.read_text())
         yield opened
         settle(opened)
 

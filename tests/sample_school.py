@@ -1,5 +1,6 @@
 """A small made-up school, and conversations in it that need no model."""
 
+from contextlib import closing
 from datetime import timedelta
 
 from tutor_core.assessment.corrections import Checked, check_by_rules
@@ -9,6 +10,8 @@ from tutor_core.records import now
 from tutor_core.school.accounts import VISITOR, Viewer
 from tutor_core.school.roster import Entry
 from tutor_core.school.sample import Talk
+from tutor_core.settings import load_settings
+from tutor_core.storage.opening import open_store
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.classes import enrolment, rosters, sign_in
 from tutor_core.use_cases.reports import building, line_checks
@@ -76,8 +79,13 @@ def first_correction(report):
 
 
 def files_with(home, *texts):
+    """The files, and the rows of the database if there is one, that hold any of the texts."""
+    places = {str(path.relative_to(home)): path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    if (settings := load_settings()).database_url:
+        with closing(open_store(settings)) as store:
+            places |= {f"{one.place}/{number}": one.body for number, one in enumerate(store.dump())}
     return [
-        str(path.relative_to(home))
-        for path in home.rglob("*")
-        if path.is_file() and any(text.lower().encode() in path.read_bytes().lower() for text in texts)
+        place
+        for place, body in places.items()
+        if any(text.lower().encode() in body.lower() for text in texts)
     ]

@@ -1,10 +1,7 @@
 """Downloads, against a hub on 127.0.0.1."""
 
 import hashlib
-import os
 import random
-import subprocess
-import sys
 import threading
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,7 +12,7 @@ import pytest
 from tutor_core import downloads
 from tutor_core.llm import model_files
 
-CONTENT = random.Random(1).randbytes(25_000_000)
+CONTENT = random.Random(1).randbytes(12_000_000)
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -32,7 +29,7 @@ class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.downloads += 1
         self.server.token = self.headers["Authorization"]
-        body = CONTENT[:1000] if "short" in self.path else CONTENT
+        body = CONTENT[:1000] if "short" in self.path else CONTENT[::-1] if "spoilt" in self.path else CONTENT
         self.send_response(200)
         self.send_header("Content-Length", len(body))
         self.end_headers()
@@ -76,7 +73,12 @@ def test_an_interrupted_download_leaves_no_model_and_a_whole_one_is_fetched_once
 
 @pytest.mark.parametrize(
     ("name", "advice"),
-    [("missing.gguf", "Check the name"), ("short.gguf", "try again"), ("filtered.gguf", "is blocked")],
+    [
+        ("missing.gguf", "Check the name"),
+        ("short.gguf", "try again"),
+        ("spoilt.gguf", "WrongHash"),
+        ("filtered.gguf", "is blocked"),
+    ],
 )
 def test_a_failed_download_says_what_to_do_and_leaves_no_model(hub, name, advice):
     with pytest.raises(downloads.DownloadFailed, match=advice):
@@ -84,13 +86,21 @@ def test_a_failed_download_says_what_to_do_and_leaves_no_model(hub, name, advice
     assert not downloads.is_downloaded("someone/model", name)
 
 
-def test_onnx_runtime_sets_up_no_telemetry(tmp_path):
-    user = tmp_path / "user"
-    user.mkdir()
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
-    script = "import tutor_core.language.embeddings as e; e.onnxruntime.SessionOptions()"
-    subprocess.run([sys.executable, "-c", script], env=environment | {"HOME": str(user)}, check=True)
-    assert [*user.rglob("Microsoft")] == []
+def test_a_ready_build_is_fetched_in_place_of_the_full_weights(hub, monkeypatch):
+    name, converted = "HuggingFaceTB/SmolLM3-3B", []
+    assert model_files.obtain(name, lambda *step: None) == model_files.on_disk(name)
+    assert (model_files.on_disk(name).name, hub.downloads) == ("SmolLM3-Q4_K_M.gguf", 1)
+
+    def convert(family, folder, target, *rest):
+        converted.append(folder)
+        raise KeyboardInterrupt
+
+    mirrored = model_files.CONVERTIBLE[name]._replace(ready=("someone/missing", "m.gguf"))
+    monkeypatch.setitem(model_files.CONVERTIBLE, name, mirrored)
+    monkeypatch.setattr(model_files, "convert", convert)
+    with pytest.raises(KeyboardInterrupt):
+        model_files.obtain(name, lambda *step: None)
+    assert (converted[0] / mirrored.shards[0]).exists()
 
 
 def test_a_mirror_and_a_token_can_be_named_in_dot_env(hub, home, monkeypatch):

@@ -43,11 +43,17 @@ def test_a_wheel_plays_a_scenario_and_opens_the_studio(talkative, tmp_path):
     assert run(OPEN_THE_STUDIO).split() == [str(site / "studio/_pages"), "Home"]
 
 
-def test_every_dependency_is_pinned_within_its_range():
-    pins = [Requirement(line) for line in (CHECKOUT / "requirements.txt").read_text().splitlines()]
-    for wanted in map(
-        Requirement, tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
-    ):
-        versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == wanted.name]
-        assert versions
+@pytest.mark.parametrize(
+    ("file", "extras"), [("requirements.txt", ()), ("constraints.txt", ("postgres", "voice", "dev"))]
+)
+def test_every_dependency_is_pinned_within_its_range(file, extras):
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    pins = [Requirement(line) for line in (CHECKOUT / file).read_text().splitlines()]
+    listed = [
+        *project["dependencies"],
+        *(one for extra in extras for one in project["optional-dependencies"][extra]),
+    ]
+    for wanted in map(Requirement, listed):
+        versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == wanted.name.lower()]
+        assert versions or wanted.name == project["name"]
         assert all(version in wanted.specifier for version in versions)

@@ -2,5 +2,6 @@
 
 import os
 
-# ONNX Runtime sets up telemetry as it is imported, by us or by a speech package, unless this is set first.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# ONNX Runtime and the hub's client read these as they are imported, by us or by a speech package.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
+os.environ["STREAMLIT_BROWSER_GATHER_USAGE_STATS"] = "false"  # It outranks a user's own config.toml.

@@ -1,11 +1,13 @@
 """Fetches model files from the Hugging Face hub into the user's cache."""
 
+import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import httpx2
 import huggingface_hub as hub
+from filelock import FileLock
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
@@ -14,6 +16,13 @@ from tutor_core.settings import secret
 
 OnBytes = Callable[[int, int], None]
 HUB_FAILURES = (OSError, ValueError, httpx2.HTTPError)
+
+
+STAGING = ".incoming"
+
+
+class WrongHash(ValueError):
+    pass
 
 
 class DownloadFailed(RehearseError):
@@ -26,6 +35,7 @@ class DownloadFailed(RehearseError):
             "If huggingface.co is blocked, set HF_ENDPOINT to a mirror."
         )
         reason = f"HTTP {status}" if status else type(cause).__name__
+        self.is_refusal = status in (401, 403, 404)
         super().__init__(f"Could not download {name} ({reason}). {advice}")
 
 
@@ -57,11 +67,31 @@ def fetch(repo: str, filename: str, on_bytes: OnBytes = lambda done, total: None
             self.n: int = self.n + int(n)
             on_bytes(self.n, self.total or 0)
 
-    if not is_downloaded(repo, filename):
+    target, staging = model_folder(repo) / filename, model_folder(repo) / STAGING
+    if not target.exists():
         try:
-            hub.hf_hub_download(
-                repo, filename, local_dir=model_folder(repo), tqdm_class=Progress, **hub_access()
-            )
+            staging.mkdir(parents=True, exist_ok=True)
+            with FileLock(staging / f"{target.name}.lock"):
+                if not target.exists():
+                    hub.hf_hub_download(
+                        repo, filename, local_dir=staging, tqdm_class=Progress, **hub_access()
+                    )
+                    _check(staging, filename)
+                    target.parent.mkdir(exist_ok=True)
+                    (staging / filename).replace(target)
         except HUB_FAILURES as error:
             raise DownloadFailed(f"{repo}/{filename}", error) from error
-    return model_folder(repo) / filename
+    return target
+
+
+def _check(folder: Path, filename: str) -> None:
+    """Deletes the file and raises, unless it has the hash that the hub gave for it."""
+    path = folder / filename
+    # The hub's client notes the commit, the hash and the time. A small file's hash is git's own.
+    expected = (folder / ".cache/huggingface/download" / f"{filename}.metadata").read_text().split()[1]
+    start = hashlib.sha1(b"blob %d\0" % path.stat().st_size) if len(expected) == 40 else hashlib.sha256()
+    with path.open("rb") as file:
+        found = hashlib.file_digest(file, lambda: start).hexdigest()
+    if found != expected:
+        path.unlink()
+        raise WrongHash

@@ -11,6 +11,7 @@ from pydantic import (
     AfterValidator,
     AnyHttpUrl,
     AnyUrl,
+    BeforeValidator,
     Field,
     NonNegativeFloat,
     PositiveFloat,
@@ -75,7 +76,9 @@ class Settings(BaseSettings):
     home: Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())] = Field(
         default_factory=lambda: CHECKOUT or user_data_path("rehearse")
     )
-    mode: Literal["solo", "school", "demo"] = "solo"
+    mode: Annotated[
+        Literal["solo", "school", "demo"], BeforeValidator(lambda text: str(text).strip().lower())
+    ] = "solo"
     keep_days: int | None = Field(None, ge=1, le=36500)
     model: str = LOCAL
     local_model: str = "HuggingFaceTB/SmolLM3-3B"

@@ -55,6 +55,11 @@ def main(context: click.Context) -> None:
     """English role-play practice. With no command, it opens the studio."""
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal may have no way to show Chinese.
+    folders = (Path.home(), Path.cwd())
+    if any((folder / ".streamlit/secrets.toml").exists() for folder in folders):
+        import streamlit  # Only then, since it takes half a second.
+
+        streamlit.secrets.load_if_toml_exists()  # It puts them in the environment, as it does for the pages.
     if context.invoked_subcommand is None:
         context.invoke(serve)
 

@@ -4,20 +4,21 @@ import sys
 
 import click
 
+from studio.bench import pages
 from studio.cli.terminal import json_option, note, tell
 from tutor_core.evaluation.bench import local, school, spoken_turn
 from tutor_core.evaluation.bench.script import scratch
 from tutor_core.settings import load_settings
 from tutor_core.use_cases.conversations import voice
 
-PARTS = ("class", "data", "local", "voice")
+PARTS = ("class", "data", "pages", "local", "voice")
 
 
 @click.command()
 @click.option("--only", "parts", multiple=True, type=click.Choice(PARTS), help="Default: every part.")
 @json_option
 def bench(parts: tuple[str, ...], as_json: bool) -> None:
-    """Measure speed on this computer. It takes up to twenty minutes, and is best run on an idle one."""
+    """Measure speed on this computer. It takes up to half an hour, and is best run on an idle one."""
     measured, parts = [], parts or PARTS
     if "class" in parts:
         note(f"A class of {school.CLASS_SIZE} at once…")
@@ -25,6 +26,9 @@ def bench(parts: tuple[str, ...], as_json: bool) -> None:
     if "data" in parts:
         note("1,000 stored attempts, and 10,000…")
         measured.append(school.more_data())
+    if "pages" in parts:
+        note("Real pages: a growing crowd on one core, a school ten times as large, and a long conversation…")
+        measured += [pages.learners_per_core(), pages.page_at_10x_school(), pages.last_turn_vs_first()]
     with scratch(**load_settings().model_dump(include={"local_model", "whisper_model"})) as workspace:
         if "local" in parts:
             note("The local model, which is downloaded first if need be…")

@@ -4,12 +4,13 @@ import streamlit as st
 
 from studio.learn import homework_notes
 from studio.parts import brief, chat, chat_box, hands_free, literal, scenario_picker, session, widgets
+from studio.parts.callbacks import fragment
 from studio.parts.language import _
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import Scene, name_of, replay
 from tutor_core.translation import N_
-from tutor_core.use_cases import homework
+from tutor_core.use_cases import homework, learners
 from tutor_core.use_cases.authoring import briefs, draft_queue
 from tutor_core.use_cases.conversations import shared_scenes, turns
 from tutor_core.use_cases.workspace import Workspace
@@ -20,8 +21,11 @@ _ALONE = N_(
 )
 
 
-def play(workspace: Workspace, learner: Learner, attempt: Attempt) -> None:
-    scene = replay(attempt)
+@fragment()
+def play(workspace: Workspace, learner_id: str, attempt_id: str) -> None:
+    """A fragment, so that a turn draws nothing else. Its arguments are ids, since it is run again with them."""
+    learner = learners.get(workspace, learner_id)
+    scene = replay(attempt := turns.load(workspace, learner, attempt_id))
     scenario, ended = scene.scenario, scene.ended
     literal.heading(scenario.title, 1)
     # The goals come first so that, on a phone, the newest line is next to the keyboard.
@@ -36,15 +40,19 @@ def play(workspace: Workspace, learner: Learner, attempt: Attempt) -> None:
         if attempt.is_shared and not ended:
             here = ", ".join(name_of(scenario, seat) for seat in scene.classmates)
             literal.notice(_("A classmate plays {name}.", name=here) if here else _(_ALONE))
-        chat.conversation(workspace, attempt, scene, learner)
+        coming = chat.conversation(workspace, attempt, scene, learner)
         _finish(workspace, attempt, scene, needs)
     chat_box.next_goal(scene)
     if attempt.recorded and not ended:
         st.bottom.caption(_("Your teacher will hear what you record in this conversation."))
     hands_free.draw(workspace, attempt, scene, learner)
-    chat_box.draw(workspace, attempt, scene, learner)
+    with st.bottom:
+        chat_box.draw(workspace, attempt, scene, learner)
     if (learner.class_id or attempt.is_shared) and not ended:
-        chat.follow(workspace, attempt)
+        with st.container(key="unseen_follow"):
+            chat.follow(workspace, attempt)
+    if coming:
+        chat.wait_for(workspace, attempt, learner, coming)
 
 
 def _finish(workspace: Workspace, attempt: Attempt, scene: Scene, needs: str) -> None:

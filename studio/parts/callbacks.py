@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec
+from typing import NoReturn, ParamSpec
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -48,6 +48,11 @@ def callback(act: Callable[Arguments, object]) -> Callable[Arguments, None]:
             st.toast(literal.label(retold(str(error))))
 
     return checked
+
+
+def run_again() -> NoReturn:
+    """Runs again what is running now: only the fragment, if this is a fragment's own run."""
+    st.rerun("fragment" if _in_fragment_run() else "app")
 
 
 def _in_fragment_run() -> bool:

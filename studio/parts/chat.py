@@ -1,7 +1,9 @@
 """A conversation in progress. Replies are made off this thread; the page only watches for them."""
 
+import time
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -19,7 +21,7 @@ from studio.parts import (
     voice_input,
     world_panel,
 )
-from studio.parts.callbacks import fragment
+from studio.parts.callbacks import fragment, run_again
 from studio.parts.language import _, ngettext, retold
 from tutor_core.assessment.corrections import corrected
 from tutor_core.assessment.evidence import fairly_heard
@@ -27,11 +29,22 @@ from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt
-from tutor_core.practice.scene import Scene
+from tutor_core.practice.scene import Scene, replay
 from tutor_core.use_cases import attempts
 from tutor_core.use_cases.conversations import notebook, turns
 from tutor_core.use_cases.reports import building, line_checks
 from tutor_core.use_cases.workspace import Workspace
+
+_WATCHED_FOR, _GLANCE = 2.5, 0.03
+_CLASSMATES_POLL, _TEACHER_POLL = 1, 3
+
+
+class Coming(NamedTuple):
+    """A reply on its way, and the place for it."""
+
+    job: Job
+    speaker: str
+    place: DeltaGenerator
 
 
 def beside(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner) -> None:
@@ -66,7 +79,9 @@ def beside(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learne
 
 def conversation(
     workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner | None = None
-) -> None:
+) -> Coming | None:
+    """Draws the lines and the controls. If a reply is on its way, the caller ends with `wait_for`."""
+    coming = None
     if learner:
         listening.follow(workspace, attempt, scene, learner, voice_input.expecting())
         listening.transcript(workspace, attempt, scene, learner)
@@ -83,13 +98,14 @@ def conversation(
                 st.rerun()
         else:
             speaker = scene.scenario.partner.name if scene.scenario.is_simple else ""
-            _arriving(workspace, attempt, speaker, job, listening.hides_text(workspace, attempt, learner))
+            coming = Coming(job, speaker, st.empty())
+            _bubble(workspace, attempt, coming, listening.hides_text(workspace, attempt, learner))
     if learner:
         if scene.learner_lines and not learner.confirm_transcript:
             voice_clarity.doubted(scene.learner_lines[-1].speech)
         voice_input.draw(workspace, attempt)
     if scene.ended:
-        return
+        return coming
     if scene.paused:
         literal.notice(_("Your teacher has paused this conversation."), "warning")
     chat_help.given(workspace, scene, learner)
@@ -104,24 +120,53 @@ def conversation(
         chat_help.tools(workspace, attempt, scene, tools)
     if learner:
         _voice_tools(workspace, attempt, scene, learner, tools)
+    return coming
 
 
-@fragment(run_every=1)
+def wait_for(workspace: Workspace, attempt: Attempt, learner: Learner | None, coming: Coming) -> None:
+    """Shows the reply as it comes. A quick one is watched from here, which is sooner and cheaper than polling.
+
+    Clicks and the sound wait meanwhile, so a slow or a spoken one is polled for.
+    """
+    job, hidden, shown = coming.job, listening.hides_text(workspace, attempt, learner), ""
+    until = time.monotonic() + _WATCHED_FOR * (not listening.reads_aloud(workspace, attempt, learner))
+    while time.monotonic() < until:
+        if job.done.wait(_GLANCE):
+            run_again()
+        if job.text and shown != (shown := job.text):
+            _bubble(workspace, attempt, coming, hidden)
+    with coming.place:
+        _arriving(workspace, attempt, coming, hidden)
+
+
 def follow(workspace: Workspace, attempt: Attempt) -> None:
     """Runs the page again when a teacher or a classmate does something, also from another server."""
+    fragment(_CLASSMATES_POLL if attempt.is_shared else _TEACHER_POLL)(_look)(workspace, attempt)
+
+
+def _look(workspace: Workspace, attempt: Attempt) -> None:
     with suppress(RehearseError):  # The whole page will say what is wrong.
-        if len(attempts.latest(workspace, attempt).events) == len(attempt.events):
+        new = attempts.latest(workspace, attempt).events[len(attempt.events) :]
+        # What answers the learner's own line is drawn by whatever waits for the reply.
+        is_waited_for = new and not attempt.is_shared and replay(attempt).unanswered
+        if not any(event.teacher or not is_waited_for for event in new):
             return
     st.rerun()
 
 
 @fragment(run_every=0.4)
-def _arriving(workspace: Workspace, attempt: Attempt, speaker: str, job: Job, hidden: bool) -> None:
-    if not job.running:
+def _arriving(workspace: Workspace, attempt: Attempt, coming: Coming, hidden: bool) -> None:
+    if not coming.job.running:
         st.rerun()
+    _bubble(workspace, attempt, coming._replace(place=st.empty()), hidden)
+
+
+def _bubble(workspace: Workspace, attempt: Attempt, coming: Coming, hidden: bool) -> None:
+    job = coming.job
     ahead = 0 if job.text else turns.calls_ahead(workspace, attempt)
     wait = _("The model is busy: {count} in the queue. Your line is saved.", count=ahead) if ahead else None
-    literal.bubble(job.label or speaker, "" if hidden else job.text, "waiting", wait)
+    with coming.place:
+        literal.bubble(job.label or coming.speaker, "" if hidden else job.text, "waiting", wait)
 
 
 def _take(workspace: Workspace, attempt: Attempt, action: str, amount: float | None) -> None:

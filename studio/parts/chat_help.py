@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from studio.parts import chat_box, language, literal
+from studio.parts.callbacks import run_again
 from studio.parts.language import _, retold
 from tutor_core.learner.profile import Learner
 from tutor_core.practice.events import Attempt, Help
@@ -60,7 +61,7 @@ def tools(workspace: Workspace, attempt: Attempt, scene: Scene, row: DeltaGenera
     if wanted:
         with literal.errors_shown(), st.spinner(_("One moment…")):
             wanted()
-            st.rerun()
+            run_again()
 
 
 def _text(one: Help) -> str:

@@ -1,4 +1,4 @@
-"""What the browser does around every page: its language, where it starts, and the phone's menu."""
+"""What the browser does around every page: its language, where it scrolls to, and the phone's menu."""
 
 import streamlit as st
 
@@ -10,9 +10,21 @@ const find = name => document.querySelector(`[data-testid=${name}]`)
 const frame = window.rehearseFrame ??= (() => {
   const self = {labels: {}}
   // Streamlit's own buttons have English names, which only a screen reader shows.
-  self.relabel = () => Object.entries(self.labels).forEach(([selector, label]) =>
-    document.querySelectorAll(selector).forEach(button => button.setAttribute("aria-label", label)))
-  new MutationObserver(self.relabel).observe(document.body, {childList: true, subtree: true})
+  self.relabel = () => {
+    Object.entries(self.labels).forEach(([selector, label]) =>
+      document.querySelectorAll(selector).forEach(button => button.setAttribute("aria-label", label)))
+    const skip = find("stSkipToContent")?.firstChild
+    if (skip && self.skip) skip.nodeValue = self.skip
+  }
+  // A new line is followed for a moment, since the controls under it are drawn later.
+  const follow = () => {
+    const talking = find("stChatInput") && document.querySelector(".bubble.own")
+    const lines = talking ? [...document.querySelectorAll(".bubble")] : []
+    const said = `${lines.length} ${lines.at(-1)?.textContent}`
+    if (lines.length && said !== self.said) Object.assign(self, {said, until: Date.now() + 1000})
+    if (lines.length && Date.now() < self.until) find("stMain").scrollTo(0, find("stMain").scrollHeight)
+  }
+  new MutationObserver(() => (self.relabel(), follow())).observe(document.body, {childList: true, subtree: true})
   document.addEventListener("click", event => {
     const link = event.target.closest?.("[data-testid=stSidebarNavLink]")
     // Streamlit ignores a click on the page that is open, though that should lead back to its list.
@@ -42,7 +54,12 @@ def draw(place: str) -> None:
         "[data-testid=stExpandSidebarButton]": _("Open the menu"),
         "[data-testid=stSidebarCollapseButton] button": _("Close the menu"),
     }
-    data = {"place": place, "language": language.current(), "labels": labels}
+    data = {
+        "place": place,
+        "language": language.current(),
+        "labels": labels,
+        "skip": _("Skip to main content"),
+    }
     with st.container(key="unseen_frame"):
         st.components.v2.component("frame", js=_SCRIPT)(
             data=data, key="frame", on_again_change=st.query_params.clear

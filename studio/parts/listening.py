@@ -28,6 +28,7 @@ INSECURE = N_(
 # The web server would put a recording of over half a minute in a temporary file. Two minutes are under 4 MB.
 MultiPartParser.spool_max_size = 8 * 1024 * 1024
 _REPLIES = {"text": N_("Read"), "spoken": N_("Read and listen"), "listening": N_("Listen only")}
+_WITH_BUTTONS = 6
 _HIDDEN = N_("(The words are hidden. Listen.)")
 
 
@@ -120,20 +121,30 @@ def follow(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learne
 
 
 def transcript(workspace: Workspace, attempt: Attempt, scene: Scene, learner: Learner) -> None:
-    """Each line of the others has a button to hear it again and, if it is hidden, one to show it."""
+    """The latest lines of the others have a button to hear them again and, if they are hidden, one to show them."""
 
     def again(line: Line) -> None:
         voice.read_again(workspace, attempt, learner, voice_player.restart(attempt.id), line.id)
 
     hidden, shown = hides_text(workspace, attempt, learner), st.session_state.setdefault("shown", set())
-    for line in scene.lines:
-        if line.by_learner or not can_speak(workspace):
+    masked = {
+        line.id
+        for line in scene.lines
+        if hidden and line.id not in shown and voice.plays_itself(attempt, line)
+    }
+    lines = [
+        line.model_copy(update={"text": _(_HIDDEN)}) if line.id in masked else line for line in scene.lines
+    ]
+    latest = max(len(lines) - _WITH_BUTTONS, 0) if can_speak(workspace) else len(lines)
+    with st.container():  # Always there, so that what follows keeps its place.
+        bubbles.lines(scene.scenario, lines[:latest])
+    for line in lines[latest:]:
+        if line.by_learner:
             bubbles.lines(scene.scenario, [line])
             continue
-        hide = hidden and line.id not in shown and voice.plays_itself(attempt, line)
         with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
-            bubbles.lines(scene.scenario, [line.model_copy(update={"text": _(_HIDDEN)}) if hide else line])
-            if hide and not attempt.by_ear:
+            bubbles.lines(scene.scenario, [line])
+            if line.id in masked and not attempt.by_ear:
                 _icon(_("Show the words"), "visibility", f"show/{line.id}", partial(shown.add, line.id))
             _icon(_("Hear it"), "volume_up", f"again/{line.id}", partial(again, line))
 

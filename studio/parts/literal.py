@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import streamlit as st
 
@@ -75,13 +75,28 @@ def label(body: str) -> str:
     )
 
 
+class Bubble(NamedTuple):
+    speaker: str
+    body: str
+    style: Literal["", "own", "waiting", "narrator"] = ""
+    aside: str | None = None
+
+
 def bubble(
     speaker: str, body: str, style: Literal["", "own", "waiting", "narrator"] = "", aside: str | None = None
 ) -> None:
-    who = f'<div class="who">{escape(speaker)}</div>'
-    st.html(
-        f'<div class="bubble {style}">{who}<p class="r" lang="en">{escape(body)}{_aside(aside)}</p></div>'
-    )
+    bubbles([Bubble(speaker, body, style, aside)])
+
+
+def bubbles(said: Iterable[Bubble]) -> None:
+    """As one element, since each element costs the server about as much as a hundred lines."""
+    parts = [
+        f'<div class="bubble {style}"><div class="who">{escape(speaker)}</div>'
+        f'<p class="r" lang="en">{escape(body)}{_aside(aside)}</p></div>'
+        for speaker, body, style, aside in said
+    ]
+    if parts:
+        st.html("".join(parts))
 
 
 def corrected(line: str, corrections: Sequence[Correction], unfixed: Sequence[Place] = ()) -> None:

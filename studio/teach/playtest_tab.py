@@ -23,8 +23,10 @@ def panel(workspace: Workspace, scenario: Scenario) -> Reference | None:
         return None
     attempt = playtests.load(workspace, st.query_params["trial"])
     _reached(scene := replay(attempt))
-    chat.conversation(workspace, attempt, scene)
+    coming = chat.conversation(workspace, attempt, scene)
     chat_box.draw(workspace, attempt, scene)
+    if coming:
+        chat.wait_for(workspace, attempt, None, coming)
     if scene.ended and not scenario.is_simple and st.button("Keep this as the reference run"):
         return reference_of(attempt)
     return None

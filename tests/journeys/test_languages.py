@@ -38,7 +38,7 @@ def untranslated(page, language, english):
     """Wording that is still one of the English messages or, in Chinese, that has English and no Chinese."""
     told = translations(language).gettext
     texts = {text.strip() for text in page.eval_on_selector_all(CONTROLS, WORDING)}
-    left = {text for text in texts if text in english and told(text) != text}
+    left = {text for text in texts if text and text in english and told(text) != text}
     latin = (
         {text for text in texts if re.fullmatch(r"[A-Z][a-z]+[ -~]*", text)} if language == "zh" else set()
     )

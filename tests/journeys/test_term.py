@@ -78,7 +78,7 @@ def test_a_term_from_the_roster_to_the_archive(url, page, studio, talkative, mon
     teacher.reload()
     press(teacher, "Look")
     press(teacher, "Keep")
-    see(teacher, "kept this correction")
+    see(teacher, "This correction was kept")
     teacher.get_by_text("Change the marks, or comment").click()
     teacher.get_by_label("Comment for the learner").click()
     fill(teacher, "Comment for the learner", "After I, say have.")

@@ -150,3 +150,9 @@ def test_without_the_extra_the_commands_say_how_to_get_it(home, remove_extra):
     )
     assert failed.exit_code == 1 and "rehearse-studio[voice]" in failed.stderr
     assert doctor.exit_code == 0 and "Speech to text: Off" in doctor.stdout
+
+
+def test_a_sentence_after_a_long_silence_is_heard_and_the_silence_is_measured():
+    heard = transcribe(recording(COAT, 35.0, "It has four big buttons."))
+    assert {"coat", "buttons"} <= {*words(heard.text)}
+    assert heard.speech.pauses == pytest.approx([35.1], abs=0.4)

@@ -34,7 +34,7 @@ from tutor_core.use_cases.authoring import briefs, drafting, review
 from tutor_core.use_cases.classes import assignments, enrolment, live_console, marks, rosters, sign_in
 from tutor_core.use_cases.classes.assignments import Task
 from tutor_core.use_cases.conversations import help, notebook, shared_scenes, turns
-from tutor_core.use_cases.pending import PendingDraft
+from tutor_core.use_cases.pending import PendingDraft, PendingErasure
 from tutor_core.use_cases.reports import building, debriefs, rulings
 from tutor_core.use_cases.shelves import Shelved
 from tutor_core.use_cases.workspace import Workspace
@@ -115,6 +115,7 @@ def practise(workspace, ana, wei):
     finish(workspace, errand)
     workspace.store.put(Recording(owner=ana.id, attempt=done.id, wav=b64encode(wav_of(quiet(0.01))).decode()))
     concerns.flag(workspace, Concern(owner=wei.id, text="A sample of a worrying line.", place="help"))
+    workspace.store.put(PendingErasure(learners=("gone",)))
     workspace.store.put(DataFormat())
     workspace.store.put(
         PendingDraft(work=briefs.order_for(workspace, [ana]), by=ADMIN[0], started_by="owner")

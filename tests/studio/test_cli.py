@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -205,3 +207,13 @@ def test_play_stops_with_the_providers_own_message_when_the_model_is_retired(end
     result = CliRunner().invoke(main, ["play", "cafe_order", "--script", str(script)])
     assert result.exit_code == 1
     assert "The provider says: The model `actor` has been decommissioned." in result.stderr
+
+
+def test_the_secrets_of_a_hosted_demo_reach_the_commands_and_the_mode_may_be_in_capitals(home, tmp_path):
+    (home / ".streamlit").mkdir()
+    (home / ".streamlit/secrets.toml").write_text('REHEARSE_MODE = "SCHOOL"')
+    script = (
+        "from studio.cli import main; from tutor_core.settings import load_settings;"
+        "main(['learner', 'list'], standalone_mode=False); print(load_settings().mode)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split()[-1] == "school"

@@ -225,8 +225,8 @@ def test_an_assignments_page_shows_who_did_it_and_its_errors_with_or_without_nam
     reported(school.amira, ["I has an appointment, and my name is Amira."])
     (task, _), *_ = marks.gradebook(school.tess, school.class_a.id).homework
     app = opened("classes", school, "Tess", **{"class": task.class_id, "assignment": task.id})
-    assert "Amira Started" in shown(app) and "Bo To do" in shown(app)
-    assert "Bo Excused" in shown(press(app, "Excuse them", Who=[school.bo.viewer.id]))
+    assert "Amira Started" in shown(app) and "To do: Bo" in shown(app)
+    assert "Excused: Bo" in shown(press(app, "Excuse them", Who=[school.bo.viewer.id]))
     wall = shown(ran(app.toggle[0].set_value(True)))
     assert "an appointment" in wall and not re.search("Amira|Bo ", wall)
     press(ran(app.toggle[0].set_value(False)), "Yes, withdraw")

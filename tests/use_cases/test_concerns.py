@@ -94,11 +94,12 @@ def waiting(seen):
     return [one.concern.text for one in concerns.waiting_for_viewer(seen)]
 
 
-def test_the_learner_is_told_whom_to_talk_to_and_no_other_model_reads_the_line(school, talkative):
+def test_the_learner_is_told_whom_to_talk_to_and_no_later_prompt_holds_the_line(school, talkative):
     attempt = begin(school.amira)
     scene = replay(attempt := say(school.amira, attempt, WORRY))
     assert "Ms Sample in room 4" in scene.lines[-1].text
     assert scene.turns_left == scene.scenario.max_turns
+    talkative.requests.clear()  # A capable actor may have started beside the reader.
     building.finish(school.amira, turns.end(school.amira, say(school.amira, attempt, "I lost my coat.")))
     assert "zebra" not in building.report_on(school.amira, attempt).model_dump_json()
     assert talkative.asked("actor") and talkative.asked("coach")

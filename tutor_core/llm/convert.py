@@ -26,6 +26,8 @@ class Family(NamedTuple):
     shards: tuple[str, ...]
     template: str | None = None
     """The chat template to use in place of the checkpoint's."""
+    ready: tuple[str, str] | None = None
+    """The repository and the name of a 4-bit build that its publishers serve."""
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -34,12 +36,16 @@ class Family(NamedTuple):
 
 _SMOLLM2 = Family(gguf.MODEL_ARCH.LLAMA, "smollm", ("model.safetensors",))
 CONVERTIBLE = {
-    **{f"HuggingFaceTB/SmolLM2-{size}-Instruct": _SMOLLM2 for size in ("135M", "360M", "1.7B")},
+    **{f"HuggingFaceTB/SmolLM2-{size}-Instruct": _SMOLLM2 for size in ("135M", "360M")},
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": _SMOLLM2._replace(
+        ready=("HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", "smollm2-1.7b-instruct-q4_k_m.gguf")
+    ),
     "HuggingFaceTB/SmolLM3-3B": Family(
         gguf.MODEL_ARCH.SMOLLM3,
         "smaug-bpe",
         ("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
         _NEVER_THINKING,
+        ("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf"),
     ),
 }
 

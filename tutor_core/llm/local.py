@@ -14,6 +14,7 @@ from pydantic import SecretStr
 
 from tutor_core.errors import RehearseError
 from tutor_core.llm import model_files
+from tutor_core.llm.convert import CONVERTIBLE
 from tutor_core.llm.failures import ModelSetupError
 from tutor_core.llm.slots import SLOTS
 from tutor_core.records import Frozen
@@ -87,7 +88,7 @@ class LocalModel:
         except RehearseError as error:
             self._progress = Progress(error=str(error))
         except (OSError, MemoryError) as error:
-            advice = "It needs 9 GB of free disk space and 3 GB of memory."
+            advice = "It needs up to 9 GB of free disk space and 3 GB of memory."
             self._progress = Progress(error=f"Could not prepare the local model: {error!r}. {advice}")
 
     def _report(self, step: str, done: int, total: int) -> None:
@@ -109,8 +110,9 @@ class LocalModel:
             start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
         )
         order = {"path": str(path), "key": self.key.get_secret_value(), "threads": _threads(), "slots": SLOTS}
-        # llama.cpp refuses this for some shapes of model, so it is kept to those that we convert.
-        order["8-bit context"] = path.name == model_files.CONVERTED
+        # llama.cpp refuses this for some shapes of model, so it is kept to those that we know.
+        family = CONVERTIBLE.get(self.name)
+        order |= {"8-bit context": bool(family), "template": family and family.template}
         print(json.dumps(order), file=self._child.stdin, flush=True)
         output, log = cast(IO[str], self._child.stdout), deque[str](maxlen=1)
         for line in output:

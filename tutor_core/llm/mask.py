@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 _EMAIL = r"(?<!\\)[\w.+-]{1,64}[@＠][\w-]{1,63}(?:\.[\w-]{1,63})+"
 # Seven digits or more, but not a date, an amount or a span of hours.
@@ -41,7 +42,7 @@ class Mask:
 
     def hide(self, text: str) -> str:
         """Replaces names and contact details with stand-ins."""
-        return self._secret.sub(self._stand_in, text)
+        return self._secret.sub(self._stand_in, text) if _holds(self._secret, text) else text
 
     def show(self, text: str) -> str:
         """Puts the real names and contact details back in place of their stand-ins."""
@@ -61,6 +62,11 @@ class Mask:
                 if option not in self._taken and option not in self._stand_ins.values()
             )
         return self._stand_ins[found[0]]
+
+
+@lru_cache(maxsize=4096)  # Each prompt repeats the conversation so far.
+def _holds(secret: re.Pattern[str], text: str) -> bool:
+    return bool(secret.search(text))
 
 
 def _options(found: re.Match[str]) -> Iterator[str]:

@@ -8,7 +8,15 @@ from pathlib import Path
 import huggingface_hub as hub
 from filelock import FileLock
 
-from tutor_core.downloads import HUB_FAILURES, DownloadFailed, fetch, hub_access, model_folder
+from tutor_core.downloads import (
+    HUB_FAILURES,
+    STAGING,
+    DownloadFailed,
+    fetch,
+    hub_access,
+    is_downloaded,
+    model_folder,
+)
 from tutor_core.errors import RehearseError
 from tutor_core.llm.convert import CONVERTIBLE, convert
 from tutor_core.translation import N_
@@ -28,7 +36,9 @@ def on_disk(name: str) -> Path | None:
     if path.is_dir():
         return path / _choose(name, [file.name for file in path.iterdir()])
     repo, file = _on_hub(name)
-    return min(model_folder(repo).glob(file or "**/*.gguf"), default=None)
+    found = [path for path in model_folder(repo).glob(file or "**/*.gguf") if STAGING not in path.parts]
+    ready = None if file or repo not in CONVERTIBLE else CONVERTIBLE[repo].ready
+    return min(found, default=model_folder(ready[0]) / ready[1] if ready and is_downloaded(*ready) else None)
 
 
 def obtain(name: str, on_step: OnBytes) -> Path:
@@ -62,7 +72,14 @@ def _choose(name: str, files: list[str]) -> str:
 
 
 def _build(repo: str, on_step: OnBytes) -> Path:
+    """Fetches the ready 4-bit build or, from a mirror that lacks it, the full weights to convert."""
     folder, family = model_folder(repo), CONVERTIBLE[repo]
+    if family.ready:
+        try:
+            return fetch(*family.ready, partial(on_step, DOWNLOADING))
+        except DownloadFailed as error:
+            if not error.is_refusal:
+                raise
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / CONVERTED
     with FileLock(f"{target}.lock"):

@@ -1,6 +1,7 @@
 """What a role asks of a model, and how the answer is read."""
 
 import json
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -46,6 +47,7 @@ def read_json(text: str, shape: type[T]) -> T:
     return shape.model_validate_json(text[max(text.find("{"), 0) : text.rfind("}") + 1 or None])
 
 
+@cache
 def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
     """The shape's JSON Schema for strict mode, with every field required and no others allowed."""
     schema = shape.model_json_schema()

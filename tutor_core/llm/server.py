@@ -24,6 +24,7 @@ def main() -> None:
     params.kv_unified = True
     if order["8-bit context"]:  # It takes 370 MB less, and is read sooner.
         params.cache_type_k = params.cache_type_v = xllamacpp.ggml_type.GGML_TYPE_Q8_0
+    params.chat_template = order["template"] or ""
     params.cache_idle_slots = False
     params.cache_ram_mib = 512
     # The weights are repacked for the processor, so a mapped file would keep them in memory twice.

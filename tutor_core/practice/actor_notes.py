@@ -44,15 +44,15 @@ _SMALL_RESPONSES: dict[Response, str] = {
 
 def plan(scene: Scene, direction: Direction, fault: str | None) -> str:
     """The note for a capable model. `fault` is what was wrong with its last try, if there was one."""
-    scenario, beat, cue = scene.scenario, direction.beat, direction.cue
+    scenario, beat = scene.scenario, direction.beat
     notes = [_RESPONSES[beat.response].format(facts=" ".join(direction.facts))]
-    if beat.aim == "listen" and not cue:
-        notes.append("Stop there, with no question.")
-    elif beat.aim == "wrap_up" and scenario.world.endings:
-        notes.append(f"Then say this in your own words, with the same figures: {cue}")
-    else:
-        need = catalogue()[beat.subject or ""].situation if beat.aim == "draw_out" else ""
-        notes += [_AIMS[beat.aim].format(subject=beat.subject, need=need), f"For example: {cue}" * bool(cue)]
+    if direction.if_done:
+        notes += [
+            f"Have they just done this: {direction.asked}? If so:",
+            *_lead(scene, direction.if_done),
+            "If not:",
+        ]
+    notes += _lead(scene, direction)
     if direction.reading.kind == "leaving" and beat.aim == "objective":
         notes.append("They are leaving, so make it one last thing before they go.")
     if direction.reading.mood != "fine":
@@ -66,6 +66,16 @@ def plan(scene: Scene, direction: Direction, fault: str | None) -> str:
     ]
     notes.append(f"Avoid a line that {fault}." * bool(fault))
     return f"[{' '.join(filter(None, map(str.strip, notes)))}]"
+
+
+def _lead(scene: Scene, direction: Direction) -> list[str]:
+    beat, cue = direction.beat, direction.cue
+    if beat.aim == "listen" and not cue:
+        return ["Stop there, with no question."]
+    if beat.aim == "wrap_up" and scene.scenario.world.endings:
+        return [f"Then say this in your own words, with the same figures: {cue}"]
+    need = catalogue()[beat.subject or ""].situation if beat.aim == "draw_out" else ""
+    return [_AIMS[beat.aim].format(subject=beat.subject, need=need), f"For example: {cue}" * bool(cue)]
 
 
 def to_respond(scene: Scene, direction: Direction, fault: str | None) -> tuple[str, str]:

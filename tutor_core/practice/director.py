@@ -28,6 +28,9 @@ class Direction(Frozen):
     """The author's words that answer the line: facts, or a word's meaning."""
     cue: str = ""
     """The author's words that lead to the aim, if there are any."""
+    asked: str = ""
+    if_done: "Direction | None" = None
+    """Before the line has been read: the direction to follow instead if it did what was `asked`."""
 
     @property
     def must_answer(self) -> bool:

@@ -26,6 +26,7 @@ from tutor_core.practice.events import (
     Read,
     Reading,
 )
+from tutor_core.practice.head_start import HeadStart
 from tutor_core.practice.reply_buffer import Show, show_nothing
 from tutor_core.practice.scene import all_lines, replay
 from tutor_core.practice.stock_lines import SAID_IN_PRIVATE, care, stand_in
@@ -75,7 +76,11 @@ def waiting(attempt: Attempt) -> list[Line]:
 
 
 def answer(
-    gateway: Gateway, attempt: Attempt, show: Show = show_nothing, adult: str | None = None
+    gateway: Gateway,
+    attempt: Attempt,
+    show: Show = show_nothing,
+    adult: str | None = None,
+    early: HeadStart | None = None,
 ) -> list[Event]:
     """Makes the events that answer the first waiting line. After a concern, the reply names `adult`."""
     line = waiting(attempt)[0]
@@ -94,7 +99,7 @@ def answer(
     deeds = deeds_of(scene, line, confirmed)
     if deeds and not (confirmed or line.pressed) and would_end_the_scene(attempt, line, deeds):
         return ask_first(scene, line, deeds)
-    events = _play_turn(gateway, attempt, line, deeds, show)
+    events = _play_turn(gateway, attempt, line, deeds, show, early)
     if not deeds and line.channel == "private" and scene.reading(line).actions:
         events.append(Line(speaker=NARRATOR, text=SAID_IN_PRIVATE, reply_to=line.id, audience=(scene.seat,)))
     return events
@@ -147,14 +152,15 @@ def _in_order(world: Sequence[Event], replies: Sequence[Line]) -> list[Event]:
 
 
 def _play_turn(
-    gateway: Gateway, attempt: Attempt, line: Line, deeds: Sequence[Deed], show: Show
+    gateway: Gateway, attempt: Attempt, line: Line, deeds: Sequence[Deed], show: Show, early: HeadStart | None
 ) -> list[Event]:
     with _PLANNING:
         turn = world_rules.Turn(attempt, line)
         scene, heeded = move_the_world(turn, line, deeds)
         ended = any(isinstance(event, Ended) for event in turn.events)
         parts = [] if turn.silent or ended else speakers.parts(scene, line, turn.spoken, heeded=heeded)
-    replies = _make_replies(gateway, parts, show)
+    ready = early.reply_for(parts[0].direction, show) if early and parts else None
+    replies = [ready] if ready else _make_replies(gateway, parts, show)
     if replies and _failed_to_word_challenge(attempt, replies[-1]):
         # Only a model can put this challenge into words, so the scene goes on without it.
         direction = speakers.parts(scene, line, turn.spoken, challenges=False)[-1].direction

@@ -1,8 +1,12 @@
 """The state of a scene, as a pure function of an attempt's events, and each participant's view of it."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import Any
+
+from cachetools import LRUCache, cached
 
 from tutor_core.language.cefr import level_of
 from tutor_core.language.transcript import LEARNER, NARRATOR, Turn
@@ -201,7 +205,7 @@ class Scene(Frozen):
         for line in self.lines:
             hints += tuple(text for help in self.help.get(line.id, ()) for text in help.offered)
             hints += (line.text,) if line.pressed else ()
-            said = line.model_dump(include={"speaker", "text", "speech"})
+            said: dict[str, Any] = {"speaker": line.speaker, "text": line.text, "speech": line.speech}
             if self.reading(line).concern:  # It keeps its place, but is not English to be marked or quoted.
                 said = {"speaker": NARRATOR, "text": ""}
             turns.append(Turn(**said, spoken=bool(line.speech), hints=hints))
@@ -210,6 +214,12 @@ class Scene(Frozen):
 
 def replay(attempt: Attempt) -> Scene:
     """Works out the scene from the attempt's events, as the learner in the attempt's seat knows it."""
+    return _replayed(attempt)[1]
+
+
+# The attempt is kept with its scene, so that no other object can take its id.
+@cached(LRUCache(256), key=id, lock=threading.Lock())
+def _replayed(attempt: Attempt) -> tuple[Attempt, Scene]:
     events, seat, scenario = attempt.events, attempt.seat, attempt.scenario
     everything = all_lines(attempt)
     own = {line.id: line for line in everything if line.by_learner and line.who == seat}
@@ -235,27 +245,32 @@ def replay(attempt: Attempt) -> Scene:
     ends, heard = [event for event in events if isinstance(event, Ended)], {line.id for line in lines}
     # With no known level, a learner is taken to be at the level of the scenario they chose.
     ahead = level_of(attempt.learner_level or scenario.level) - level_of(scenario.level)
-    return Scene.model_construct(  # Every part is valid already, and each turn replays several times.
-        scenario=scenario,
-        seat=seat,
-        lines=lines,
-        actions={event.line: event.actions for event in answered},
-        readings=readings,
-        to_confirm={event.line: event.to_confirm for event in answered if event.to_confirm},
-        follows=_answers_to_confirm(events, own),
-        uncounted=frozenset(event.line for event in answered if not event.counts),
-        met=met,
-        help=help,
-        state=state_of(attempt.scenario, events),
-        told={one.secret: one.line for one in events if isinstance(one, Revealed) and one.line in heard},
-        classmates=tuple(
-            one for one in attempt.players if one != seat and all(end.seat not in (one, None) for end in ends)
+    return (
+        attempt,
+        Scene.model_construct(  # Every part is valid already.
+            scenario=scenario,
+            seat=seat,
+            lines=lines,
+            actions={event.line: event.actions for event in answered},
+            readings=readings,
+            to_confirm={event.line: event.to_confirm for event in answered if event.to_confirm},
+            follows=_answers_to_confirm(events, own),
+            uncounted=frozenset(event.line for event in answered if not event.counts),
+            met=met,
+            help=help,
+            state=state_of(attempt.scenario, events),
+            told={one.secret: one.line for one in events if isinstance(one, Revealed) and one.line in heard},
+            classmates=tuple(
+                one
+                for one in attempt.players
+                if one != seat and all(end.seat not in (one, None) for end in ends)
+            ),
+            from_classmates=frozenset(classmates_lines),
+            ended=next((end for end in ends if end.seat in (seat, None)), None),
+            paused=[event.paused for event in events if isinstance(event, Paused)][-1:] == [True],
+            starts_advanced=ahead > 0 or (ahead == 0 and level_of(scenario.level) >= level_of("B2")),
+            revisit=attempt.revisit,
         ),
-        from_classmates=frozenset(classmates_lines),
-        ended=next((end for end in ends if end.seat in (seat, None)), None),
-        paused=[event.paused for event in events if isinstance(event, Paused)][-1:] == [True],
-        starts_advanced=ahead > 0 or (ahead == 0 and level_of(scenario.level) >= level_of("B2")),
-        revisit=attempt.revisit,
     )
 
 

@@ -21,6 +21,9 @@ class SchoolClass(Record):
     code: str
     """It only names the class and goes on the board, so it is no secret."""
     teachers: tuple[str, ...]
+    learners: tuple[str, ...] = ()
+    """Everyone who is or was in it, so that its pages need not read the whole school. An id is added first, and a
+    learner's own record has the last word."""
     sample: bool = False
     audience: Audience = "all"
     created: datetime | None = None

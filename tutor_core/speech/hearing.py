@@ -11,7 +11,7 @@ from tutor_core.language.transcript import Speech
 from tutor_core.language.words import is_english, words
 from tutor_core.records import Frozen
 from tutor_core.speech.audio import Samples
-from tutor_core.speech.timing import stretches
+from tutor_core.speech.timing import stretches, without_long_pauses
 from tutor_core.translation import N_
 
 Trouble = Literal["silence", "unclear"]
@@ -22,6 +22,8 @@ ADVICE: dict[Trouble, str] = {
 # Whisper's own limits for a transcript that failed: a low mean log probability, or text that loops.
 _LEAST_CONFIDENCE, _MOST_COMPRESSION = -1.0, 2.4
 _DOUBT = 0.5
+_MARGIN = 1.5
+"""In seconds. After a long silence, Whisper drops what follows."""
 _SOUND_NOTE = re.compile(r"\[[^]]*\]|\([^)]*\)|\*[^*]*\*|[♪♫]")
 
 
@@ -45,7 +47,7 @@ def hear(samples: Samples, recognise: Callable[[Samples], Recognised]) -> Heard:
     # Whisper makes words out of silence, so silence never reaches it.
     if not (voiced := stretches(samples)):
         return Heard(trouble="silence")
-    found = recognise(samples)
+    found = recognise(without_long_pauses(samples, _MARGIN, voiced))
     text = " ".join(_SOUND_NOTE.sub(" ", found.text).split())
     if not (count := _count(text)):
         return Heard(trouble="silence")

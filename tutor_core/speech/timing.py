@@ -3,6 +3,8 @@
 It is measured in the sound itself: Whisper stretches its word times over the pauses, and some endpoints give none.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import onnxruntime
 
@@ -27,10 +29,10 @@ def stretches(samples: Samples) -> list[Stretch]:
         return _by_loudness(samples)
 
 
-def without_long_pauses(samples: Samples, margin: float) -> Samples:
+def without_long_pauses(samples: Samples, margin: float, voiced: Sequence[Stretch] = ()) -> Samples:
     """The speech, with `margin` seconds of the silence on each side of it. Empty if nobody speaks."""
     kept = np.zeros(len(samples), bool)
-    for start, end in stretches(samples):
+    for start, end in voiced or stretches(samples):
         kept[max(round((start - margin) * RATE), 0) : round((end + margin) * RATE)] = True
     return samples[kept]
 

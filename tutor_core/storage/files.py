@@ -10,6 +10,8 @@ from typing import BinaryIO
 from tutor_core.errors import RehearseError
 from tutor_core.records import new_id
 
+_ABANDONED = 600
+
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     with replacing(path) as file:
@@ -32,6 +34,14 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def clear_leftovers(folder: Path, pattern: str) -> None:
+    """Deletes scratch files that a killed process left. One that is being written was changed a moment ago."""
+    for path in folder.glob(pattern):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED:
+                path.unlink()
 
 
 def _replace(scratch: Path, path: Path) -> None:

@@ -1,7 +1,7 @@
 """The store that several servers share: one PostgreSQL row for each record."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 
 from tutor_core.records import Record
@@ -106,7 +106,7 @@ class PostgresStore:
         rows = self._database.run("SELECT collection, owner, grp, id FROM rehearse_damaged")
         return sorted(_aside(row) for row in rows)
 
-    def dump(self) -> Iterator[Dumped]:
+    def dump(self, last: Sequence[str] = ()) -> Iterator[Dumped]:
         """Yields every record as stored at one moment, with the damaged ones last."""
         # One statement sees one moment. Its own connection leaves the pool to the learners.
         with (

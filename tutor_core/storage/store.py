@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -69,10 +69,10 @@ class Store(Protocol):
     def damaged(self) -> list[str]:
         """The locations of the records that could not be read and were set aside."""
 
-    def dump(self) -> Iterator[Dumped]:
-        """Yields every stored record, a collection at a time and then the damaged ones.
+    def dump(self, last: Sequence[str] = ()) -> Iterator[Dumped]:
+        """Yields every stored record, a collection at a time and then the damaged ones. It changes nothing.
 
-        It changes nothing.
+        A store that cannot read them all at one moment reads the collections in `last` after the rest, in that order.
         """
 
     def replace(self, records: Iterable[Record]) -> None:

@@ -8,24 +8,29 @@ import shutil
 import sys
 import threading
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
 from filelock import FileLock
 from tinydb import Storage, TinyDB, where
 from tinydb.middlewares import CachingMiddleware
 
 from tutor_core.errors import RehearseError
-from tutor_core.records import Record, new_id
+from tutor_core.records import DATA_FORMAT, Record, new_id
 from tutor_core.storage.files import write_atomically
 from tutor_core.storage.store import UNREADABLE, Damaged, Dumped, R, checked, not_found, validated
 
-_FILE_LOCKS = 64
+_FILE_LOCKS, _REMEMBERED = 64, 2000
+_PARSED_BYTES = 12_000_000
+_PARSED: LRUCache[tuple[type[Record], Path], tuple[bytes, list[Any]]] = LRUCache(
+    _PARSED_BYTES, lambda entry: len(entry[0]) + 1000
+)
+_PARSING = threading.Lock()
 
 
 class _AtomicJSON(Storage):
@@ -48,6 +53,12 @@ class _AtomicJSON(Storage):
         write_atomically(self._path, json.dumps(data, ensure_ascii=False))
 
 
+class _Written(NamedTuple):
+    checksum: int
+    numbers: dict[str, int]
+    """TinyDB's number for each record's id."""
+
+
 class _Own(threading.local):
     locks: frozenset[str] = frozenset()
 
@@ -59,6 +70,7 @@ class TinyStore:
         # A file lock waits by polling, so this process's threads queue here first.
         self._queues: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._guard = threading.Lock()
+        self._written: LRUCache[Path, _Written] = LRUCache(_REMEMBERED)
 
     def get(self, kind: type[R], owner: str, id: str) -> R:
         path = self._path(kind, owner, id)
@@ -84,9 +96,14 @@ class TinyStore:
         """Adds the record to its group's file, or replaces the one with its id."""
         path = self._path(type(record), record.owner, record.group)
         with self._open(path) as table:
+            if self._append(path, record):
+                return
             if not self._read(type(record), path, table):  # Never write over a damaged or a newer file.
                 table.drop_tables()
             table.upsert(record.as_stored(), where("id") == record.id)
+            if record.group != record.id:
+                table.close()
+                self._note(path, path.read_bytes(), {one["id"]: one.doc_id for one in table.all()})
 
     def update(self, kind: type[R], owner: str, id: str, change: Callable[[R], R]) -> R:
         """Applies `change` to a record while its file is locked, and returns the result."""
@@ -95,7 +112,9 @@ class TinyStore:
             before = self._only(path, _read_if_intact(kind, path) or self._read(kind, path, table))
             after = change(before)
             if after is not before:
-                table.update(after.as_stored(), where("id") == id)
+                stored = {TinyDB.default_table_name: {"1": after.as_stored()}}
+                write_atomically(path, content := json.dumps(stored, ensure_ascii=False).encode())
+                _keep_parsed(kind, path, content, [after.model_copy(update={"format": DATA_FORMAT})])
             return after
 
     def remove(self, record: Record) -> None:
@@ -141,9 +160,12 @@ class TinyStore:
     def damaged(self) -> list[str]:
         return sorted(str(path) for path in self._root.glob("damaged/*/*/*.json"))
 
-    def dump(self) -> Iterator[Dumped]:
+    def dump(self, last: Sequence[str] = ()) -> Iterator[Dumped]:
         """Yields every record as it is stored, with the damaged files last."""
-        for folder in self._collections():
+        for folder in (
+            *(one for one in self._collections() if one.name not in last),
+            *(self._root / one for one in last),
+        ):
             for path in sorted(folder.glob("*/[!.]*.json")):
                 with self._open(path) as table:
                     bodies = _bodies(path, table) if path.exists() else []
@@ -172,6 +194,27 @@ class TinyStore:
             for folder in new._collections():
                 shutil.rmtree(self._root / folder.name, ignore_errors=True)  # One with no record in it.
                 folder.rename(self._root / folder.name)
+
+    def _append(self, path: Path, record: Record) -> bool:
+        """Adds a new record without parsing the others, if the file is as this store left it.
+
+        An attempt's traces share a file, and a late turn would otherwise parse all of them three times.
+        """
+        with self._guard:
+            known = self._written.get(path)
+        if not known or record.id in known.numbers or not path.exists():
+            return False
+        if zlib.crc32(content := path.read_bytes()) != known.checksum:
+            return False
+        number = max(known.numbers.values()) + 1
+        added = f', "{number}": {json.dumps(record.as_stored(), ensure_ascii=False)}'.encode()
+        write_atomically(path, content := content.removesuffix(b"}}") + added + b"}}")
+        self._note(path, content, known.numbers | {record.id: number})
+        return True
+
+    def _note(self, path: Path, content: bytes, numbers: dict[str, int]) -> None:
+        with self._guard:
+            self._written[path] = _Written(zlib.crc32(content), numbers)
 
     def _collections(self) -> list[Path]:
         folders = self._root.glob("[!.]*/")
@@ -222,14 +265,24 @@ class TinyStore:
 def _read_if_intact(kind: type[R], path: Path) -> list[R]:
     """The file's records, read without a lock. Empty if it is missing or damaged."""
     try:
-        return [*_parsed(kind, path, path.read_bytes())]
+        content = path.read_bytes()
     except OSError:
         return []
+    with _PARSING:
+        known, records = _PARSED.get((kind, path), (None, []))
+    if content != known:
+        records = _records(
+            kind, path, lambda: json.loads(content).get(TinyDB.default_table_name, {}).values()
+        )
+        _keep_parsed(kind, path, content, records)
+    return [*records]
 
 
-@lru_cache(maxsize=128)  # A page polls its attempt, and a turn reads it five times.
-def _parsed(kind: type[R], path: Path, content: bytes) -> list[R]:
-    return _records(kind, path, lambda: json.loads(content).get(TinyDB.default_table_name, {}).values())
+def _keep_parsed(kind: type[R], path: Path, content: bytes, records: list[R]) -> None:
+    """A page polls its attempt, and a turn reads it five times."""
+    if len(content) < _PARSED_BYTES / 20:
+        with _PARSING:
+            _PARSED[kind, path] = content, records
 
 
 def _records(kind: type[R], path: Path, read: Callable[[], Collection[Mapping[str, Any]]]) -> list[R]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -37,6 +38,28 @@ def everyone(workspace: Workspace) -> list[Learner]:
     found = workspace.store.find(Learner, None if viewer.is_staff else viewer.id)
     seen = [one for one in found if viewer.is_admin or one.id == viewer.id or one.class_id in led]
     return sorted(seen, key=lambda learner: learner.created)
+
+
+def ever_in_class(workspace: Workspace, class_id: str) -> list[Learner]:
+    """A class's present and past learners, oldest first. The caller checks who may know."""
+    store = workspace.store
+    ids = [key for one in store.find(SchoolClass, NOBODY, class_id) for key in one.learners]
+    return sorted((one for key in ids for one in store.find(Learner, key, key)), key=lambda one: one.created)
+
+
+def in_class(workspace: Workspace, class_id: str) -> list[Learner]:
+    return [one for one in ever_in_class(workspace, class_id) if one.class_id == class_id]
+
+
+def list_in_class(workspace: Workspace, class_id: str, added: Sequence[str] = (), gone: str = "") -> None:
+    """Changes a class's list. Call it before a learner's record names the class."""
+
+    def changed(one: SchoolClass) -> SchoolClass:
+        kept = tuple(key for key in dict.fromkeys((*one.learners, *added)) if key != gone)
+        return one if kept == one.learners else one.model_copy(update={"learners": kept})
+
+    with suppress(NotFound):  # A class that they have left may have been erased.
+        workspace.store.update(SchoolClass, NOBODY, class_id, changed)
 
 
 def get(workspace: Workspace, learner_id: str) -> Learner:
@@ -174,7 +197,7 @@ def hiding(workspace: Workspace, group: Sequence[Learner]) -> Gateway:
             key for one in classes for found in store.find(SchoolClass, NOBODY, one) for key in found.teachers
         }
         staff = [account.name for account in store.find(Account) if account.id in teachers]
-        return [*staff, *(one.name for one in store.find(Learner) if one.class_id in classes)]
+        return [*staff, *(one.name for key in classes for one in in_class(workspace, key))]
 
     def others_in(text: str) -> list[str]:
         return [

@@ -63,6 +63,14 @@ class PendingDraft(Record):
     not_before: datetime = Field(default_factory=next_try)
 
 
+class PendingErasure(Record):
+    """Learners whose records must go: their erasure has begun, or their enrolment has not finished."""
+
+    collection: ClassVar[str] = "pending_erasures"
+
+    learners: tuple[str, ...]
+
+
 @contextmanager
 def making_work(workspace: Workspace, attempt: Attempt) -> Iterator[None]:
     """Marks the attempt as pending, before a change that will need a reply, a check or a report."""

@@ -17,13 +17,16 @@ from tutor_core.language.embeddings import embed
 from tutor_core.language.encoder import network
 from tutor_core.language.reader.judging import judge
 from tutor_core.language.words import word_level
+from tutor_core.learner.profile import Learner
 from tutor_core.llm import provider
 from tutor_core.llm.gateway import Gateway
 from tutor_core.llm.local import LocalModel
 from tutor_core.llm.reply_cache import ReplyCache
 from tutor_core.llm.routes import plan_routes
 from tutor_core.llm.trace import Trace
-from tutor_core.llm.usage import key
+from tutor_core.llm.usage import counts_of, key
+from tutor_core.practice.events import ROOM, Attempt
+from tutor_core.records import NOBODY, TRIALS
 from tutor_core.school.accounts import OWNER, VISITOR, Viewer
 from tutor_core.settings import Settings
 from tutor_core.storage.opening import open_store
@@ -121,10 +124,19 @@ class Workspace:
 
     def _keep_trace(self, trace: Trace) -> None:
         try:
+            if self._is_erased(trace.owner):  # Perhaps by another server, while the call was under way.
+                self.meter.count(counts_of(trace))
+                return
             self.meter.record(trace)
             self.store.put(trace)
         except RehearseError as error:  # Failing to save a trace must not lose the reply.
             logging.getLogger(__name__).warning("A trace was not saved: %s", error)
+
+    def _is_erased(self, owner: str) -> bool:
+        is_a_learner = owner not in (NOBODY, TRIALS) and not owner.startswith(ROOM)
+        return is_a_learner and not (
+            self.store.find(Learner, owner, owner) or self.store.groups(Attempt, owner)
+        )
 
     def __enter__(self) -> Self:
         return self

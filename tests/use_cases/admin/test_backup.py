@@ -215,11 +215,16 @@ def test_a_cut_or_a_flipped_byte_is_refused_or_harmless(school, tmp_path):
         assert everything(school) == before
 
 
-def test_a_restore_that_stops_says_where_the_old_data_is(school, home):
+def test_a_restore_that_stops_says_where_the_old_data_is_and_the_next_start_finishes_it(school, home):
+    before = everything(school)
+    learners.named(school, "Later", create=True)
     shutil.rmtree(home / "cases")
     (home / "cases").write_text("A file is in the way.")
-    with pytest.raises(RehearseError, match=r"Run it again.*before-restore"):
+    with pytest.raises(RehearseError, match=r"next start finishes it.*before-restore"):
         migrations.restore(school, GOOD)
+    (home / "cases").unlink()
+    with migrations.open_workspace(load_settings()) as restarted:
+        assert everything(restarted) == before
 
 
 @pytest.mark.needs_models

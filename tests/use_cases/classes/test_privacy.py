@@ -92,6 +92,7 @@ def test_an_export_has_every_collection_and_the_drafts_evidence_but_no_secret(sc
     assert json.dumps(found) == json.dumps(privacy.export(school.tess, amira))
 
 
+@pytest.mark.parametrize("url", ["files"], indirect=True)
 def test_after_an_erasure_no_file_has_her_words_name_or_id_and_a_classmate_is_unchanged(school, report, home):
     amira, bo = me(school.amira), me(school.bo)
     lived(school, school.bo, "orange kettle")
@@ -166,6 +167,7 @@ def test_an_attempt_that_nobody_opened_keeps_its_scores_and_an_unfinished_one_ju
     assert [bool(result.estimate) for result in profile(school.amira).results] == [True]
 
 
+@pytest.mark.parametrize("url", ["files"], indirect=True)
 def test_one_unreadable_file_does_not_stop_the_others_expiring(school, home):
     talked(school.amira, days_ago=40)
     talked(school.bo, days_ago=40)

@@ -30,7 +30,7 @@ def test_each_talk_has_a_fully_checked_report_on_its_own_lines():
 def test_it_loads_once_with_no_model_shows_every_feature_and_goes_without_a_trace(school_mode, home):
     with Workspace(load_settings()) as workspace:
         made = sample_class.load(workspace)
-        assert sample_class.load(workspace) == made
+        assert sample_class.load(workspace).id == made.id
         profiles = rosters.profiles(workspace, made.id)
         assert [one.learner.name.split()[0] for one in profiles] == ["Sample"] * 8
         times = sorted(result.at for one in profiles for result in one.results)

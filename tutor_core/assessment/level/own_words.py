@@ -57,11 +57,9 @@ class _Seen:
 
     def show(self, text: str) -> None:
         """Remembers text that the learner could read."""
-        found = bare_words(text)
-        self._shown.update(_runs(found, LONG_RUN))
-        self._echoes.update(run for size in range(SHORT_RUN, LONG_RUN) for run in _runs(found, size))
-        for sentence in map(bare_words, sentences(text)):
-            (self._shown if len(sentence) >= SHORT_SENTENCE else self._echoes).add(sentence)
+        shown, echoes = _runs_to_copy(text)
+        self._shown |= shown
+        self._echoes |= echoes
 
     def hint(self, text: str) -> None:
         """Remembers a hint. Even a short run of its words counts as copied."""
@@ -90,11 +88,28 @@ class _Seen:
             if run in self._used:
                 repeated.update(range(start, start + LONG_RUN))
             self._used.add(run)
-        for size in range(1, LONG_RUN):
-            for start, run in enumerate(_runs(found, size)):
-                if found[start + size : start + 2 * size] == run:
-                    repeated.update(range(start + size, start + 2 * size))
-        return repeated
+        return repeated | _stuttered(found)
+
+
+@lru_cache(maxsize=4096)  # A page counts the whole conversation again each time that it is drawn.
+def _runs_to_copy(text: str) -> tuple[frozenset[Run], frozenset[Run]]:
+    """The text's runs that are long enough to be a copy anywhere, and those that are one only as a whole line."""
+    found, parts = bare_words(text), [*map(bare_words, sentences(text))]
+    shown = (*_runs(found, LONG_RUN), *(one for one in parts if len(one) >= SHORT_SENTENCE))
+    echoes = (run for size in range(SHORT_RUN, LONG_RUN) for run in _runs(found, size))
+    return frozenset(shown), frozenset((*echoes, *(one for one in parts if len(one) < SHORT_SENTENCE)))
+
+
+@lru_cache(maxsize=4096)
+def _stuttered(found: Run) -> frozenset[int]:
+    """The places of the words that repeat those just before them."""
+    return frozenset(
+        place
+        for size in range(1, LONG_RUN)
+        for start, run in enumerate(_runs(found, size))
+        if found[start + size : start + 2 * size] == run
+        for place in range(start + size, start + 2 * size)
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -125,6 +140,8 @@ def _is_a_word_list(text: str) -> bool:
 
 def _without(text: str, places: set[int]) -> str:
     """The text less the words at these places, each with the punctuation after it."""
+    if not places:
+        return text.strip()
     starts = [word.start() for word in WORD.finditer(text)]
     pieces = zip([0, *starts[1:]], [*starts[1:], len(text)], strict=True)
     return "".join(
@@ -133,4 +150,4 @@ def _without(text: str, places: set[int]) -> str:
 
 
 def _runs(found: Run, size: int) -> Iterator[Run]:
-    return (found[start : start + size] for start in range(len(found) - size + 1))
+    return zip(*(found[start:] for start in range(size)), strict=False)

@@ -3,22 +3,29 @@
 import itertools
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
+from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import AnyHttpUrl
 
-from tutor_core.evaluation.bench.script import LINES, Timed, scene, scratch, turn
+from tutor_core.assessment.report import Report
+from tutor_core.evaluation.bench.script import LINES, SCENARIO, Timed, scene, scratch, turn
 from tutor_core.evaluation.bench.timed_server import fixed_endpoint
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.results import result_of
 from tutor_core.llm.routes import plan_routes
+from tutor_core.practice import engine
 from tutor_core.practice.events import Attempt
-from tutor_core.records import new_id
+from tutor_core.records import NOBODY, DataFormat, new_id, now
+from tutor_core.school import sample
+from tutor_core.school.classes import SchoolClass
+from tutor_core.school.homework import Assignment
 from tutor_core.school.roster import Entry
-from tutor_core.use_cases.classes import enrolment, marks, rosters
+from tutor_core.use_cases.classes import enrolment, marks, rosters, sign_in
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.reports import building, rulings
 from tutor_core.use_cases.workspace import Workspace
@@ -81,9 +88,92 @@ def more_data(few: int = 1000, size: int = CLASS_SIZE) -> dict[str, float]:
     }
 
 
+class Player(NamedTuple):
+    token: str
+    attempt: str
+
+
+class Stocked(NamedTuple):
+    """A school for a server to open, with everyone signed in."""
+
+    home: Path
+    environment: dict[str, str]
+    teacher: str
+    players: list[Player]
+    unanswered: Callable[[], int]
+    """Counts the stored lines with no reply."""
+
+
+@contextmanager
+def stocked(url: str, size: int, others: int = 0) -> Iterator[Stocked]:
+    """`size` learners with an attempt open, in classes of 30. With `others`, that many more are in other
+    teachers' classes, and everyone has a history."""
+    with _school(url, 0) as (workspace, _):
+        store, scenario = workspace.store, scene(workspace).edited(max_turns=60)
+        teacher = sign_in.add_account(workspace, "Sample teacher", "teacher", new_id())
+        members, rest = _classes(workspace, size, teacher.id), _classes(workspace, others, "another")
+        if others:
+            _give_history(workspace, [*members, *rest])
+        players = [
+            Player(sign_in.new_token(workspace, one.id), turns.start_with(workspace, one, scenario).id)
+            for one in members
+        ]
+        store.put(DataFormat())
+        settings = {
+            "HOME": str(workspace.settings.home),
+            "MODE": "school",
+            "MODEL": "none",
+            "PRESET": "openai",
+            "KEEP_DAYS": "365",
+        }
+        yield Stocked(
+            workspace.settings.home,
+            {f"REHEARSE_{name}": value for name, value in settings.items()} | {"OPENAI_BASE_URL": url},
+            sign_in.new_token(workspace, teacher.id),
+            players,
+            lambda: sum(len(engine.waiting(attempt)) for attempt in store.find(Attempt)),
+        )
+
+
+def _classes(workspace: Workspace, count: int, teacher: str) -> list[Learner]:
+    """Learners with no codes, which take long to hash, in classes that each have an assignment."""
+    made = []
+    for start in range(0, count, CLASS_SIZE):
+        ids = tuple(new_id() for _ in range(min(CLASS_SIZE, count - start)))
+        workspace.store.put(
+            own := SchoolClass(name=f"Sample {start}", code=new_id(), teachers=(teacher,), learners=ids)
+        )
+        workspace.store.put(
+            Assignment(class_id=own.id, scenario=SCENARIO, title="Sample", due=now() + timedelta(7))
+        )
+        made += [
+            Learner(id=one, owner=one, name=f"Sample {one}", kind="school", class_id=own.id) for one in ids
+        ]
+    for learner in made:
+        workspace.store.put(learner)
+    return made
+
+
+def _give_history(workspace: Workspace, everyone: Sequence[Learner]) -> None:
+    """Each learner gets the first sample learner's conversations, with their reports and results."""
+    talks = sample.people()[0].talks
+    marked = [
+        Report.model_validate_json(line)
+        for line in sample.REPORTS.read_text("utf-8").splitlines()[: len(talks)]
+    ]
+    for talk, report in zip(talks, marked, strict=True):
+        attempt = talk.attempt(NOBODY, now() - timedelta(sample.DAYS))
+        dated = report.model_copy(update={"at": attempt.events[-1].at})
+        records = (attempt, dated, result_of(dated))
+        for learner in everyone:
+            moved = {"id": new_id(), "owner": learner.id}
+            for record in records:
+                workspace.store.put(record.model_copy(update=moved))
+
+
 @contextmanager
 def _school(url: str, size: int) -> Iterator[tuple[Workspace, list[Learner]]]:
-    with scratch(model="none", base_url=AnyHttpUrl(url)) as workspace:
+    with scratch(model="none", preset="openai", base_url=AnyHttpUrl(url)) as workspace:
         workspace.settings.models_path.write_text(_ROLES, "utf-8")
         workspace.routes = plan_routes(workspace.settings, workspace.local)
         made = rosters.create(workspace, "Sample class")

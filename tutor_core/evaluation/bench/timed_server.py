@@ -56,7 +56,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         time.sleep(float(sys.argv[1]))
         # The guard would stop a repeat, and the second try would be timed as the product's own.
-        fresh = next(reply for reply in _REPLIES if reply not in str(body["messages"]))
+        fresh = _REPLIES[len(body["messages"]) // 2 % len(_REPLIES)]
         text = {"actor": f"{fresh} Anything else?", "reader": _READING}.get(body["model"], _NO_MISTAKES)
         chunk = {"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]}
         stream = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode()

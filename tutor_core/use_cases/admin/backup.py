@@ -1,19 +1,27 @@
 """Use cases that copy a whole school to one file and back. The file is the same for either back end."""
 
+import glob
+import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from io import BytesIO
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
+from tutor_core.assessment.report import Report
 from tutor_core.errors import RehearseError
+from tutor_core.learner.profile import Learner
+from tutor_core.learner.results import Result
+from tutor_core.practice.events import Attempt, Seat
 from tutor_core.records import DATA_FORMAT, NOBODY, DataFormat, Frozen, NewerFormat, Record, new_id, now
 from tutor_core.scenario.draft import Draft
 from tutor_core.scenario.files import BUILT_IN, as_json
+from tutor_core.school.classes import SchoolClass
 from tutor_core.storage import archive
 from tutor_core.storage.archive import Archive, BadArchive
-from tutor_core.storage.files import replacing, write_atomically
+from tutor_core.storage.files import clear_leftovers, replacing, write_atomically
 from tutor_core.storage.store import Dumped, NotFound, checked, parse
 from tutor_core.use_cases import shelves
 from tutor_core.use_cases.classes import privacy
@@ -24,6 +32,8 @@ from tutor_core.use_cases.workspace import Workspace
 
 KINDS = {kind.collection: kind for kind in (*privacy.PERSONAL, *privacy.IMPERSONAL)}
 _FOLDERS = (*SHELVES, "cases")
+_READ_LAST = (Result, Report, Seat, Attempt, Learner, SchoolClass)
+"""Each of these is written before those that are listed ahead of it. Read in this order, nothing dangles."""
 _PRIVATE = 0o600
 _LONGEST_NAME = 230  # Disks allow 255 bytes, and a scratch copy's name is longer.
 
@@ -50,6 +60,7 @@ def save(workspace: Workspace, path: Path) -> Contents:
     require_admin(workspace)
     if path.exists() and not (path.is_file() and (archive.is_backup(path) or not path.stat().st_size)):
         raise RehearseError(f"{path} exists and is not a backup, so it was left alone. Choose another name.")
+    clear_leftovers(path.parent, f".{glob.escape(path.name)}.*.tmp")
     with replacing(path, _PRIVATE) as file:
         archive.write(file, _everything(workspace))
         return _check(Archive(file, "The new backup"))
@@ -69,13 +80,31 @@ def restore(workspace: Workspace, path: Path) -> Restored:
             raise BadArchive(f"{error} Nothing was changed.") from None
         with workspace.store.exclusive("library"):
             before = save_before(workspace, "restore")
+            with replacing(_unfinished(workspace), _PRIVATE) as copy:
+                file.seek(0)
+                shutil.copyfileobj(file, copy)
             try:
                 left_out = _replace(workspace, source)
             except (RehearseError, OSError) as error:
                 raise RehearseError(
-                    f"The restore stopped: {error} Run it again. What was there before is in {before}."
+                    f"The restore stopped: {error} The next start finishes it. What was there before is in {before}."
                 ) from None
     return Restored(contents=contents, before=before, left_out=left_out)
+
+
+def finish_restoring(workspace: Workspace) -> None:
+    """Does a restore again if it was cut short, so that no school is left half replaced."""
+    if (path := _unfinished(workspace)).exists():
+        with workspace.store.exclusive("library"):  # A restore that is under way holds it.
+            if path.exists():
+                try:
+                    _replace(workspace, Archive(BytesIO(path.read_bytes()), path.name))
+                except OSError as error:
+                    raise RehearseError(f"The restore of {path} is not finished: {error}") from None
+
+
+def _unfinished(workspace: Workspace) -> Path:
+    return workspace.settings.backups / "being-restored.zip"
 
 
 def save_before(workspace: Workspace, change: str, data_format: int = DATA_FORMAT) -> Path:
@@ -88,7 +117,9 @@ def save_before(workspace: Workspace, change: str, data_format: int = DATA_FORMA
 
 
 def _everything(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
-    for number, stored in enumerate(_damaged_last(workspace.store.dump())):
+    for number, stored in enumerate(
+        _damaged_last(workspace.store.dump([kind.collection for kind in _READ_LAST]))
+    ):
         if stored.set_aside:
             yield f"damaged/{stored.collection}/{stored.place}.{number}.json", stored.body
         elif stored.collection == Shelved.collection and (shelved := _if_shelved(stored)):
@@ -205,6 +236,7 @@ def _replace(workspace: Workspace, source: Archive) -> tuple[str, ...]:
             path.unlink()
     for path, name in wanted.items():
         write_atomically(path, source.read(name))
+    _unfinished(workspace).unlink()
     return tuple(left_out)
 
 

@@ -14,12 +14,15 @@ from tutor_core.llm.routes import Model
 from tutor_core.practice.events import Attempt
 from tutor_core.records import Frozen
 from tutor_core.settings import Role
+from tutor_core.storage.files import write_atomically
 from tutor_core.translation import N_
 from tutor_core.use_cases import learners
 from tutor_core.use_cases.conversations import voice
 from tutor_core.use_cases.permissions import require_admin
 from tutor_core.use_cases.workspace import Workspace
 
+_ROOM = 5_000_000
+"""In bytes. A disk that cannot take this much will not last a lesson."""
 _JOBS: dict[Role, tuple[str, str]] = {
     "actor": ("Plays the other person.", "the scenario and the conversation"),
     "reader": (
@@ -166,8 +169,10 @@ def _ask(workspace: Workspace, role: Role, model: Model) -> str:
 
 
 def _read_data(workspace: Workspace) -> str:
-    with workspace.store.exclusive("checkup"):  # Taking a lock shows that the folder can be written.
+    with workspace.store.exclusive("checkup"):
         everyone, attempts = learners.everyone(workspace), workspace.store.find(Attempt)
+    write_atomically(probe := workspace.settings.home / "data" / ".checkup", bytes(_ROOM))
+    probe.unlink()
     reports = len(workspace.store.find(Report))
     place = "PostgreSQL" if workspace.settings.database_url else workspace.settings.home
     return f"{len(everyone)} learners, {len(attempts)} attempts and {reports} reports in {place}."

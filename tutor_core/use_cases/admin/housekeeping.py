@@ -9,6 +9,7 @@ from tutor_core.errors import RehearseError
 from tutor_core.practice import engine
 from tutor_core.practice.events import Attempt
 from tutor_core.records import TRIALS, now
+from tutor_core.storage.files import clear_leftovers
 from tutor_core.use_cases import alerts, pending
 from tutor_core.use_cases.authoring import draft_queue
 from tutor_core.use_cases.classes import privacy
@@ -26,11 +27,12 @@ _MOST_DRAFT_TRIES = 5
 
 
 def start(workspace: Workspace) -> None:
-    """Starts a thread for each of the three tasks. They stop when the workspace closes."""
+    """Starts a thread for each task. They stop when the workspace closes."""
     started = iter([True])
     repeat(workspace, _LOOK_EVERY, lambda: finish_pending(workspace, at_once=next(started, False)))
     repeat(workspace, _ALERT_EVERY, lambda: alerts.send_waiting(workspace))
     repeat(workspace, HOUR, lambda: privacy.expire(workspace))
+    repeat(workspace, HOUR, lambda: clear_leftovers(workspace.settings.home / "data", "**/.*.tmp"))
 
 
 def repeat(workspace: Workspace, seconds: float, work: Callable[[], object]) -> None:
@@ -48,6 +50,8 @@ def repeat(workspace: Workspace, seconds: float, work: Callable[[], object]) -> 
 def finish_pending(workspace: Workspace, at_once: bool = False) -> None:
     """Starts the stored work whose next try is due or, with `at_once`, all of it."""
     require_admin(workspace)
+    with _logging_failures():
+        privacy.finish_erasures(workspace)
     for mark in workspace.store.find(PendingAttempt):
         if at_once or (mark.tries < _MOST_ATTEMPT_TRIES and mark.not_before <= now()):
             with _logging_failures():

@@ -9,13 +9,15 @@ from tutor_core.assessment.report import Report
 from tutor_core.language.reader.traits import Kind
 from tutor_core.language.sentence_form import asks
 from tutor_core.learner.concern import Concern
+from tutor_core.learner.profile import Learner
 from tutor_core.learner.remarks import Remark
+from tutor_core.practice import engine
 from tutor_core.practice.events import Answered, Attempt, Deed, Event, Line, ObjectiveMet, Read, Reading
 from tutor_core.practice.scene import replay
 from tutor_core.records import DATA_FORMAT, DataFormat, NewerFormat, now
 from tutor_core.settings import Settings
 from tutor_core.storage.store import Damaged, parse
-from tutor_core.use_cases import attempts
+from tutor_core.use_cases import attempts, learners
 from tutor_core.use_cases.admin import backup
 from tutor_core.use_cases.pending import PendingAttempt
 from tutor_core.use_cases.workspace import Workspace
@@ -27,6 +29,7 @@ def open_workspace(settings: Settings) -> Workspace:
     """Opens the workspace. Data in an older format is backed up, then migrated."""
     with ExitStack() as unless_it_works:
         workspace = unless_it_works.enter_context(Workspace(settings))
+        backup.finish_restoring(workspace)
         if _stored_format(workspace) < DATA_FORMAT:
             with workspace.store.exclusive("migration"):
                 if (stored := _stored_format(workspace)) < DATA_FORMAT:  # Another server may have been first.
@@ -40,6 +43,7 @@ def restore(workspace: Workspace, path: Path) -> backup.Restored:
     """Restores a backup, and migrates it if it is in an older format."""
     restored = backup.restore(workspace, path)
     _migrate(workspace, _stored_format(workspace))
+    _mark_unfinished_work(workspace)  # A backup from the middle of a lesson may have missed a mark.
     return restored
 
 
@@ -66,20 +70,39 @@ def _migrate(workspace: Workspace, stored: int) -> None:
 
 
 def _to_format_2(workspace: Workspace) -> None:
-    """Format 2 has a reading for each line, a record for each concern, and marks on unfinished work."""
+    """Format 2 has readings, records of concerns, a list in each class, and marks on unfinished work."""
     store = workspace.store
     for owner in store.owners(Attempt):
         for attempt_id in store.groups(Attempt, owner):
             with suppress(NewerFormat, Damaged):  # One such record must not keep the whole school closed.
-                attempt = store.update(Attempt, owner, attempt_id, _with_readings)
-                reported = all(store.find(Report, player, attempt.id) for player in attempt.players.values())
-                # Answering a line that was abandoned weeks ago would bring its attempt back to life.
-                if not reported and (replay(attempt).ended or now() - attempt.events[-1].at < _STILL_WANTED):
-                    store.put(PendingAttempt(id=attempt.id, owner=owner, not_before=now()))
+                store.update(Attempt, owner, attempt_id, _with_readings)
+    _mark_unfinished_work(workspace)
+    for owner in store.owners(Learner):
+        with suppress(NewerFormat):
+            for stay in (stay for learner in store.find(Learner, owner) for stay in learner.stays):
+                learners.list_in_class(workspace, stay.class_id, [owner])
     for learner_id in store.owners(Remark):
         for attempt_id in store.groups(Remark, learner_id):
             with suppress(NewerFormat):
                 _copy_flags(workspace, learner_id, attempt_id)
+
+
+def _mark_unfinished_work(workspace: Workspace) -> None:
+    store = workspace.store
+    for owner in store.owners(Attempt):
+        for attempt_id in {*store.groups(Attempt, owner)} - {
+            *store.groups(Report, owner),
+            *store.groups(PendingAttempt, owner),
+        }:
+            with suppress(NewerFormat, Damaged):
+                attempt = store.get(Attempt, owner, attempt_id)
+                reported = all(store.find(Report, player, attempt.id) for player in attempt.players.values())
+                # Answering a line that was abandoned weeks ago would bring its attempt back to life.
+                is_wanted = attempt.unread or engine.waiting(attempt)
+                if not reported and (
+                    replay(attempt).ended or (is_wanted and now() - attempt.events[-1].at < _STILL_WANTED)
+                ):
+                    store.put(PendingAttempt(id=attempt.id, owner=owner, not_before=now()))
 
 
 def _with_readings(attempt: Attempt) -> Attempt:

@@ -7,10 +7,9 @@ from tutor_core.errors import RehearseError
 from tutor_core.language.words import plain
 from tutor_core.learner.profile import Learner
 from tutor_core.records import new_id, now
-from tutor_core.school.accounts import Pass
 from tutor_core.school.roster import MAX_LEARNERS, Entry
 from tutor_core.use_cases import homework, learners
-from tutor_core.use_cases.classes import rosters, sign_in
+from tutor_core.use_cases.classes import privacy, rosters, sign_in
 from tutor_core.use_cases.permissions import require, teaches
 from tutor_core.use_cases.workspace import Workspace
 
@@ -60,21 +59,17 @@ def enrol(workspace: Workspace, class_id: str, entries: Sequence[Entry]) -> dict
         added = [
             Learner(id=one, owner=one, kind="school", class_id=class_id, **dict(ids[one])) for one in ids
         ]
-        try:
+        with privacy.erased_unless_finished(workspace, added):
             for entry, learner in present:
                 if entry.student_id and not learner.student_id:
                     store.put(learner.model_copy(update={"student_id": entry.student_id}))
+            learners.list_in_class(workspace, class_id, [*ids])
             for learner in added:
                 store.put(learner)
             codes = {learner.id: sign_in.issue_code(workspace, learner) for learner in added}
             for one in returning:
                 changed = _move(workspace, one, class_id)
                 codes[one.id] = changed or sign_in.spare_code(workspace, learners.get(workspace, one.id))
-        except RehearseError:  # Deleting works on a full disk.
-            for learner in added:
-                store.delete(Pass, learner.id)
-                store.delete(Learner, learner.id)
-            raise
     return codes
 
 
@@ -96,6 +91,7 @@ def _move(workspace: Workspace, learner: Learner, class_id: str) -> str | None:
     ended = {"until": now(), "finished": bool(old and old.archived)}
     stays = tuple(stay if stay.until else stay.model_copy(update=ended) for stay in learner.stays)
     moved = learner.model_copy(update={"class_id": class_id, "earlier_classes": stays, "joined": now()})
+    learners.list_in_class(workspace, class_id, [learner.id])
     workspace.store.put(moved)
     return sign_in.carry_codes(workspace, moved)
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tutor_core.assessment.corrections import corrected
 from tutor_core.assessment.targets import TargetUse
-from tutor_core.learner.profile import Learner, Profile, build_profile
+from tutor_core.learner.profile import Profile, build_profile
 from tutor_core.learner.weak_points import slips
-from tutor_core.records import now
+from tutor_core.records import NOBODY, now
 from tutor_core.school.classes import SchoolClass
 from tutor_core.school.homework import Allowance, Assignment, Homework, homework
 from tutor_core.use_cases import learners
@@ -67,9 +67,11 @@ class Outcome(NamedTuple):
 def gradebook(workspace: Workspace, class_id: str) -> Gradebook:
     """The class's learners and homework. For an archived class, they are as they were on that day."""
     school_class, store = rosters.get(workspace, class_id), workspace.store
-    tasks, allowances = store.find(Assignment, None, class_id), store.find(Allowance, None, class_id)
+    owners = (NOBODY, *school_class.learners)
+    tasks = [one for owner in owners for one in store.find(Assignment, owner, class_id)]
+    allowances = [one for owner in owners for one in store.find(Allowance, owner, class_id)]
     at, profiles, going = school_class.archived or now(), [], []
-    for learner in sorted(store.find(Learner), key=lambda one: one.created):
+    for learner in learners.ever_in_class(workspace, class_id):
         ends = [
             stay.until
             for stay in learner.stays

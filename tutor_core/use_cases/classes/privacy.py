@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal
@@ -33,7 +34,7 @@ from tutor_core.use_cases import attempts, homework, learners, readings
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.classes.throttle import Tries
 from tutor_core.use_cases.library import Decision, Revision
-from tutor_core.use_cases.pending import PendingAttempt, PendingDraft
+from tutor_core.use_cases.pending import PendingAttempt, PendingDraft, PendingErasure
 from tutor_core.use_cases.permissions import may_read, require, require_admin, teaches
 from tutor_core.use_cases.reports import building
 from tutor_core.use_cases.reports.line_checks import LineCheck
@@ -76,6 +77,7 @@ IMPERSONAL: tuple[type[Record], ...] = (
     Decision,
     Revision,
     Shelved,
+    PendingErasure,
 )
 _SECRET: dict[type[Record], set[str]] = {Pass: {"start", "hash"}, SignIn: {"id"}}
 EXPORT_FORMAT = 1
@@ -119,18 +121,63 @@ def export(workspace: Workspace, learner: Learner) -> dict[str, Any]:
 
 
 def erase(workspace: Workspace, learner: Learner) -> None:
-    """Deletes everything about a learner, including their lines in shared attempts."""
+    """Deletes everything about a learner, including their lines in shared attempts.
+
+    If it is cut short, `finish_erasures` does the rest.
+    """
     require(teaches(workspace, learner.id))
-    # Work in progress would write its last records after the erasure.
-    workspace.jobs.stop([learner.id, *attempts.ids_of(workspace, learner.id)])
-    for room in _shared(workspace, learner.id):
-        _erase_from_shared(workspace, room)
-    with workspace.store.exclusive("library"):
-        workspace.library.forget(learner.id)
-    _erase_from_orders(workspace, learner.id)
-    shutil.rmtree(_cases(workspace, learner.id), ignore_errors=True)
-    for kind in PERSONAL:
-        workspace.store.delete(kind, learner.id)
+    mark = PendingErasure(learners=(learner.id,))
+    with suppress(RehearseError):  # On a full disk, erasing may be how to make room.
+        workspace.store.put(mark)
+    _erase(workspace.in_background(), learner.id)
+    workspace.store.delete(PendingErasure, NOBODY, mark.id)
+
+
+@contextmanager
+def erased_unless_finished(workspace: Workspace, added: Sequence[Learner]) -> Iterator[None]:
+    """Makes adding these learners all or nothing, even if the process is killed. The caller holds `learners`."""
+    workspace.store.put(mark := PendingErasure(learners=tuple(one.id for one in added)))
+    try:
+        yield
+    except RehearseError:
+        for learner in added:  # Deleting works on a full disk.
+            workspace.store.delete(Pass, learner.id)
+            workspace.store.delete(Learner, learner.id)
+        raise
+    workspace.store.delete(PendingErasure, NOBODY, mark.id)
+
+
+def finish_erasures(workspace: Workspace) -> None:
+    require_admin(workspace)
+    if workspace.store.find(PendingErasure):
+        with workspace.store.exclusive("learners"):  # An enrolment that is under way holds it.
+            for mark in workspace.store.find(PendingErasure):
+                for learner_id in mark.learners:
+                    _erase(workspace, learner_id)
+                workspace.store.remove(mark)
+
+
+def _erase(workspace: Workspace, learner_id: str) -> None:
+    store, ids = workspace.store, attempts.ids_of(workspace, learner_id)
+    # Work in progress would write its last records after the erasure. Another server's is waited for.
+    workspace.jobs.stop([learner_id, *ids])
+    with ExitStack() as held:
+        for attempt_id in sorted(
+            {*store.groups(PendingAttempt, learner_id), *store.groups(Seat, learner_id)}
+        ):
+            for work in ("reply", "check", "read"):
+                held.enter_context(store.exclusive(f"{work}-{attempt_id}"))
+        for room in _shared(workspace, learner_id):
+            _erase_from_shared(workspace, room)
+        with store.exclusive("library"):
+            workspace.library.forget(learner_id)
+        _erase_from_orders(workspace, learner_id)
+        shutil.rmtree(_cases(workspace, learner_id), ignore_errors=True)
+        for kind in PERSONAL:
+            store.delete(kind, learner_id)
+    for one in store.find(SchoolClass):
+        if learner_id in one.learners:
+            learners.list_in_class(workspace, one.id, gone=learner_id)
     if workspace.reply_cache:
         workspace.reply_cache.clear()
 

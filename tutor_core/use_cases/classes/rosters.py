@@ -92,7 +92,7 @@ def change(workspace: Workspace, class_id: str, **fields: object) -> None:
 
 def members(workspace: Workspace, class_id: str) -> list[Learner]:
     get(workspace, class_id)
-    return [learner for learner in learners.everyone(workspace) if learner.class_id == class_id]
+    return learners.in_class(workspace, class_id)
 
 
 def profiles(workspace: Workspace, class_id: str) -> list[Profile]:

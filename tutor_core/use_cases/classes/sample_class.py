@@ -27,6 +27,7 @@ def load(workspace: Workspace) -> SchoolClass:
     for place, person in enumerate(sample.people()):
         one, details = new_id(), person.model_dump(exclude={"talks"})
         joined = start + timedelta(seconds=place)
+        learners.list_in_class(workspace, made.id, [one])
         store.put(Learner(id=one, owner=one, kind="sample", class_id=made.id, created=joined, **details))
         for talk in person.talks:
             store.put(attempt := talk.attempt(one, start))

@@ -57,7 +57,7 @@ def create_admin(workspace: Workspace, code: str, name: str, password: str) -> s
             raise RehearseError("That is not the code in the terminal, or it has been used.")
         workspace.store.put(account)
         workspace.store.delete(SetupCode, NOBODY)
-    return _token(workspace, account.id)
+    return new_token(workspace, account.id)
 
 
 def as_staff(workspace: Workspace, name: str, password: str, browser: str) -> str:
@@ -69,7 +69,7 @@ def as_staff(workspace: Workspace, name: str, password: str, browser: str) -> st
     with throttled(workspace.store, _target(name, account), f"{browser}/{passwords}"):
         if not matches(password[:LONGEST_PASSWORD], account.hash if account else None) or not account:
             raise RehearseError(N_("The name or the password is wrong."))
-    return _token(workspace, account.id)
+    return new_token(workspace, account.id)
 
 
 def as_learner(workspace: Workspace, class_code: str, personal_code: str, browser: str) -> str:
@@ -96,7 +96,7 @@ def as_learner(workspace: Workspace, class_code: str, personal_code: str, browse
             one.id for one in store.find(Pass, found.owner, found.class_id)
         }:  # It may just have been replaced.
             store.put(found.model_copy(update={"used": True, "at": now()}))
-    return _token(workspace, found.owner)
+    return new_token(workspace, found.owner)
 
 
 def viewer_for(workspace: Workspace, token: str) -> Viewer:
@@ -173,7 +173,7 @@ def change_password(workspace: Workspace, old: str, new: str) -> str:
         if not matches(old[:LONGEST_PASSWORD], account.hash):
             raise RehearseError("The old password is wrong.")
     _set_password(workspace, account, new)
-    return _token(workspace, account.id)
+    return new_token(workspace, account.id)
 
 
 def remove_account(workspace: Workspace, account: Account) -> None:
@@ -240,7 +240,8 @@ def _with_name(workspace: Workspace, name: str) -> Account | None:
     return next((one for one in workspace.store.find(Account) if plain(one.name) == plain(name)), None)
 
 
-def _token(workspace: Workspace, owner: str) -> str:
+def new_token(workspace: Workspace, owner: str) -> str:
+    """Signs someone in. The caller has checked who they are."""
     for old in workspace.store.find(SignIn, owner):
         if old.until < now():
             workspace.store.remove(old)

@@ -11,7 +11,7 @@ from tutor_core.practice.events import ROOM, Attempt, Joined, Seat
 from tutor_core.practice.scene import replay
 from tutor_core.records import now
 from tutor_core.translation import N_
-from tutor_core.use_cases import homework
+from tutor_core.use_cases import homework, learners
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.permissions import is_self, require
 from tutor_core.use_cases.workspace import Workspace
@@ -29,7 +29,8 @@ class Invitation(NamedTuple):
 def classmates(workspace: Workspace, learner: Learner) -> list[Learner]:
     require(is_self(workspace, learner.id))
     own = workspace.store.get(Learner, learner.id, learner.id)
-    return [one for one in workspace.store.find(Learner) if one.class_id == own.class_id and one.id != own.id]
+    around = learners.in_class(workspace, own.class_id) if own.class_id else workspace.store.find(Learner)
+    return [one for one in around if one.class_id == own.class_id and one.id != own.id]
 
 
 def host(workspace: Workspace, learner: Learner, scenario_id: str) -> Attempt:

@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -13,9 +14,10 @@ from tutor_core.jobs import Job
 from tutor_core.language.transcript import MAX_LINE, Speech
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.recommend import PLACEMENT
-from tutor_core.practice import engine
+from tutor_core.practice import engine, head_start
 from tutor_core.practice.actor_prompt import opening
 from tutor_core.practice.events import Attempt, Ended, Line, Paused, Undone
+from tutor_core.practice.head_start import HeadStart
 from tutor_core.practice.reply_buffer import Show, show_nothing
 from tutor_core.practice.scene import replay
 from tutor_core.records import TRIALS, now
@@ -124,10 +126,17 @@ def act(workspace: Workspace, attempt: Attempt, action: str, amount: float | Non
 def answer(workspace: Workspace, attempt: Attempt, show: Show = show_nothing) -> Attempt:
     """Reads each new line, whoever said it, then makes and stores its reply."""
     require(is_self(workspace, attempt.learner))
-    with workspace.store.exclusive(f"reply-{attempt.id}"):  # Another server may have the same job.
-        while engine.waiting(attempt := readings.read_new_lines(workspace, attempt)):
-            _answer_next(workspace, attempt, show)
-            show("", "")
+    # Another server may have the same job.
+    with workspace.store.exclusive(f"reply-{attempt.id}"), ThreadPoolExecutor(1) as pool:
+        attempt = attempts.latest(workspace, attempt)
+        early = head_start.begin(pool, attempts.gateway(workspace, attempt), attempt)
+        try:
+            while engine.waiting(attempt := readings.read_new_lines(workspace, attempt)):
+                _answer_next(workspace, attempt, show, early)
+                show("", "")
+        finally:
+            if early:
+                early.drop()
     return attempt
 
 
@@ -234,9 +243,9 @@ def _one_at_a_time() -> Iterator[None]:
             _STORING.release()
 
 
-def _answer_next(workspace: Workspace, attempt: Attempt, show: Show) -> None:
+def _answer_next(workspace: Workspace, attempt: Attempt, show: Show, early: HeadStart | None) -> None:
     events = engine.answer(
-        attempts.gateway(workspace, attempt), attempt, show, workspace.settings.trusted_adult
+        attempts.gateway(workspace, attempt), attempt, show, workspace.settings.trusted_adult, early
     )
     replies = [event for event in events if isinstance(event, Line) and event.beat]
     fallbacks, rejections = sum(one.fallback for one in replies), sum(one.rejections for one in replies)

@@ -58,6 +58,13 @@ def is_complete(workspace: Workspace, report: Report) -> bool:
 
 def finish(workspace: Workspace, attempt: Attempt) -> None:
     """Checks what is unchecked and, once the attempt has ended, brings its report up to date."""
+    with workspace.store.exclusive(
+        f"check-{attempt.id}"
+    ):  # Another server may have the job, or be erasing it.
+        _finish(workspace, attempt)
+
+
+def _finish(workspace: Workspace, attempt: Attempt) -> None:
     attempt = attempts.latest(workspace, attempt)
     scene, gateway = replay(attempt).own_part(), attempts.gateway(workspace, attempt, own=True)
     try:
