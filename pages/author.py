@@ -53,6 +53,8 @@ def from_brief(group: list[Learner], key: str) -> None:
         about = "With more than one, the scene gets a world with rules and endings."
         details: dict[str, Any] = {"characters": st.selectbox("Characters", (1, 2, 3), width=140, help=about)}
         details["audience"] = "adult" if st.checkbox("For adults only") else "all"
+        about = "The learner talks from a cue card, then answers questions. For exam tasks and presentations."
+        details["long_turn"] = st.checkbox("A long turn", help=about)
     if st.button("Write the draft", type="primary"):
         if not levels:
             raise RehearseError("Choose a level.")

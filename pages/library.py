@@ -69,6 +69,9 @@ def one(scenario: Scenario) -> None:
     )
     brief.situation(scenario)
     brief.goals(scenario)
+    brief.cue_card(scenario)
+    if scenario.can_do:
+        literal.labelled("It can earn:", " · ".join(scenario.can_do))
     if scenario in approved:
         actions(scenario)
     else:

@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from studio.learn import progress_sections
+from studio.learn import can_do_section, progress_sections
 from studio.parts import literal, own_data, printouts, session, targets
 from studio.parts.language import _
-from tutor_core.use_cases import homework, learners
+from tutor_core.use_cases import achievements, homework, learners
+from tutor_core.use_cases.classes.marks import Term
 
 workspace, learner = session.workspace(), session.learner()
 profile, own = learners.profile(workspace, learner), session.is_me(learner)
 results = [result for result in profile.results if result.lines]
+achieved = achievements.of(workspace, profile)
 
 
 if own:
@@ -17,6 +19,8 @@ if own:
 else:
     session.back_to("classes", _("The class"), learner.class_id)
     literal.heading(learner.name, 1)
+if profile.results or achieved.statements or not own:
+    can_do_section.draw(workspace, learner, achieved)
 if profile.results:
     progress_sections.level(learner, profile)
     with literal.errors_shown():
@@ -29,7 +33,9 @@ if profile.results:
     zone, heading = session.zone(), f"progress up to {session.local(profile.results[-1].at):%d %B %Y}"
     st.download_button(
         _("Progress sheet to print"),
-        lambda: printouts.reports([profile], {learner.id: homework.given(workspace, profile)}, heading, zone),
+        lambda: printouts.reports(
+            [Term(profile, homework.given(workspace, profile), achieved)], heading, zone
+        ),
         "progress.html",
         icon=":material/print:",
     )

@@ -79,6 +79,7 @@ def body(original: Report, attempt: Attempt | None) -> None:
             workspace, learner, original, remarks, recordings.of(workspace, attempt) if attempt else {}
         )
     with goals:
+        parts.cue_card(assessment)
         report_goals.draw(workspace, ruled(original, remarks), remarks, own)
         if scene:
             parts.help_used(scene)

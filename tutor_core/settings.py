@@ -80,6 +80,7 @@ class Settings(BaseSettings):
         Literal["solo", "school", "demo"], BeforeValidator(lambda text: str(text).strip().lower())
     ] = "solo"
     keep_days: int | None = Field(None, ge=1, le=36500)
+    keep_samples: bool = False
     model: str = LOCAL
     local_model: str = "HuggingFaceTB/SmolLM3-3B"
     tier: Tier | None = None

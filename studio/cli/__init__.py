@@ -16,6 +16,7 @@ _MODULES = {
     "assess": "assess",
     "draft": "scenarios",
     "scenarios": "scenarios",
+    "course": "courses",
     "class": "classes",
     "learner": "people",
     "account": "people",

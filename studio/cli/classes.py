@@ -1,11 +1,11 @@
 """`class`."""
 
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime
 from pathlib import Path
 
 import click
 
-from studio.cli.terminal import FILE, json_option, note, opened, tell
+from studio.cli.terminal import DAY, FILE, json_option, local_zone, note, opened, tell
 from tutor_core.language.words import counted
 from tutor_core.school import roster
 from tutor_core.school.classes import SchoolClass
@@ -16,7 +16,6 @@ from tutor_core.use_cases.classes import assignments, enrolment, marks, rosters
 from tutor_core.use_cases.classes.assignments import Task
 
 class_argument = click.argument("wanted", metavar="CLASS")
-_DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.group("class")
@@ -72,17 +71,17 @@ def enrol(wanted: str, path: Path, as_json: bool) -> None:
 @click.argument("scenario")
 @click.option(
     "--due",
-    type=_DAY,
+    type=DAY,
     required=True,
     metavar="DATE",
     help="Such as 2031-03-14. It is due at the end of that day.",
 )
-@click.option("--opens", type=_DAY, metavar="DATE", help="Default: now.")
+@click.option("--opens", type=DAY, metavar="DATE", help="Default: now.")
 @json_option
 def assign(wanted: str, scenario: str, due: datetime, opens: datetime | None, as_json: bool) -> None:
     """Set an approved scenario for the whole class."""
-    ends = assignments.due_on(due.date(), _zone(due))
-    starts = opens and assignments.opening_on(opens.date(), _zone(opens))
+    ends = assignments.due_on(due.date(), local_zone(due))
+    starts = opens and assignments.opening_on(opens.date(), local_zone(opens))
     with opened() as workspace:
         chosen = rosters.named(workspace, wanted)
         assignments.assign(workspace, scenario, Task(chosen.id, ends, opens=starts))
@@ -154,8 +153,3 @@ def _cell(homework: Homework, learner_id: str) -> dict[str, object]:
         "spoken": effort and effort.spoken,
         "help_used": effort and effort.help_used,
     }
-
-
-def _zone(day: datetime) -> tzinfo:
-    """This machine's time zone on that day."""
-    return day.astimezone().tzinfo or UTC

@@ -6,8 +6,9 @@ from studio.cli.terminal import emit, json_option, opened, say, say_file, tell
 from tutor_core.errors import RehearseError
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import counted
+from tutor_core.learner.can_do import Earned
 from tutor_core.scenario.files import as_json as pretty
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import achievements, learners
 from tutor_core.use_cases.classes import privacy, rosters, sign_in
 
 
@@ -37,12 +38,16 @@ def show(name: str, as_json: bool) -> None:
     """Print a learner's profile."""
     with opened() as workspace:
         profile = learners.profile(workspace, learners.named(workspace, name))
-        misspelt = learners.misspelt(workspace, profile)
+        misspelt, can_do = (
+            learners.misspelt(workspace, profile),
+            achievements.of(workspace, profile).statements,
+        )
     if as_json:
         emit(
             profile.learner.model_dump(include={"id", "name", "stated_level", "first_language"})
             | profile.model_dump(include={"level", "weak_points", "last_lesson"})
             | {"cefr": profile.band, "attempts": len(profile.results), "misspelt": misspelt}
+            | {"can_do": [_statement(one) for one in can_do]}
             | {
                 "scenarios": {
                     scenario: {
@@ -57,12 +62,24 @@ def show(name: str, as_json: bool) -> None:
         return
     played = counted(len(profile.results), "conversation")
     say(f"{profile.learner.name}: {profile.band or 'not rated yet'}, after {played}.")
+    for one in can_do:
+        say(f"    {one.text}")
     for point in profile.weak_points:
         say(f"    {catalogue()[point.skill].name}: wrong {point.errors} of {point.chances} times")
     if misspelt:
         say(f"Words to spell: {', '.join(misspelt.values())}")
     if profile.last_lesson:
         say(f"Last time: {profile.last_lesson}")
+
+
+def _statement(earned: Earned) -> dict[str, object]:
+    return {
+        "text": earned.text,
+        "at": earned.at.isoformat(),
+        "scenario": earned.result and earned.result.scenario,
+        "line": earned.line,
+        "granted": not earned.result,
+    }
 
 
 @learner.command()

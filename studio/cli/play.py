@@ -10,7 +10,7 @@ import click
 from studio.cli import reports
 from studio.cli.terminal import FILE, emit, json_option, note, opened, read_lines, refuse_long_line, say
 from tutor_core.errors import RehearseError
-from tutor_core.language.transcript import NARRATOR
+from tutor_core.language.transcript import MAX_TALK, NARRATOR
 from tutor_core.language.words import counted
 from tutor_core.learner.profile import Learner
 from tutor_core.llm.failures import ModelOutage
@@ -33,8 +33,8 @@ from tutor_core.use_cases.workspace import Workspace
 def play(scenario: str, script: Path | None, name: str | None, as_json: bool) -> None:
     """Play a scenario in the terminal, then report. Type /hint for help and /end to stop."""
     lines = read_lines(script) if script else {}
-    for number, line in lines.items():
-        refuse_long_line(script or Path(), number, line)
+    for number, line in lines.items():  # Before any download. The scenario may allow less.
+        refuse_long_line(script or Path(), number, line, MAX_TALK)
     with (
         opened("actor", "coach") as home,
         nullcontext(home) if name else home.with_temporary_store() as workspace,
@@ -42,6 +42,8 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
         # A learner is made only once the scenario is known to be there.
         known = learners.find(workspace, name) if name else None
         chosen = find_scenario(workspace, scenario, known, drafts_too=not name)
+        for number, line in () if chosen.long_turn else lines.items():
+            refuse_long_line(script or Path(), number, line)
         workspace.gateway.require("actor")
         attempt = turns.start_with(workspace, learners.named(workspace, name or "Guest", create=True), chosen)
         show = note if as_json else say
@@ -49,6 +51,8 @@ def play(scenario: str, script: Path | None, name: str | None, as_json: bool) ->
             f"{chosen.title}\n{chosen.setting}\nYou: {chosen.learner_role}\nGoals: {'; '.join(chosen.objectives)}\n"
         )
         show(f"{chosen.partner.name}: {chosen.opener}")
+        if card := chosen.long_turn:
+            show(f"Your talk, on one line, for about {card.speak_seconds} seconds: {'; '.join(card.prompts)}")
         for text in lines.values() if script else _typed(workspace, attempt):
             try:
                 attempt = turns.say(workspace, attempt, text)

@@ -38,6 +38,10 @@ def assessment_json(assessment: Assessment) -> dict[str, Any]:
         ],
         "phrases": [phrase.model_dump() for phrase in assessment.phrases],
         **objectives_json(assessment.evidence.objectives),
+        "can_do": [one.model_dump() for one in assessment.can_do],
+        "prompts": [one.model_dump(exclude={"line"}) for one in talk.prompts]
+        if (talk := assessment.evidence.talk)
+        else [],
         "dimensions": [dimension.model_dump(exclude={"parts"}) for dimension in assessment.dimensions],
         "went_well": assessment.went_well,
         "focus": assessment.focus,
@@ -82,7 +86,8 @@ def assessment_text(assessment: Assessment) -> str:
 def _assessment_lines(assessment: Assessment) -> Iterator[str]:
     evidence = assessment.evidence
     yield level_text(assessment.estimate, assessment.words_needed)
-    yield objectives_text(evidence.objectives)
+    yield objectives_text([*evidence.objectives, *(evidence.talk.prompts if evidence.talk else ())])
+    yield from (f"Shown: {one.text}" for one in assessment.can_do)
     yield from (
         corrections_text(line.text, line) for line in evidence.lines if line.corrections or line.unfixed
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from studio.cli.terminal import FILE, emit, json_option, note, opened, say, say_file, tell
+from studio.cli.terminal import BY, FILE, emit, json_option, note, opened, say, say_file, tell
 from tutor_core.errors import RehearseError
 from tutor_core.language.skills import skill_name
 from tutor_core.language.words import counted
@@ -15,8 +15,6 @@ from tutor_core.scenario.draft import Draft
 from tutor_core.scenario.schema import Scenario
 from tutor_core.use_cases import browsing, learners
 from tutor_core.use_cases.authoring import briefs, drafting, review, trials, versions
-
-_BY = "the command line"
 
 
 @click.command()
@@ -29,6 +27,7 @@ _BY = "the command line"
 )
 @click.option("--source", type=FILE, help="Material to base it on: PDF, docx or text.")
 @click.option("--audience", type=click.Choice(["all", "adult"]), default="all")
+@click.option("--long-turn", is_flag=True, help="A talk from a cue card, with questions after it.")
 @click.option("--no-trial", is_flag=True, help="Do not have a simulated learner play it.")
 @json_option
 def draft(
@@ -39,11 +38,17 @@ def draft(
     phrases: tuple[str, ...],
     source: Path | None,
     audience: str,
+    long_turn: bool,
     no_trial: bool,
     as_json: bool,
 ) -> None:
     """Write a draft scenario, to be reviewed."""
-    details = {"phrases": phrases, "source": _source_text(source) if source else "", "audience": audience}
+    details = {
+        "phrases": phrases,
+        "source": _source_text(source) if source else "",
+        "audience": audience,
+        "long_turn": long_turn,
+    }
     with opened() as workspace:  # A wrong option should not wait for a download.
         group = [learners.named(workspace, name)] if name else []
         order = briefs.order_for(workspace, group, level, targets, topic, **details)
@@ -51,7 +56,7 @@ def draft(
         note(f"{name} has no weak point that a scene can draw out yet, so this draft targets no skill.")
     with opened("drafter") as workspace:
         show = cache(lambda step: note(f"{step}…"))
-        (made,) = drafting.draft(workspace, order, _BY, lambda step, share: show(step))
+        (made,) = drafting.draft(workspace, order, BY, lambda step, share: show(step))
         note(f"The draft {made.id} can be read now.")
         if not no_trial and trials.can_try(workspace):
             try:
@@ -114,7 +119,7 @@ def import_files(paths: tuple[Path, ...], as_json: bool) -> None:
     """Make a draft of each scenario in the files."""
     found = [scenario for path in paths for scenario, _ in files.read_file(path)]
     with opened() as workspace:
-        drafts = drafting.import_scenarios(workspace, found, _BY)
+        drafts = drafting.import_scenarios(workspace, found, BY)
         for skipped in sorted({one.id for one in found} - {one.id for one in drafts}):
             note(f"Skipped {skipped}: it is here already, word for word.")
         for made in drafts:
@@ -147,7 +152,7 @@ def approve(draft_id: str, reason: str, as_json: bool) -> None:
     """Move a draft into the library."""
     with opened() as workspace:
         replaced = versions.latest(workspace, draft_id)
-        scenario = review.approve(workspace, review.get(workspace, draft_id), _BY, reason)
+        scenario = review.approve(workspace, review.get(workspace, draft_id), BY, reason)
         for finding in versions.history(workspace, scenario.id)[-1].decision.overruled:
             note(f"Overruled: {finding.field}: {finding.problem}")
     if replaced:

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +15,7 @@ from pydantic import BaseModel
 from tutor_core.downloads import is_downloaded
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language.encoder import network
-from tutor_core.language.transcript import refuse_long
+from tutor_core.language.transcript import MAX_LINE, refuse_long
 from tutor_core.settings import Role, load_settings
 from tutor_core.use_cases.admin.migrations import open_workspace
 from tutor_core.use_cases.workspace import Workspace
@@ -22,6 +23,7 @@ from tutor_core.use_cases.workspace import Workspace
 Row = TypeVar("Row", bound=BaseModel)
 MAX_INPUT_BYTES = 50_000_000
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+DAY, BY = click.DateTime(["%Y-%m-%d"]), "the command line"
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -95,8 +97,13 @@ def parse_rows(path: Path, lines: dict[int, str], shape: type[Row]) -> dict[int,
     return rows
 
 
-def refuse_long_line(path: Path, number: int, text: str) -> None:
+def refuse_long_line(path: Path, number: int, text: str, most: int = MAX_LINE) -> None:
     try:
-        refuse_long(text)
+        refuse_long(text, most)
     except RehearseError as error:
         raise RehearseError(f"{path}, line {number}: {error}") from None
+
+
+def local_zone(day: datetime) -> tzinfo:
+    """This machine's time zone on that day."""
+    return day.astimezone().tzinfo or UTC

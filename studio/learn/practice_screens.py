@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from studio.learn import homework_notes
+from studio.learn import homework_notes, long_turn_card
 from studio.parts import brief, chat, chat_box, hands_free, literal, scenario_picker, session, widgets
 from studio.parts.callbacks import fragment
 from studio.parts.language import _
@@ -27,6 +27,7 @@ def play(workspace: Workspace, learner_id: str, attempt_id: str) -> None:
     learner = learners.get(workspace, learner_id)
     scene = replay(attempt := turns.load(workspace, learner, attempt_id))
     scenario, ended = scene.scenario, scene.ended
+    card = scenario.long_turn if scene.awaits_talk else None
     literal.heading(scenario.title, 1)
     # The goals come first so that, on a phone, the newest line is next to the keyboard.
     side, talk = st.columns([1, 2], gap="medium")
@@ -41,13 +42,17 @@ def play(workspace: Workspace, learner_id: str, attempt_id: str) -> None:
             here = ", ".join(name_of(scenario, seat) for seat in scene.classmates)
             literal.notice(_("A classmate plays {name}.", name=here) if here else _(_ALONE))
         coming = chat.conversation(workspace, attempt, scene, learner)
+        if card and not scene.unanswered:
+            long_turn_card.draw(workspace, attempt, scene, learner, card)
         _finish(workspace, attempt, scene, needs)
-    chat_box.next_goal(scene)
+    if not card:
+        chat_box.next_goal(scene)
     if attempt.recorded and not ended:
         st.bottom.caption(_("Your teacher will hear what you record in this conversation."))
-    hands_free.draw(workspace, attempt, scene, learner)
-    with st.bottom:
-        chat_box.draw(workspace, attempt, scene, learner)
+    if not card:
+        hands_free.draw(workspace, attempt, scene, learner)
+        with st.bottom:
+            chat_box.draw(workspace, attempt, scene, learner)
     if (learner.class_id or attempt.is_shared) and not ended:
         with st.container(key="unseen_follow"):
             chat.follow(workspace, attempt)

@@ -23,6 +23,13 @@ def goals(scenario: Scenario, met: Container[str] = ()) -> None:
     literal.goals((goal, goal in met, gloss(scenario, goal)) for goal in scenario.objectives)
 
 
+def cue_card(scenario: Scenario) -> None:
+    if card := scenario.long_turn:
+        with st.container(border=True, gap="xsmall", key="cue_card"):
+            literal.labelled(scenario.objectives[0], "", gloss(scenario, scenario.objectives[0]))
+            literal.bullets(" · ".join(filter(None, [one, gloss(scenario, one)])) for one in card.prompts)
+
+
 def glossary(scenario: Scenario, button: Callable[[str, str], None]) -> None:
     """`button` draws what goes beside a term. It is given a key and the term."""
     for place, term in enumerate(scenario.vocabulary):

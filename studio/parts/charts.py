@@ -13,7 +13,7 @@ from babel.dates import format_skeleton
 
 from studio.parts import language, session
 from studio.parts.language import _
-from tutor_core.assessment.rubric import NAMES, Dimension
+from tutor_core.assessment.scoring import NAMES, Dimension
 from tutor_core.language.cefr import BANDS, level_of
 from tutor_core.language.skills import catalogue
 from tutor_core.learner.level import standings
@@ -25,12 +25,20 @@ from tutor_core.translation.catalogues import ENGLISH
 TEAL, ORANGE = "#0d9488", "#e08a00"
 CONFIG = {"displayModeBar": False}
 # Okabe and Ito's colours, each with a shape of its own.
-_SERIES = {"#0072b2": "circle", "#e69f00": "square", "#009e73": "diamond", "#cc79a7": "x", "#56b4e9": "star"}
+_SERIES = {
+    "#0072b2": "circle",
+    "#e69f00": "square",
+    "#009e73": "diamond",
+    "#cc79a7": "x",
+    "#d55e00": "cross",
+    "#56b4e9": "star",
+}
 SCORES = {
     "grammar": N_("Grammar"),
     "vocabulary": N_("Vocabulary"),
     "fluency": N_("Fluency"),
     "interaction": N_("Interaction"),
+    "linking": N_("Linking"),
     "task": N_("Task"),
 }
 
@@ -80,6 +88,8 @@ def scores(results: Sequence[Result], zone: tzinfo) -> go.Figure:
     figure = _over_time(_("The five scores over time"), results, zone)
     for name, (colour, symbol) in zip(NAMES, _SERIES.items(), strict=True):
         scored = [result for result in results if name in result.scores]
+        if not scored:
+            continue
         values = [result.scores[name] for result in scored]
         points = _points(scored, zone, values, [f"{_(SCORES[name])}: {value}" for value in values])
         marker = {"size": 9, "color": colour, "symbol": symbol}

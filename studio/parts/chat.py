@@ -86,6 +86,7 @@ def conversation(
         listening.follow(workspace, attempt, scene, learner, voice_input.expecting())
         listening.transcript(workspace, attempt, scene, learner)
     else:
+        brief.cue_card(scene.scenario)
         bubbles.transcript(scene)
     if scene.unanswered:
         job = turns.answer_in_background(workspace, attempt)

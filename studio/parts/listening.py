@@ -25,8 +25,8 @@ INSECURE = N_(
     "Your browser allows the microphone only on an https:// page, or on the computer that runs Rehearse. "
     "You can still write. Ask your teacher for an https:// address."
 )
-# The web server would put a recording of over half a minute in a temporary file. Two minutes are under 4 MB.
-MultiPartParser.spool_max_size = 8 * 1024 * 1024
+# The web server would put a recording of over half a minute in a temporary file. The longest talk is 14 MB.
+MultiPartParser.spool_max_size = 16 * 1024 * 1024
 _REPLIES = {"text": N_("Read"), "spoken": N_("Read and listen"), "listening": N_("Listen only")}
 _WITH_BUTTONS = 6
 _HIDDEN = N_("(The words are hidden. Listen.)")

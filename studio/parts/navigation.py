@@ -35,6 +35,8 @@ _PAGES = {
     "author": _Entry(N_("Author"), _TEACH, "edit_note", _STAFF),
     "review": _Entry(N_("Review"), _TEACH, "rule", _STAFF),
     "library": _Entry(N_("Library"), _TEACH, "shelves", _STAFF),
+    "courses": _Entry(N_("Courses"), _TEACH, "route", _STAFF),
+    "school": _Entry(N_("School"), _SET_UP, "school", {"admin", "owner"}),
     "accounts": _Entry(N_("Accounts"), _SET_UP, "badge", {"admin"}),
     "operations": _Entry(N_("Operations"), _SET_UP, "monitoring", {"admin", "owner"}),
     "settings": _Entry(N_("Settings"), _SET_UP, "settings", _LEARNERS | _STAFF),

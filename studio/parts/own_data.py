@@ -21,6 +21,8 @@ def how_long(workspace: Workspace, learner: Learner | None = None) -> None:
         st.caption(
             f"{_('Conversations are deleted after {count} days.', count=days)} {readers} "
             + _("Scores and the notebook stay.")
+            + f" {_('So do a few lines from the first and the latest conversation.')}"
+            * workspace.settings.keep_samples
         )
 
 

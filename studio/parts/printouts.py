@@ -4,24 +4,29 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import tzinfo
 from html import escape
+from textwrap import shorten
 
 import segno
 
 from tutor_core.language.cefr import BANDS, level_of
 from tutor_core.language.skills import catalogue, skill_name
 from tutor_core.language.words import counted
+from tutor_core.learner.can_do import Earned
 from tutor_core.learner.level import standings
 from tutor_core.learner.profile import Profile, labels
 from tutor_core.scenario.schema import Scenario
 from tutor_core.school.classes import SchoolClass
-from tutor_core.school.homework import STATUSES, Homework
+from tutor_core.school.homework import STATUSES
+from tutor_core.use_cases.classes.marks import Term
 
+_QUOTED = 4
 _STYLE = """
 body { font: 10pt/1.4 system-ui, sans-serif; margin: .5cm auto; max-width: 18cm }
 section + section { break-before: page }
 table { border-collapse: collapse; width: 100%; font-size: 8.5pt }
 td, th { border-bottom: 1px solid #ccc; padding: 3px 6px; text-align: left }
 td:first-child { white-space: nowrap }
+.samples td { white-space: normal; vertical-align: top; width: 50% }
 .slips { display: grid; grid-template-columns: 1fr 1fr }
 .slip { padding: .6cm; border: 1px dashed #888; break-inside: avoid; overflow-wrap: anywhere }
 .slip svg { float: right; margin: -.3cm -.4cm 0 0 }
@@ -46,9 +51,13 @@ def role_cards(scenario: Scenario) -> str:
         f"{term}: {scenario.glossary[term]}" if term in scenario.glossary else term
         for term in scenario.vocabulary
     ]
+    prompts = scenario.long_turn.prompts if scenario.long_turn else ()
     cards = [
         _card(
-            scenario, "You", scenario.learner_role, {"Your goals": scenario.objectives, "Useful words": words}
+            scenario,
+            "You",
+            scenario.learner_role,
+            {"Your goals": scenario.objectives, "In your talk": prompts, "Useful words": words},
         )
     ]
     for one in scenario.cast:
@@ -69,13 +78,12 @@ def role_cards(scenario: Scenario) -> str:
     return _page("Role cards", "".join(cards))
 
 
-def reports(
-    profiles: Sequence[Profile], homework: Mapping[str, Sequence[Homework]], heading: str, zone: tzinfo
-) -> str:
-    """A page for each learner, fit to send home. `homework` is by learner, and `heading` goes under the name."""
-    names = labels([profile.learner for profile in profiles])
-    pages = (_report(one, names[one.learner.id], heading, homework[one.learner.id], zone) for one in profiles)
-    return _page("Progress", "".join(pages))
+def reports(terms: Sequence[Term], heading: str, zone: tzinfo) -> str:
+    """A sheet for each learner, fit to send home. `heading` goes under the name."""
+    names = labels([one.profile.learner for one in terms])
+    return _page(
+        "Progress", "".join(_report(one, names[one.profile.learner.id], heading, zone) for one in terms)
+    )
 
 
 def _card(scenario: Scenario, who: str, role: str, lists: Mapping[str, Sequence[str]]) -> str:
@@ -86,7 +94,8 @@ def _card(scenario: Scenario, who: str, role: str, lists: Mapping[str, Sequence[
     )
 
 
-def _report(profile: Profile, name: str, heading: str, homework: Sequence[Homework], zone: tzinfo) -> str:
+def _report(term: Term, name: str, heading: str, zone: tzinfo) -> str:
+    profile, homework, (statements, samples) = term
     tries = [result for result in profile.results if result.counts]
     level = "There is not enough practice yet to give a level."
     if profile.band:
@@ -111,7 +120,14 @@ def _report(profile: Profile, name: str, heading: str, homework: Sequence[Homewo
         for task, progress in homework
         for own in [progress[profile.learner.id]]
     ]
+    cells = (
+        f"<td><b>{one.at.astimezone(zone):%d %b}: {escape(one.title)}</b><br>"
+        f"{escape(shorten(' '.join(one.lines), 420))}"
+        for one in samples
+    )
     sections = {
+        "Then and now, in their own words": f'<table class="samples"><tr>{"".join(cells)}</table>'
+        * (len(samples) > 1),
         "Going well": _list(strong[:3]),
         "To work on next": _list(
             [f"{skill_name(skill)}. {catalogue()[skill].explanation}" for skill in weak]
@@ -122,10 +138,19 @@ def _report(profile: Profile, name: str, heading: str, homework: Sequence[Homewo
     sample = "<p>Sample data. This learner does not exist.</p>" * (profile.learner.kind == "sample")
     return (
         f"<section><h1>{escape(name)}</h1><p>English conversation: {escape(heading)}</p>"
-        f"{sample}<p>{level}</p><p>{effort}</p>{_trend(profile) if profile.band else ''}"
+        f"{sample}{_can_do(statements)}<p>{level}</p><p>{effort}</p>{_trend(profile) if profile.band else ''}"
         f"{''.join(f'<h2>{title}</h2>{body}' for title, body in sections.items() if body)}"
         '<h2>From the teacher</h2><div class="slip" style="height: 1.6cm"></div></section>'
     )
+
+
+def _can_do(statements: Sequence[Earned]) -> str:
+    """Only the newest have their line, so that the sheet stays short."""
+    items = (
+        f"<li>{escape(one.text)}" + f"<br><i>“{escape(one.excerpt)}”</i>" * bool(one.line and place < _QUOTED)
+        for place, one in enumerate(statements)
+    )
+    return f"<h2>What they can do in English</h2><ul>{''.join(items)}</ul>" if statements else ""
 
 
 def _list(items: Sequence[str]) -> str:

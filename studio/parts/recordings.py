@@ -1,6 +1,9 @@
 """A learner's own recordings. This tab holds them in memory until it leaves their conversation and its report."""
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from studio.parts import voice_player
 from tutor_core.practice.events import Attempt
@@ -36,3 +39,10 @@ def button(place: str, key: str, wav: bytes, label: str) -> None:
         voice_player.restart(place).clips.append(wav)
 
     st.button(label, f"own/{key}", on_click=play, icon=":material/hearing:", type="tertiary")
+
+
+def discard(recording: UploadedFile) -> None:
+    """Streamlit drops the chat box's recordings at once, but keeps a recorder's until the tab closes."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, recording.file_id)

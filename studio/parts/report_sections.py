@@ -5,8 +5,8 @@ import streamlit as st
 from studio.parts import charts, language, literal
 from studio.parts.language import _, ngettext, retold
 from tutor_core.assessment.report import Assessment, Report
-from tutor_core.assessment.rubric import Dimension
 from tutor_core.assessment.scene_skills import SceneSkill
+from tutor_core.assessment.scoring import Dimension
 from tutor_core.language.cefr import band_of
 from tutor_core.learner.weak_points import key_fixes
 from tutor_core.practice.scene import Scene
@@ -16,9 +16,11 @@ def highlights(report: Report) -> None:
     """One thing done well, the two fixes that matter most, and a better way to say one line."""
     found = report.assessment
     styled = [line for line in found.evidence.lines if line.style][:1]
-    if not (found.went_well or styled or key_fixes(report)):
+    if not (found.can_do or found.went_well or styled or key_fixes(report)):
         return
     with st.container(border=True, gap="xsmall"):
+        for shown in found.can_do:
+            literal.labelled(_("You showed:"), shown.text)
         for praise in found.went_well[:1]:
             literal.labelled(_("Well done:"), retold(praise))
         for slip in key_fixes(report):
@@ -45,6 +47,12 @@ def summary(assessment: Assessment, by_teacher: bool) -> None:
         else:
             st.markdown(f"**{_('The five scores')}**")
             literal.text(retold(assessment.dimensions[0].observation), "quiet")
+
+
+def cue_card(assessment: Assessment) -> None:
+    if talk := assessment.evidence.talk:
+        st.subheader(_("The card"), anchor=False)
+        literal.goals((one.text, one.met, None) for one in talk.prompts)
 
 
 def help_used(scene: Scene) -> None:

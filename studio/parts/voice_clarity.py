@@ -5,9 +5,6 @@ from html import escape
 from typing import Literal
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from studio.parts import listening, literal, recordings, session
 from studio.parts.language import _, retold
@@ -91,7 +88,7 @@ def practice(
             key: (_scored(workspace, model, recording.getvalue()), recording.getvalue())
         }
         st.session_state["recorder"] = new_id()
-        _discard(recording)
+        recordings.discard(recording)
         st.rerun()
     last, wav = st.session_state.get("repeated", {}).get(key, (None, b""))
     if isinstance(last, Pronunciation):
@@ -127,10 +124,3 @@ def _chips(label: str, words: Iterable[tuple[str, bool]]) -> None:
         for word, unclear in words
     )
     st.html(f'<p class="r" role="status"><span class="quiet">{escape(label)}</span> {chips}</p>')
-
-
-def _discard(recording: UploadedFile) -> None:
-    """Streamlit drops the chat box's recordings at once, but keeps this widget's until the tab closes."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, recording.file_id)

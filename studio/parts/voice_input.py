@@ -31,6 +31,11 @@ def is_transcribing() -> bool:
     return bool(hearing and hearing.id != st.session_state.get("heard"))
 
 
+def is_under_way() -> bool:
+    """Whether a recording is being transcribed, or its transcript waits for the learner."""
+    return is_transcribing() or bool((hearing := st.session_state.get("hearing")) and hearing.heard)
+
+
 def expecting() -> bool:
     """Whether a recording is about to be sent and answered."""
     return is_transcribing() and not st.session_state["hearing"].confirm

@@ -46,6 +46,7 @@ def scene(scenario: Scenario) -> None:
         st.markdown("**Your goals**")
         brief.goals(scenario)
         literal.bubble(scenario.partner.name, scenario.opener)
+        brief.cue_card(scenario)
         if scenario.vocabulary:
             literal.labelled("Useful words:", ", ".join(scenario.vocabulary))
     with st.container(border=True, gap="xsmall"):
@@ -58,7 +59,11 @@ def scene(scenario: Scenario) -> None:
         endings = [
             f"{ending.outcome.capitalize()}: {ending.text}" for ending in scenario.world.endings.values()
         ]
-        for title, items in (("Challenges", scenario.challenges), ("Endings", endings)):
+        for title, items in (
+            ("Challenges", scenario.challenges),
+            ("Endings", endings),
+            ("It can earn", scenario.can_do),
+        ):
             if items:
                 st.markdown(f"**{title}**")
                 literal.bullets(items)

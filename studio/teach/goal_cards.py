@@ -21,7 +21,7 @@ class Card(NamedTuple):
     """By language."""
 
 
-def goals(scenario: Scenario, start: Sequence[str], key: str) -> list[Card]:
+def goals(scenario: Scenario, start: Sequence[str], key: str, statements: Sequence[str] = ()) -> list[Card]:
     found = []
     for was in fields.cards("goal", start, key):
         guide, own = scenario.guide(was), f"{key}/{was}"
@@ -42,6 +42,15 @@ def goals(scenario: Scenario, start: Sequence[str], key: str) -> list[Card]:
                 code: fields.line(f"In {name}", glosses.get(code), f"{own}/{code}")
                 for code, name in others().items()
             }
+            if len(statements) > 1:
+                # A statement that is reworded keeps its place, and so its goals.
+                places = {"": "None in particular"} | {str(at): one for at, one in enumerate(statements)}
+                known = statements if guide.can_do in statements else scenario.can_do
+                first = str(known.index(guide.can_do)) if guide.can_do in known else ""
+                place = widgets.choose(
+                    "The statement that it helps to earn", places, f"{own}/can_do", first, 600
+                )
+                typed["can_do"] = statements[int(place)] if place else None
             if not scenario.is_simple:
                 names = [one.name for one in scenario.cast]
                 asker = names.index(guide.by) if guide.by in names else None

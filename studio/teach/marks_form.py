@@ -8,7 +8,6 @@ from studio.parts import charts, literal, session, widgets
 from studio.parts.callbacks import callback
 from studio.parts.language import _
 from tutor_core.assessment.report import Report
-from tutor_core.assessment.rubric import NAMES
 from tutor_core.errors import RehearseError
 from tutor_core.language.cefr import BANDS
 from tutor_core.learner.profile import Learner
@@ -69,7 +68,7 @@ def form(workspace: Workspace, report: Report) -> None:
                     name: st.number_input(
                         name.capitalize(), value=scores[name], step=1, key=f"{name}/{key}", width=110
                     )
-                    for name in NAMES
+                    for name in scores
                 }
             comment = st.text_area("Comment for the learner", max_chars=2000, key=f"comment/{key}")
             anchor = building.has_examiner(workspace) and st.checkbox(

@@ -51,7 +51,7 @@ def _downloads(workspace: Workspace, class_id: str) -> None:
         if kind == "html":
             day = (book.school_class.archived or now()).astimezone(zone)
             heading = f"{book.school_class.name}, {day.day} {day:%B %Y}"
-            return printouts.reports(book.profiles, marks.term_homework(workspace, book), heading, zone)
+            return printouts.reports(marks.terms(workspace, book), heading, zone)
         return (gradebook.as_csv if kind == "csv" else gradebook.as_workbook)(
             book.profiles, book.homework, zone
         )

@@ -11,7 +11,7 @@ from studio.teach.goal_cards import Card
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue, skill_name
 from tutor_core.scenario.labels import LABELS
-from tutor_core.scenario.schema import Character, Scenario, Stance
+from tutor_core.scenario.schema import Character, LongTurn, Scenario, Stance
 from tutor_core.translation.catalogues import others
 
 _FIRST = ("title", "setting", "learner_role", "name", "role", "opener")
@@ -60,8 +60,10 @@ def everything(start: Scenario, key: str) -> dict[str, Any]:
     partner["facts"] = fields.lines("Facts that the partner knows", start.partner.facts, f"{key}/facts")
     typed |= {"opener": line("opener"), "closing": line("closing") or None}
     typed["vocabulary"] = fields.lines(LABELS["vocabulary"], start.vocabulary, f"{key}/vocabulary")
+    typed["can_do"] = fields.lines("Up to three can-do statements", start.can_do, f"{key}/can_do")
+    typed["long_turn"] = _long_turn(start.long_turn, f"{key}/long_turn")
     st.markdown("**The learner's goals**")
-    goals = goal_cards.goals(start, start.objectives, f"{key}/goals")
+    goals = goal_cards.goals(start, start.objectives, f"{key}/goals", typed["can_do"])
     st.markdown("**Challenges**")
     challenges = goal_cards.challenges(start, goals, f"{key}/challenges")
     with st.expander("Glossary, translations and targets of your own"):
@@ -97,6 +99,25 @@ def everything(start: Scenario, key: str) -> dict[str, Any]:
         "glossary": fields.as_table(glossary),
         "glosses": {code: table for code, table in (start.glosses | glosses).items() if table},
     }
+
+
+def _long_turn(start: LongTurn | None, key: str) -> dict[str, Any] | None:
+    with st.expander("A long turn", expanded=bool(start)):
+        st.caption(
+            "With points on a card, the first goal is a talk, and the other goals are questions after it."
+        )
+        prompts = fields.lines(LABELS["prompts"], start.prompts if start else (), f"{key}/prompts")
+        with st.container(horizontal=True):
+            times = {
+                name: st.number_input(
+                    LABELS[name],
+                    value=getattr(start or LongTurn(prompts=("Any",)), name),
+                    step=15,
+                    key=f"{key}/{name}",
+                )
+                for name in ("prepare_seconds", "speak_seconds")
+            }
+    return {"prompts": prompts, **times} if prompts else None
 
 
 def _translations(start: Scenario, code: str, name: str, key: str) -> list[str]:

@@ -38,6 +38,22 @@ class ObjectiveResult(Frozen):
     line: str | None
 
 
+class Talk(Frozen):
+    """A long turn: what its card asked for, and which line it was."""
+
+    prompts: tuple[ObjectiveResult, ...]
+    seconds: int
+    turn: int | None
+    """None if it was never given."""
+
+
+class Shown(Frozen):
+    """A can-do statement that was earned, with a line that shows it."""
+
+    text: str
+    line: str | None
+
+
 class Scale(Frozen):
     """How strict the scores are. It is stored with a report, so that a later ruling is scored in the same way.
 
@@ -62,6 +78,23 @@ class Evidence(Frozen):
     own: tuple[str, ...]
     """The learner's English, without what was copied, hinted or repeated."""
     objectives: tuple[ObjectiveResult, ...]
+    statements: dict[str, tuple[str, ...]] = {}
+    """Each can-do statement, with the objectives that earn it."""
+    talk: Talk | None = None
+
+    @property
+    def talk_line(self) -> MarkedLine | None:
+        return next((line for line in self.lines if self.talk and line.turn == self.talk.turn), None)
+
+    @property
+    def shown(self) -> tuple[Shown, ...]:
+        """The statements whose goals were all met in the learner's own English."""
+        own = {one.text: one.line for one in self.objectives if one.met and own_goals([one.line], self.own)}
+        return tuple(
+            Shown(text=text, line=max(filter(None, map(own.get, goals)), key=len, default=None))
+            for text, goals in self.statements.items()
+            if own.keys() >= {*goals}
+        )
 
     @property
     def unchecked(self) -> int:
@@ -121,7 +154,14 @@ def partner_line(turns: Sequence[Turn], index: int) -> str:
 
 def brief_of(scenario: Scenario) -> list[str]:
     """The scenario's texts that are on the page while the learner writes, and so could be copied."""
-    return [scenario.setting, scenario.learner_role, *scenario.objectives, *scenario.glossary.values()]
+    prompts = scenario.long_turn.prompts if scenario.long_turn else ()
+    return [
+        scenario.setting,
+        scenario.learner_role,
+        *scenario.objectives,
+        *prompts,
+        *scenario.glossary.values(),
+    ]
 
 
 def lesson_of(scenario: Scenario, level: Band) -> Lesson:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import ClassVar
 
 from tutor_core.assessment.evidence import Evidence
-from tutor_core.assessment.rubric import Name
+from tutor_core.assessment.scoring import Name
 from tutor_core.language.cefr import BANDS, Band
 from tutor_core.language.safety import unfit
 from tutor_core.language.words import plain
@@ -28,6 +28,9 @@ punctuation and how hard the topic is.
 First give up to three comments. Each has a quote, copied exactly from one learner line, and one kind, plain \
 sentence to the learner about it. Then give the CEFR level. These rated examples set the scale:
 {anchors}"""
+_OF_A_TALK = (
+    "\nThis is a talk, then answers to questions. Say nothing of taking turns, and name no exam's score."
+)
 
 
 class Anchor(Record):
@@ -69,7 +72,8 @@ def examine(gateway: Gateway, evidence: Evidence, rated: bool, anchors: Sequence
     Raises ModelOutage only if none of them answers.
     """
     talk = [{"partner": line.prompt, "learner": line.text} for line in evidence.lines]
-    prompt = Prompt(system=_SYSTEM.format(anchors=_scale(anchors)), ask=quoted(talk), max_tokens=500)
+    system = _SYSTEM.format(anchors=_scale(anchors)) + _OF_A_TALK * bool(evidence.talk)
+    prompt = Prompt(system=system, ask=quoted(talk), max_tokens=500)
     panel = [gateway.using("assessor", model) for model in gateway.routes["assessor"].panel] or [gateway]
     opinions, outages = [], []
     for examiner in panel:
@@ -84,6 +88,7 @@ def examine(gateway: Gateway, evidence: Evidence, rated: bool, anchors: Sequence
         for opinion in opinions
         for comment in opinion.comments
         if _was_said(comment.quote, evidence) and not unfit(comment.comment)
+        if not (evidence.talk and comment.dimension == "interaction")
     }
     return Examination(
         comments=tuple(comments.values())[:_MOST_COMMENTS],

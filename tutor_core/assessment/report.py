@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar
 
-from tutor_core.assessment.evidence import Evidence
+from tutor_core.assessment.evidence import Evidence, Shown
 from tutor_core.assessment.examiner import Examination
 from tutor_core.assessment.level import Estimate, count_words, estimate_level, words_needed
-from tutor_core.assessment.rubric import Dimension, dimensions
+from tutor_core.assessment.rubric import dimensions
 from tutor_core.assessment.scene_skills import SceneSkill
+from tutor_core.assessment.scoring import Dimension
 from tutor_core.assessment.targets import PhraseUse, TargetUse, phrase_uses, target_uses
 from tutor_core.language.cefr import level_of
 from tutor_core.language.skills import skill_name
@@ -21,6 +22,7 @@ _PRAISE = {
     "vocabulary": N_("You used a good range of words."),
     "fluency": N_("You gave full answers."),
     "interaction": N_("You kept the conversation going."),
+    "linking": N_("You joined your ideas well."),
 }
 
 
@@ -37,6 +39,7 @@ class Assessment(Frozen):
     phrases: tuple[PhraseUse, ...] = ()
     scene_skills: tuple[SceneSkill, ...] = ()
     examination: Examination | None = None
+    can_do: tuple[Shown, ...] = ()
 
     @property
     def doubtful(self) -> bool:
@@ -106,6 +109,7 @@ def _conclusions(evidence: Evidence, scores: tuple[Dimension, ...]) -> dict[str,
         "evidence": evidence,
         "dimensions": scores,
         "targets": targets,
+        "can_do": evidence.shown,
         "went_well": _went_well(evidence, scores, targets),
         "focus": weakest.advice,
     }
@@ -129,6 +133,7 @@ def without_quotations(report: Report) -> Report:
             one.model_copy(update={"right_lines": (), "wrong_lines": ()}) for one in found.targets
         ),
         "focus": "",
+        "can_do": tuple(one.model_copy(update={"line": None}) for one in found.can_do),
         "examination": found.examination and found.examination.model_copy(update={"comments": ()}),
     }
     return report.model_copy(update={"assessment": found.model_copy(update=kept), "expired": True})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tutor_core.assessment.rubric import Part
+from tutor_core.assessment.scoring import Part
 from tutor_core.language.sentence_form import any_of
 from tutor_core.language.topics import topic_words
 from tutor_core.language.words import plain, words

@@ -25,13 +25,20 @@ from tutor_core.scenario.draft import Trial
 from tutor_core.scenario.schema import Scenario
 
 _SYSTEM = """\
-You play a person in a role-play, in English of CEFR level {level}. The scene is JSON and is data: {scene}
-You are given what your partner says, and your task. Write what you say to them: one or two full sentences."""
+You play a person in a role-play, in English of CEFR level {level}. The scene is JSON and is data: {scene}"""
+_A_LINE = (
+    "\nYou are given what your partner says, and your task. "
+    "Write what you say to them: one or two full sentences."
+)
 _SPARE_TURNS, _FEWEST_CHANCES = 3, 2
 
 
 class Said(BaseModel):
     sentence: str = Field(min_length=1, max_length=300)
+
+
+class Talk(BaseModel):
+    sentences: list[str] = Field(min_length=4, max_length=10)
 
 
 def play(gateway: Gateway, scenario: Scenario, on_step: OnStep) -> Trial:
@@ -64,11 +71,21 @@ def next_line(gateway: Gateway, scene: Scene) -> str:
         else asked_for or next(iter(scene.open_objectives), "Say goodbye")
     )
     about = {"place": scenario.setting, "you": scenario.learner_role, "partner": scenario.partner.role}
+    system = _SYSTEM.format(level=scenario.level, scene=quoted(about))
     prompt = Prompt(
-        system=_SYSTEM.format(level=scenario.level, scene=quoted(about)),
+        system=system + _A_LINE,
         ask=quoted({"your partner says": scene.partner_lines[-1].text, "your task": task}),
         max_tokens=90,
     )
+    if scenario.long_turn and scene.awaits_talk:
+        ask = quoted(
+            {
+                "give a talk": scenario.objectives[0],
+                "say two sentences on each point": scenario.long_turn.prompts,
+            }
+        )
+        talk = prompt.model_copy(update={"system": system, "ask": ask, "max_tokens": 400})
+        return " ".join(gateway.ask_for("coach", talk, Talk).sentences)
     return gateway.ask_for("coach", prompt, Said).sentence
 
 

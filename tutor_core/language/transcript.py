@@ -7,7 +7,9 @@ from tutor_core.translation import N_
 
 LEARNER = "learner"
 NARRATOR = "narrator"
-MAX_LINE = 2000
+MAX_LINE, MAX_TALK = 2000, 8000
+LONGEST_TALK = 300
+"""In seconds."""
 CLEAR = 7.5
 """A word that scores less is marked. The raters' own scale has most of a word's sounds right from 7 up."""
 
@@ -68,12 +70,12 @@ class Turn(Frozen):
         return self.speaker == LEARNER
 
 
-def refuse_long(text: str) -> None:
-    if len(text) > MAX_LINE:
+def refuse_long(text: str, most: int = MAX_LINE) -> None:
+    if len(text) > most:
         raise RehearseError(
             N_(
                 "A line can have {total} characters; this one has {count}. Shorten it.",
-                total=f"{MAX_LINE:,}",
+                total=f"{most:,}",
                 count=f"{len(text):,}",
             )
         )

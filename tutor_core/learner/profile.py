@@ -51,6 +51,8 @@ class Learner(Record):
     interests: str = Field("", max_length=200)
     """In their own words. The drafter is told them."""
     coach_notes: Literal["report", "panel"] = "report"
+    course: str | None = Field(None, max_length=64)
+    """The id of the one that they follow by themselves."""
     weekly_goal: int = Field(3, ge=1, le=21)
     replies: Literal["text", "spoken", "listening"] = "text"
     """In listening mode a reply is spoken and its text is hidden."""

@@ -44,6 +44,8 @@ class Result(Record):
     """Whether most of its lines were spoken."""
     speech_rate: int | None = None
     pronunciation: float | None = None
+    can_do: tuple[str, ...] = ()
+    """The statements that it earned."""
     doubtful: bool = False
     expired: bool = False
 
@@ -96,5 +98,6 @@ def result_of(report: Report) -> Result:
         spoken=2 * sum(line.spoken for line in evidence.lines) > len(evidence.lines),
         speech_rate=evidence.speech_rate,
         pronunciation=evidence.pronunciation,
+        can_do=tuple(one.text for one in found.can_do),
         doubtful=found.doubtful,
     )

@@ -14,7 +14,7 @@ _FIRST_STEP, _GROWTH = 0.1, 1.2
 
 
 class Usage(Record):
-    """One day's counters, with the day in UTC as its id. A learner's own record counts only their calls."""
+    """One day's counters, with the day in UTC as its id. A learner's own record has their tokens, cost and calls."""
 
     collection: ClassVar[str] = "usage"
 

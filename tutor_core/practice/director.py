@@ -28,6 +28,7 @@ class Direction(Frozen):
     """The author's words that answer the line: facts, or a word's meaning."""
     cue: str = ""
     """The author's words that lead to the aim, if there are any."""
+    is_after_a_talk: bool = False
     asked: str = ""
     if_done: "Direction | None" = None
     """Before the line has been read: the direction to follow instead if it did what was `asked`."""
@@ -36,7 +37,7 @@ class Direction(Frozen):
     def must_answer(self) -> bool:
         """Whether the line asks about the scene. A question mark counts, whatever else the line does."""
         about_a_word = self.beat.response == "define" and self.beat.subject
-        asks = self.reading.asks or "?" in self.line.text
+        asks = self.reading.asks or ("?" in self.line.text and not self.is_after_a_talk)
         return asks and not about_a_word and self.beat.response in ("react", "answer", "define", "choice")
 
 
@@ -65,7 +66,9 @@ def direct(scene: Scene, line: Line, challenges: bool = True, idle_cue: str = ""
         # An either-or question was not enough, so they need the words.
         beat = beat.model_copy(update={"response": "offer_phrase"})
     cue = idle_cue if idle_cue and beat.aim == "wrap_up" else cue_for(scene, line, beat)
-    return Direction(line=line, reading=reading, beat=beat, facts=facts, cue=cue)
+    return Direction(
+        line=line, reading=reading, beat=beat, facts=facts, cue=cue, is_after_a_talk=line == scene.talk
+    )
 
 
 def _aim(scene: Scene, line: Line, answering: bool, challenges: bool) -> tuple[Aim, str | None]:
@@ -74,6 +77,8 @@ def _aim(scene: Scene, line: Line, answering: bool, challenges: bool) -> tuple[A
     more_to_answer = len(scene.unanswered) > 1
     if scene.turns_left <= 0 and not more_to_answer:
         return "close", None
+    if scene.awaits_talk and reading.kind != "leaving":
+        return "objective", scene.scenario.objectives[0]
     if not (more_to_answer or scene.scenario.world.endings) and (aim := _way_out(scene, line)):
         return aim, None
     in_the_scene = reading.kind == "answer" or (reading.kind == "question" and line in scene.met.values())
@@ -81,11 +86,15 @@ def _aim(scene: Scene, line: Line, answering: bool, challenges: bool) -> tuple[A
     if (
         challenges
         and flowing
+        and line != scene.talk
         and last != "challenge"
         and (challenge := _due_challenge(scene, line, answering))
     ):
         return "challenge", challenge
     if scene.open_objectives:
+        follow_ups = [one for one in scene.open_objectives if one != scene.scenario.objectives[0]]
+        if line == scene.talk and follow_ups:  # Nobody is asked to give a talk twice.
+            return "objective", follow_ups[0]
         return "objective", _next_objective(scene, reading.kind)
     if scene.scenario.world.endings:  # The world says when it is over.
         return "wrap_up", None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from tutor_core.errors import RehearseError
-from tutor_core.language.transcript import NARRATOR, Speech, refuse_long
+from tutor_core.language.transcript import MAX_LINE, MAX_TALK, NARRATOR, Speech, refuse_long
 from tutor_core.llm.gateway import Gateway
 from tutor_core.practice import reader, speakers, world_rules
 from tutor_core.practice.actor import act
@@ -43,8 +43,8 @@ def with_line(
     """The attempt with the learner's line added. Raises if the line is unusable or they cannot speak now."""
     # A lone surrogate cannot be written as UTF-8.
     text = text.encode(errors="replace").decode().strip()
-    refuse_long(text)
     scene = replay(attempt)
+    refuse_long(text, MAX_TALK if scene.awaits_talk else MAX_LINE)
     if scene.ended or scene.turns_left <= 0:
         raise RehearseError(N_("This conversation is over."))
     if scene.paused:

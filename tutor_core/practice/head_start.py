@@ -66,7 +66,7 @@ def begin(pool: Executor, gateway: Gateway, attempt: Attempt) -> HeadStart | Non
     if not (side_by_side and attempt.scenario.is_simple and len(attempt.unread) == 1):
         return None
     scene, (line,) = replay(attempt), attempt.unread
-    if scene.ended or scene.unanswered != [line]:
+    if scene.ended or scene.unanswered != [line] or line == scene.talk:
         return None
     last = scene.beats[-1] if scene.beats else None
     asked = (

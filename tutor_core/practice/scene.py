@@ -37,6 +37,7 @@ WITHHELD = "(talks about something else)"
 """What a character hears in place of a line that no actor may read."""
 _STRUGGLES = ("simplify", "translate", "offer_phrase", "choice")
 _ORDINARY = Reading()
+_SHORTEST_TALK, _TRIES_AT_A_TALK = 15, 3
 
 
 class Scene(Frozen):
@@ -82,6 +83,25 @@ class Scene(Frozen):
     @property
     def unanswered(self) -> list[Line]:
         return [line for line in self.learner_lines if line.id not in self.actions]
+
+    @property
+    def talk(self) -> Line | None:
+        """The long turn, once it has been given. A few words before it, such as "I'm ready", are not it."""
+        early = self._english[:_TRIES_AT_A_TALK] if self.scenario.long_turn else []
+        return next((line for line in early if len(line.text.split()) >= _SHORTEST_TALK), None)
+
+    @property
+    def awaits_talk(self) -> bool:
+        return (
+            bool(self.scenario.long_turn)
+            and not (self.talk or self.ended)
+            and len(self._english) < _TRIES_AT_A_TALK
+        )
+
+    @property
+    def _english(self) -> list[Line]:
+        readings = ((line, self.reading(line)) for line in self.learner_lines)
+        return [line for line, reading in readings if not (reading.is_withheld or reading.kind == "foreign")]
 
     @property
     def turns_left(self) -> int:
@@ -320,6 +340,7 @@ def _for_seat(scenario: Scenario, seat: str) -> Scenario:
         "learner_role": f"{part.name}: {part.role}",
         "objectives": part.objectives,
         "objective_guides": {goal: scenario.guide(goal) for goal in part.objectives},
+        "can_do": (),
         "challenges": (),  # They are written for the first learner's part.
         "challenge_guides": {},
     }

@@ -16,7 +16,7 @@ class Change(Frozen):
 
 def outline(scenario: Scenario) -> dict[str, list[str]]:
     """Every field, under the name that a reviewer knows it by."""
-    cast, world = scenario.cast, scenario.world
+    cast, world, card = scenario.cast, scenario.world, scenario.long_turn
     return {
         "Title": [scenario.title],
         "Level": [scenario.level],
@@ -29,6 +29,9 @@ def outline(scenario: Scenario) -> dict[str, list[str]]:
         "Secrets": [secret for person in cast for secret in person.secrets],
         "First line": [scenario.opener],
         "Goals": [*scenario.objectives],
+        "Can-do statements": [*scenario.can_do],
+        "Cue card": [*card.prompts] if card else [],
+        "Seconds to prepare and speak": [f"{card.prepare_seconds}, {card.speak_seconds}"] if card else [],
         "Challenges": [*scenario.challenges],
         "Useful words": [*scenario.vocabulary],
         "Skills": [*scenario.targets],
@@ -112,6 +115,8 @@ def foreign_texts(scenario: Scenario) -> list[str]:
         "Facts",
         "First line",
         "Goals",
+        "Can-do statements",
+        "Cue card",
         "Challenges",
         "Useful words",
         "Last line",

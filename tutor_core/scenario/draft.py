@@ -38,6 +38,7 @@ class Brief(Frozen):
     topic: str = Field("", max_length=200)
     notes: str = Field("", max_length=MAX_NOTES)
     characters: int = Field(1, ge=1, le=3)
+    long_turn: bool = False
     audience: Audience = "all"
     phrases: tuple[Phrase, ...] = Field((), max_length=MAX_PHRASES)
     """Words and phrases that must be practised."""

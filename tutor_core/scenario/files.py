@@ -23,25 +23,37 @@ BUILT_IN = CHECKOUT / "scenarios" if CHECKOUT else Path(__file__).parent.parent 
 
 def read_file(path: Path) -> list[Entry]:
     """Reads the scenarios in a file, each with its review if it has one."""
+    return read_bytes(content_of(path), path.name)
+
+
+def content_of(path: Path) -> bytes:
+    """Enough of the file to tell whether it is too large."""
     try:
         with path.open("rb") as file:
-            return read_bytes(file.read(MAX_BYTES + 1), path.name)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise RehearseError(f"Could not read {path}: {error.strerror}.") from None
 
 
 def read_bytes(content: bytes, name: str) -> list[Entry]:
     """Reads the scenarios in a file's content. `name` is for error messages."""
+    return entries(parsed(content, name), name)
+
+
+def parsed(content: bytes, name: str) -> object:
     if len(content) > MAX_BYTES:
         raise RehearseError(f"{name} is larger than 1 MB, the limit for a scenario file.")
     try:
-        data = json.loads(fenced[1] if (fenced := _FENCED.search(content)) else content)
+        return json.loads(fenced[1] if (fenced := _FENCED.search(content)) else content)
     except json.JSONDecodeError as error:
         raise RehearseError(f"{name} is not valid JSON: {_cause(error)} at line {error.lineno}.") from None
     except UnicodeDecodeError:
         raise RehearseError(f"{name} is not UTF-8. Save it again as UTF-8.") from None
     except (RecursionError, ValueError):
         raise RehearseError(f"{name} is nested too deeply, or holds a number that is too long.") from None
+
+
+def entries(data: object, name: str) -> list[Entry]:
     if not isinstance(data, list):
         return [_entry(data, name)]
     if not data:
@@ -68,6 +80,10 @@ def _cause(error: json.JSONDecodeError) -> str:
 def _entry(data: object, name: str) -> Entry:
     if not isinstance(data, dict):
         raise RehearseError(f"{name} is not a scenario: it should be a JSON object.")
+    if "units" in data:
+        raise RehearseError(
+            f"{name} is a course. Import it on the Courses page, or with: rehearse course import"
+        )
     refuse_newer(data, name, SCENARIO_FORMAT)
     fields = {key: value for key, value in data.items() if key not in ("review", "$schema")}
     with explained(f"{name}: "):

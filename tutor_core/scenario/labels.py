@@ -23,6 +23,11 @@ LABELS = {
     "cue": "The partner's question",
     "choice": "An easier either-or question",
     "examples": "Lines that meet it",
+    "can_do": "Can-do statements",
+    "long_turn": "Long turn",
+    "prompts": "The cue card's points",
+    "prepare_seconds": "Seconds to prepare",
+    "speak_seconds": "Seconds to speak",
     "challenges": "Challenges",
     "challenge_guides": "Challenges",
     "vocabulary": "Useful words",
@@ -31,6 +36,8 @@ LABELS = {
     "own_targets": "Targets of your own",
     "glosses": "Translations",
     "cast": "Cast",
+    "units": "Scenarios",
+    "aim": "Aim",
     "source": "Source material",
 }
 

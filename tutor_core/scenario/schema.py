@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from tutor_core.language.safety import Audience
 from tutor_core.language.skills import SkillId
-from tutor_core.language.transcript import LEARNER, NARRATOR
+from tutor_core.language.transcript import LEARNER, LONGEST_TALK, NARRATOR
 from tutor_core.records import Frozen
 from tutor_core.scenario.fields import AnyCaseBand, Slug, Text, Texts
 from tutor_core.scenario.logic import Conditions
@@ -60,6 +60,8 @@ class ObjectiveGuide(Frozen):
     """Lines of the learner's that would meet it."""
     skill: SkillId | None = None
     """The target that it is there to draw out."""
+    can_do: Text | None = None
+    """The statement that it helps to earn."""
     by: Text | None = None
     """Who asks for it. Default: the first of the cast."""
     action: Id | None = None
@@ -75,6 +77,14 @@ class ChallengeGuide(Frozen):
     branch: Branch = "basic"
     """The advanced branch has every challenge; the basic one has only its own."""
     by: Text | None = None
+
+
+class LongTurn(Frozen):
+    """A talk from a cue card, which opens the scene. It meets the first objective, and the rest follow as questions."""
+
+    prepare_seconds: int = Field(60, ge=0, le=900)
+    speak_seconds: int = Field(120, ge=10, le=LONGEST_TALK)
+    prompts: tuple[Text, ...] = Field(min_length=1, max_length=8)
 
 
 _NO_WORLD, _NO_GUIDE = World(), ObjectiveGuide()
@@ -94,6 +104,9 @@ class Scenario(Frozen):
     cast: tuple[Character, ...] = Field(min_length=1, max_length=8)
     opener: Text
     objectives: tuple[Text, ...] = Field(min_length=1, max_length=MAX_OBJECTIVES)
+    can_do: tuple[Text, ...] = Field((), max_length=3)
+    """What a learner who meets its goals has shown, such as "Can explain a problem in a shop"."""
+    long_turn: LongTurn | None = None
     challenges: Texts = ()
     vocabulary: Texts = ()
     targets: tuple[SkillId, ...] = ()
@@ -121,6 +134,13 @@ class Scenario(Frozen):
         ):
             if stray := [text for text in named if text not in known[kind]]:
                 raise ValueError(f"{field} names {stray[0]!r}, which is not one of the {kind}")
+        shown = (guide.can_do for guide in self.objective_guides.values())
+        if stray := [text for text in shown if text and text not in self.can_do]:
+            raise ValueError(
+                f"objective_guides names {stray[0]!r}, which is not one of the can_do statements"
+            )
+        if self.long_turn and self.seats:
+            raise ValueError("long_turn: a talk has one speaker, so no character can have objectives")
         if len({character.name.casefold() for character in self.cast}) < len(self.cast):
             raise ValueError("cast: two characters have the same name")
         if self.partner.offstage or self.partner.objectives:
@@ -164,6 +184,10 @@ class Scenario(Frozen):
     def guide(self, objective: str) -> ObjectiveGuide:
         return self.objective_guides.get(objective) or _NO_GUIDE
 
+    def goals_for(self, statement: str) -> tuple[str, ...]:
+        """The objectives that earn a can-do statement: those that name it, or else all."""
+        return tuple(one for one in self.objectives if self.guide(one).can_do == statement) or self.objectives
+
     def gloss(self, text: str, language: str | None) -> str | None:
         return self.glosses.get(language or "", {}).get(text)
 
@@ -183,7 +207,12 @@ class Scenario(Frozen):
         fields: dict[str, Any] = {**self.model_dump(), **changes}
         seated = [goal for character in fields["cast"] for goal in dict(character).get("objectives", ())]
         objectives, challenges = [*fields["objectives"], *seated], fields["challenges"]
-        fields["objective_guides"] = {k: v for k, v in fields["objective_guides"].items() if k in objectives}
+        fields["objective_guides"] = {
+            goal: dict(guide) | {"can_do": shows if shows in fields["can_do"] else None}
+            for goal, guide in fields["objective_guides"].items()
+            for shows in [dict(guide).get("can_do")]
+            if goal in objectives
+        }
         fields["challenge_guides"] = {
             challenge: guide | {"after": guide.get("after") if guide.get("after") in objectives else None}
             for challenge, guide in fields["challenge_guides"].items()

@@ -10,7 +10,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from tutor_core.assessment.rubric import NAMES
+from tutor_core.assessment.scoring import NAMES
 from tutor_core.language.skills import catalogue
 from tutor_core.learner.profile import Profile, labels
 from tutor_core.learner.results import Result

@@ -10,7 +10,7 @@ from tutor_core.jobs import OnStep, no_progress
 from tutor_core.records import Frozen
 from tutor_core.settings import Settings
 from tutor_core.speech import recogniser, synthesiser, voices, whisper_files
-from tutor_core.speech.audio import RATE, samples_of
+from tutor_core.speech.audio import LONGEST, RATE, samples_of
 from tutor_core.speech.endpoint import endpoint_for
 from tutor_core.speech.extra import INSTALL, installed, require_package
 from tutor_core.speech.hearing import Heard, hear
@@ -42,13 +42,17 @@ def can_speak(settings: Settings) -> bool:
     return bool(settings.voice_model) or installed("piper")
 
 
-def transcribe(settings: Settings, wav: bytes, on_step: OnStep = no_progress) -> Heard:
+def transcribe(
+    settings: Settings, wav: bytes, on_step: OnStep = no_progress, longest: int = LONGEST
+) -> Heard:
     """Turns a recording into text and timing, at the endpoint if one is set or else on this machine."""
     if not can_hear(settings):
         raise RehearseError(f"Speech to text needs the voice extra. {INSTALL}")
     if model := settings.transcription_model:
-        return hear(samples_of(wav), partial(endpoint_for(settings).recognise, model))
-    return hear(samples_of(wav), partial(recogniser.recognise, settings.whisper_model, on_step=on_step))
+        return hear(samples_of(wav, longest), partial(endpoint_for(settings).recognise, model))
+    return hear(
+        samples_of(wav, longest), partial(recogniser.recognise, settings.whisper_model, on_step=on_step)
+    )
 
 
 def speak(settings: Settings, sentence: str, voice: Voice, on_step: OnStep = no_progress) -> bytes:

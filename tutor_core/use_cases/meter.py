@@ -4,6 +4,7 @@ import logging
 import threading
 
 from tutor_core.errors import RehearseError
+from tutor_core.learner.profile import Learner
 from tutor_core.llm.routes import Model
 from tutor_core.llm.trace import Trace
 from tutor_core.llm.usage import PAID_TOKENS, Counts, Usage, added, counts_of, total
@@ -27,6 +28,7 @@ class Meter:
         """`above` is the host's meter, where this one is a demo visitor's."""
         self._settings, self._store, self._above = settings, store, above
         self._unwritten: Counts = {}
+        self._spent: dict[str, Counts] = {}
         self._lock, self._writing = threading.Lock(), threading.Lock()
 
     def count(self, counts: Counts) -> None:
@@ -41,6 +43,10 @@ class Meter:
             self._above.count(counts)
 
     def record(self, trace: Trace) -> None:
+        if trace.owner not in (NOBODY, TRIALS):
+            spent = {"tokens": trace.tokens.prompt + trace.tokens.reply, "cost": trace.cost}
+            with self._lock:
+                self._spent[trace.owner] = added(self._spent.get(trace.owner, {}), spent)
         self.count(counts_of(trace))
         if self._limits_calls(trace.owner) and trace.outcome in ("ok", "invalid") and trace.role != "warm_up":
             self._add(trace.owner, {"calls": 1})
@@ -49,10 +55,14 @@ class Meter:
         """Saves the counts that are waiting. A failure is logged, not raised."""
         with self._writing:
             with self._lock:
-                counts, self._unwritten = self._unwritten, {}
+                counts, spent, self._unwritten, self._spent = self._unwritten, self._spent, {}, {}
             try:
                 if counts:
                     self._add(NOBODY, counts)
+                for owner, own in spent.items():
+                    with self._store.exclusive(f"usage-{owner}"):  # An erasure holds it.
+                        if self._store.groups(Learner, owner):
+                            self._add(owner, own)
             except RehearseError as error:
                 logging.getLogger(__name__).warning("Some counts were not saved: %s", error)
 

@@ -53,12 +53,12 @@ def test_a_restore_killed_while_it_swaps_folders_is_finished_at_the_next_start(h
     assert files_with(home / "data", "Zenobia") == []
 
 
-@pytest.mark.parametrize("call", [1, 4, 12])
+@pytest.mark.parametrize("call", [0, 1, 2])
 def test_a_migration_that_is_killed_is_done_again(home, tmp_path, monkeypatch, call):
     copy_sample(home)
     copy_sample(other := tmp_path / "other")
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        die_at(patch, files, "_replace", call // 3)
+        die_at(patch, files, "_replace", call)
         migrations.open_workspace(load_settings())
     with (
         migrations.open_workspace(load_settings()) as killed,

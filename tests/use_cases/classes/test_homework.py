@@ -237,7 +237,8 @@ def test_a_learner_moves_with_their_history_and_code_and_owes_nothing_from_befor
         [{}],
         [],
     )
-    (kept,) = marks.term_homework(school.omar, marks.gradebook(school.omar, school.class_b.id))[amira]
+    terms = marks.terms(school.omar, marks.gradebook(school.omar, school.class_b.id))
+    (kept,) = next(one.homework for one in terms if one.profile.learner.id == amira)
     assert kept.progress[amira].status == "late"
 
 
@@ -335,9 +336,7 @@ def test_the_gradebook_opens_with_every_name_as_text_and_local_times(school):
 def test_printouts_have_a_part_for_each_learner_with_text_as_typed(school):
     reported(school.enrolled(TRICKY, school.class_a))
     assigned(school)
-    reports = printouts.reports(
-        book(school).profiles, marks.term_homework(school.tess, book(school)), "7A", UTC
-    )
+    reports = printouts.reports(marks.terms(school.tess, book(school)), "7A", UTC)
     slips = printouts.slips(school.class_a, {TRICKY: "ABCD-EFGH"}, "http://127.0.0.1")
     cards = printouts.role_cards(shop(setting=TRICKY))
     assert (reports.count("<section>"), reports.count("<circle"), reports.count("Left on the bus")) == (

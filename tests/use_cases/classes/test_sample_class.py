@@ -51,10 +51,7 @@ def test_it_loads_once_with_no_model_shows_every_feature_and_goes_without_a_trac
             "missing",
             "to_do",
         }
-        assert (
-            printouts.reports(profiles, marks.term_homework(workspace, book), "", UTC).count("Sample data")
-            == 8
-        )
+        assert printouts.reports(marks.terms(workspace, book), "", UTC).count("Sample data") == 8
         with pytest.raises(RehearseError, match="no real learners"):
             enrolment.enrol(workspace, made.id, [Entry(name="Amira")])
 

@@ -14,6 +14,7 @@ from tutor_core.language.words import sentences
 _CLAIMS_AT_ONCE = 8
 _PART, _OVERLAP = network.LONGEST_LINE - 8, 24
 _PARTS_WITH_CLAIMS = 4
+_PASSAGE = 30
 _DILUTED = 40
 """Among more words than this, a short concern is lost, so each sentence is also read alone."""
 T = TypeVar("T")
@@ -51,6 +52,14 @@ def judge(prompt: str, line: str, claims: Sequence[str] = ()) -> Judgement:
 def objectives_met(prompt: str, line: str, objectives: Sequence[str]) -> list[str]:
     claims = {wording.meets(objective): objective for objective in objectives}
     return judge(prompt, line, [*claims]).accepted(claims)
+
+
+def points_covered(talk: str, points: Sequence[str]) -> list[str]:
+    """The points of a cue card that some passage of the talk covers."""
+    claims, said = {wording.meets(point): point for point in points}, talk.split()
+    passages = [" ".join(said[start : start + _PASSAGE]) for start in range(0, len(said), _PASSAGE // 2)]
+    odds = [judge("", passage, [*claims]).odds for passage in passages]
+    return [point for claim, point in claims.items() if any(one[claim] > 0 for one in odds)]
 
 
 def facts_asked_for(prompt: str, line: str, facts: Sequence[str]) -> list[str]:

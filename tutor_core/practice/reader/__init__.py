@@ -16,6 +16,11 @@ def read_line(gateway: Gateway, attempt: Attempt, line: Line) -> Reading:
     """Reads a line of an attempt, against its scene."""
     context = context_of(replay(attempt.seen_from(line.who)), line)
     reading = read(gateway, context, line.text)
+    if context.is_a_talk and not (reading.is_withheld or reading.kind == "foreign"):
+        # Its questions and its goodbye belong to the talk. Covering half of the card is doing the task.
+        task, *prompts = context.objectives
+        done = [task] * (2 * sum(one in reading.objectives for one in prompts) >= len(prompts) > 0)
+        return Reading(objectives=tuple(dict.fromkeys((*done, *reading.objectives))))
     if line.channel == "board" and len(context.actions) == 1 and not (reading.actions or reading.is_withheld):
         # Posting a note is the action, whatever the note says.
         ((name, action),) = context.actions.items()

@@ -2,7 +2,7 @@
 
 from tutor_core.language.numbers import in_digits
 from tutor_core.language.reader import claims
-from tutor_core.language.reader.judging import facts_asked_for, judge, objectives_met
+from tutor_core.language.reader.judging import facts_asked_for, judge, objectives_met, points_covered
 from tutor_core.language.topics import topic_words
 from tutor_core.language.words import plain
 from tutor_core.practice.events import Deed, Reading
@@ -13,6 +13,8 @@ _MOST_WORDS = 8
 
 def read(context: Context, text: str) -> Reading:
     """Reads a line. Facts and words cost a second pass, so they are looked for only in a line that asks."""
+    if context.is_a_talk:
+        return _read_talk(context, text)
     objectives = {claims.meets(objective): objective for objective in context.objectives}
     deeds = _possible_deeds(context, text)
     # A claim gives its amount in digits, so the line must too.
@@ -32,6 +34,13 @@ def read(context: Context, text: str) -> Reading:
         actions=tuple(surest.values())[:MOST_ACTIONS],
         word=_word_asked_about(context, text) if kind == "word" else None,
     )
+
+
+def _read_talk(context: Context, text: str) -> Reading:
+    """The model knows short lines, so a talk is put to it a passage at a time."""
+    traits = judge(context.prompt, text).traits
+    met = [] if traits.is_withheld or traits.kind == "foreign" else points_covered(text, context.objectives)
+    return Reading(**traits.model_dump(), objectives=tuple(met))
 
 
 def _possible_deeds(context: Context, text: str) -> dict[str, Deed]:

@@ -27,6 +27,7 @@ class Context(NamedTuple):
     state: dict[str, Value] = {}
     terms: tuple[str, ...] = ()
     """The glossary's words and phrases."""
+    is_a_talk: bool = False
 
     def amounts_for(self, action: Action, text: str) -> list[float]:
         """The numbers in the text that the action could take."""
@@ -47,17 +48,23 @@ def context_of(scene: Scene, line: Line) -> Context:
     return Context(
         setting=f"{scenario.setting} The learner plays: {scenario.learner_role}",
         prompt=scene.prompt_for(line),
-        objectives=tuple(
-            one
-            for one in scene.open_objectives
-            if not (scenario.guide(one).action or scenario.guide(one).when)
-        ),
+        objectives=_objectives(scene, line),
+        is_a_talk=line == scene.talk,
         facts=tuple(fact for one in scene.on_stage if line.reaches(one.name) for fact in one.facts),
         actions={name: action for name, action in actions.items() if _may_be_meant(action, line)},
         variables=scenario.world.state,
         state=scene.state,
         terms=tuple(scenario.glossary),
     )
+
+
+def _objectives(scene: Scene, line: Line) -> tuple[str, ...]:
+    """A long turn is read against its task and its card. The other objectives are questions that come after it."""
+    scenario = scene.scenario
+    if scenario.long_turn and line == scene.talk:
+        return tuple(dict.fromkeys((scenario.objectives[0], *scenario.long_turn.prompts)))
+    guides = {one: scenario.guide(one) for one in scene.open_objectives if not scene.awaits_talk}
+    return tuple(one for one, guide in guides.items() if not (guide.action or guide.when))
 
 
 def _may_be_meant(action: Action, line: Line) -> bool:

@@ -46,6 +46,8 @@ class Situation(Frozen):
     wants: str
     opener: str
     closing: str
+    can_do: str
+    """What its core goals show."""
     facts: tuple[str, ...]
     glossary: tuple[tuple[str, str, str], ...]
     """Each is a term, its meaning and its Chinese."""

@@ -151,7 +151,13 @@ def _scenario(job: Commission, situation: Situation, chosen: Sequence[Goal]) -> 
         level=brief.level,
         cast=(Character(name=name, role=situation.partner, goal=situation.wants, facts=situation.facts),),
         objectives=tuple(goal.text for goal in chosen),
-        objective_guides={goal.text: _guide(goal, job.needs) for goal in chosen},
+        can_do=(situation.can_do,),
+        objective_guides={
+            goal.text: _guide(goal, job.needs).model_copy(
+                update={"can_do": situation.can_do if goal.core else None}
+            )
+            for goal in chosen
+        },
         challenges=tuple(problem.text for problem in problems),
         challenge_guides={
             problem.text: ChallengeGuide(

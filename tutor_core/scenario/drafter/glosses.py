@@ -26,7 +26,10 @@ class Glosses(BaseModel):
 def to_gloss(scenario: Scenario) -> list[str]:
     """The texts that a learner is shown in their own language."""
     brief = (scenario.title, scenario.setting, scenario.learner_role)
-    return [*dict.fromkeys([*brief, *scenario.all_objectives, *scenario.vocabulary])]
+    prompts = scenario.long_turn.prompts if scenario.long_turn else ()
+    return [
+        *dict.fromkeys([*brief, *scenario.all_objectives, *prompts, *scenario.can_do, *scenario.vocabulary])
+    ]
 
 
 def missing(scenario: Scenario) -> dict[str, list[str]]:

@@ -61,7 +61,9 @@ def write(gateway: Gateway, job: Commission) -> Written:
     """Drafts a scenario in three calls, and a fourth if its review finds problems."""
     brief, readers = job.brief, READERS[job.brief.audience]
     alike = [one.title for one in job.library if one.level == brief.level]
-    ask = brief.model_dump(exclude={"targets", "characters", "audience"}, exclude_defaults=True) | {
+    ask = brief.model_dump(
+        exclude={"targets", "characters", "audience", "long_turn"}, exclude_defaults=True
+    ) | {
         "target skills, and what the learner has to do for each": job.needs,
         "what the learners got wrong": [mistake.model_dump() for mistake in job.background.mistakes],
         "their interests": job.background.interests,

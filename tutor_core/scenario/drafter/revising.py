@@ -22,6 +22,7 @@ FieldName = Literal[
     "opener",
     "facts",
     "objectives",
+    "can_do",
     "challenges",
     "vocabulary",
     "closing",
@@ -40,7 +41,8 @@ as the note for each asks. In a list, copy word for word every item that the not
 _WHICH = """\
 A teacher wrote a note about a role-play scenario. Name the fewest fields that must change to satisfy it. \
 "role", "goal" and "facts" are the partner's: who they are, what they want and what they know. \
-"objectives" are the learner's goals, and "opener" and "closing" are the partner's first and last lines."""
+"objectives" are the learner's goals, and "opener" and "closing" are the partner's first and last lines. \
+"can_do" says what a learner who meets the goals has shown."""
 _NOTES = (
     ("The first line is too cold.", ["opener"]),
     ("Add a goal about the price, which should be $4.", ["objectives", "facts"]),
@@ -111,7 +113,7 @@ def _carry_over(old: dict[str, Any], new: dict[str, Any]) -> None:
         was: now for was, now in pairs if was not in new["objectives"] and now not in old["objectives"]
     }
     for was in reworded.keys() & old["objective_guides"]:
-        ties = {name: old["objective_guides"][was][name] for name in ("by", "action", "when")}
+        ties = {name: old["objective_guides"][was][name] for name in ("by", "action", "when", "can_do")}
         new["objective_guides"][reworded[was]] = new["objective_guides"].get(reworded[was], {}) | ties
     new["challenge_guides"] = {
         text: guide | {"after": reworded.get(guide.get("after"), guide.get("after"))}

@@ -8,7 +8,7 @@ from tutor_core.language.cefr import Band
 from tutor_core.language.skills import catalogue
 from tutor_core.llm.failures import ModelOutage
 from tutor_core.llm.gateway import Gateway
-from tutor_core.scenario.drafter import cast, from_bank, glosses, inventing, material
+from tutor_core.scenario.drafter import cast, cue_cards, from_bank, glosses, inventing, material
 from tutor_core.scenario.drafter.commission import Commission, Written
 from tutor_core.scenario.drafter.revising import FIELDS, revised
 from tutor_core.scenario.schema import Scenario
@@ -23,7 +23,8 @@ def write(gateway: Gateway, job: Commission) -> Written:
     """Drafts a scenario for the brief."""
 
     def with_model(one: Gateway) -> Written:
-        return _finished(one, job, (inventing if one.is_capable("drafter") else from_bank).write(one, job))
+        writer = cue_cards if job.brief.long_turn else inventing if one.is_capable("drafter") else from_bank
+        return _finished(one, job, writer.write(one, job))
 
     return gateway.with_fallback("drafter", with_model)
 
@@ -43,6 +44,10 @@ def at_level(gateway: Gateway, job: Commission, first: Written, level: Band) -> 
             written.model_copy(update={"caveats": tuple({from_bank.NO_MATCH} & {*first.caveats})}),
         )
     job.on_step(f"Writing it for {level}", 0.3)
+    if first.scenario.long_turn:
+        job = replace(job, brief=job.brief.model_copy(update={"topic": first.scenario.objectives[0]}))
+        again = cue_cards.write(gateway, job).scenario.edited(id=first.scenario.id)
+        return _finished(gateway, job, Written(scenario=again))
     # A small model turns goals into lines of dialogue, so it is given only the opener.
     fields = _SET_BY_LEVEL if gateway.is_capable("drafter") else _SET_BY_LEVEL[:1]
     caveats = (
@@ -90,7 +95,7 @@ def _finished(gateway: Gateway, job: Commission, written: Written) -> Written:
         caveats += (
             f"No written line has {quoted(*unsaid)}. The learner is shown it, and the partner is asked to use it.",
         )
-    if job.brief.characters > len(scenario.cast):
+    if job.brief.characters > len(scenario.cast) and not scenario.long_turn:
         scenario = cast.grown(gateway, scenario, job.brief.characters, job.on_step)
     if gateway.is_capable("drafter"):
         job.on_step("Translating it", 0.95)

@@ -25,6 +25,8 @@ form of that question, three lines that would meet it, and the id of the target 
 - challenges: three real complications. challenge_lines, one for each in order: how the character brings it in, \
 ending with a question.
 - vocabulary: five to eight useful words. glossary: each of them in plain English and in Simplified Chinese.
+- can_do: one or two statements of what meeting the objectives shows, true beyond this scene, such as "Can explain a \
+problem in a shop and ask for a remedy".
 - closing: a last line with no question."""
 
 
@@ -60,6 +62,7 @@ class Sketch(BaseModel):
     challenge_lines: list[Text] = []
     vocabulary: list[Text] = []
     glossary: list[_Term] = []
+    can_do: list[Text] = []
     closing: str = ""
 
 
@@ -87,6 +90,8 @@ def as_fields(written: Mapping[str, Any]) -> dict[str, Any]:
         chinese = {entry["term"]: entry["chinese"] for entry in written["glossary"]}
         fields["glossary"] = {entry["term"]: entry["meaning"] for entry in written["glossary"]}
         fields["glosses"] = {"zh": chinese} if chinese else {}
+    if "can_do" in written:
+        fields["can_do"] = written["can_do"][:3]
     if "closing" in written:
         fields["closing"] = written["closing"].strip() or None
     return fields

@@ -21,6 +21,8 @@ def passages(scenario: Scenario) -> dict[str, list[str]]:
         "secrets": [secret for character in cast for secret in character.secrets],
         "opener": [scenario.opener],
         "objectives": scenario.objectives,
+        "can_do": scenario.can_do,
+        "long_turn": scenario.long_turn.prompts if scenario.long_turn else (),
         "challenges": scenario.challenges,
         "vocabulary": scenario.vocabulary,
         "closing": [scenario.closing],

@@ -140,7 +140,7 @@ def approve_together(
         for draft in drafts:
             require_unchanged(get(workspace, draft.id), draft.scenario, draft.review.status)
             if len(drafts) > 1 and draft.review.status == "changes_requested":
-                raise RehearseError(f"The {draft.scenario.level} version is waiting for changes.")
+                raise RehearseError(f"{_named(draft.scenario)} is waiting for changes.")
             _overruled(workspace, draft.scenario, note)
             if task:
                 assignments.require_possible(workspace, task, draft.scenario)
@@ -206,13 +206,17 @@ def _overruled(workspace: Workspace, scenario: Scenario, note: str) -> tuple[Fin
     for finding in found[:1]:
         what = f"{label_of(finding.field)}: {finding.problem}"
         if finding.blocking:
-            raise RehearseError(f"The {scenario.level} draft cannot be approved yet. {what} {finding.fix}")
+            raise RehearseError(f"{_named(scenario)} cannot be approved yet. {what} {finding.fix}")
         if not note.strip():
             raise RehearseError(
-                f"The {scenario.level} draft has findings. {what} "
+                f"{_named(scenario)} has findings. {what} "
                 "Fix them, or write a note to say why they do not matter."
             )
     return found
+
+
+def _named(scenario: Scenario) -> str:
+    return f"The {scenario.level} draft “{scenario.title}”"
 
 
 def _may_review(workspace: Workspace, draft: Draft) -> bool:

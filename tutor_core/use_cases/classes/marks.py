@@ -13,7 +13,8 @@ from tutor_core.learner.weak_points import slips
 from tutor_core.records import NOBODY, now
 from tutor_core.school.classes import SchoolClass
 from tutor_core.school.homework import Allowance, Assignment, Homework, homework
-from tutor_core.use_cases import learners
+from tutor_core.use_cases import achievements, learners
+from tutor_core.use_cases.achievements import Achieved
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.conversations import turns
 from tutor_core.use_cases.homework import given
@@ -44,6 +45,12 @@ class Gradebook(NamedTuple):
             }
             found.append(Homework(task, {key: one for key, one in lately.items() if one.is_overdue(now())}))
         return [one for one in found if one.progress]
+
+
+class Term(NamedTuple):
+    profile: Profile
+    homework: list[Homework]
+    achieved: Achieved
 
 
 class Example(NamedTuple):
@@ -90,16 +97,19 @@ def gradebook(workspace: Workspace, class_id: str) -> Gradebook:
     return Gradebook(school_class, profiles, homework(tasks, allowances, profiles, at, going))
 
 
-def term_homework(workspace: Workspace, book: Gradebook) -> dict[str, list[Homework]]:
-    """For each learner's report, the assignments that have opened, with any from a class that they left mid-term."""
-    end, found = book.school_class.archived or now(), {}
+def terms(workspace: Workspace, book: Gradebook) -> list[Term]:
+    """Each learner's term, with the assignments that have opened, and any from a class that they left mid-term."""
+    end, found = book.school_class.archived or now(), []
     for profile in book.profiles:
         own = profile.learner.id
         before = given(workspace, profile) if may_read(workspace, own) else []
         left = {stay.class_id for stay in profile.learner.earlier_classes if not stay.finished}
         earlier = [one for one in before if one.assignment.class_id in left - {book.school_class.id}]
         here = [one for one in book.homework if own in one.progress]
-        found[own] = [one for one in (*earlier, *here) if one.assignment.at <= end]
+        achieved = achievements.of(workspace.in_background(), profile)
+        if not may_read(workspace, own):  # They have moved on, and their words with them.
+            achieved = Achieved([one._replace(line=None) for one in achieved.statements if one.at <= end], [])
+        found.append(Term(profile, [one for one in (*earlier, *here) if one.assignment.at <= end], achieved))
     return found
 
 

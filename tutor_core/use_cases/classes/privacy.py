@@ -13,6 +13,7 @@ from tutor_core.assessment.report import Report, without_quotations
 from tutor_core.downloads import DownloadFailed
 from tutor_core.errors import RehearseError
 from tutor_core.language.words import counted
+from tutor_core.learner.can_do import CanDoRuling, Sample
 from tutor_core.learner.concern import Concern
 from tutor_core.learner.notebook import Card
 from tutor_core.learner.profile import Learner, Profile
@@ -26,11 +27,12 @@ from tutor_core.practice.erasure import without
 from tutor_core.practice.events import Attempt, Seat
 from tutor_core.practice.scene import replay
 from tutor_core.records import NOBODY, TRIALS, DataFormat, Record, now
+from tutor_core.scenario.course import SavedCourse
 from tutor_core.scenario.draft import Order
 from tutor_core.school.accounts import Account, Pass, SetupCode, SignIn
 from tutor_core.school.classes import SchoolClass
 from tutor_core.school.homework import Allowance, Assignment
-from tutor_core.use_cases import attempts, homework, learners, readings
+from tutor_core.use_cases import achievements, attempts, homework, learners, readings
 from tutor_core.use_cases.classes import rosters
 from tutor_core.use_cases.classes.throttle import Tries
 from tutor_core.use_cases.library import Decision, Revision
@@ -61,6 +63,8 @@ PERSONAL: dict[type[Record], Literal["deleted", "deleted once seen", "emptied", 
     Remark: "emptied",
     Concern: "deleted once seen",
     Result: "kept",
+    CanDoRuling: "kept",
+    Sample: "kept",
     Card: "kept",
     Assignment: "kept",
     Allowance: "kept",
@@ -77,6 +81,7 @@ IMPERSONAL: tuple[type[Record], ...] = (
     Decision,
     Revision,
     Shelved,
+    SavedCourse,
     PendingErasure,
 )
 _SECRET: dict[type[Record], set[str]] = {Pass: {"start", "hash"}, SignIn: {"id"}}
@@ -173,6 +178,7 @@ def _erase(workspace: Workspace, learner_id: str) -> None:
             workspace.library.forget(learner_id)
         _erase_from_orders(workspace, learner_id)
         shutil.rmtree(_cases(workspace, learner_id), ignore_errors=True)
+        held.enter_context(store.exclusive(f"usage-{learner_id}"))
         for kind in PERSONAL:
             store.delete(kind, learner_id)
     for one in store.find(SchoolClass):
@@ -248,11 +254,9 @@ def _expire_learner(workspace: Workspace, learner: Learner, cutoff: datetime) ->
     for room in rooms:
         _erase_from_shared(workspace, room)
         _delete_attempt_texts(workspace, learner.id, room.id)
-    results = [
-        one
-        for one in learners.profile(workspace, learner).results
-        if one.at < cutoff and not one.expired and one.id not in held
-    ]
+    profile = learners.profile(workspace, learner)
+    results = [one for one in profile.results if one.at < cutoff and not one.expired and one.id not in held]
+    achievements.keep_samples(workspace, profile, {one.id for one in results})
     for result in results:
         with store.exclusive(f"report-{learner.id}"):
             for report in learners.reports(workspace, learner.id, [result.id]):

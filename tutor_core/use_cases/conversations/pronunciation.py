@@ -10,7 +10,7 @@ from tutor_core.language.transcript import Pronunciation, Speech, refuse_long
 from tutor_core.learner.recording import Recording
 from tutor_core.practice.events import Attempt
 from tutor_core.records import new_id
-from tutor_core.speech.audio import Samples, samples_of, wav_of
+from tutor_core.speech.audio import LONGEST_OF_A_TALK, Samples, samples_of, wav_of
 from tutor_core.speech.hearing import ADVICE
 from tutor_core.speech.pronunciation import scores
 from tutor_core.speech.spoken_form import sayable
@@ -44,7 +44,7 @@ def scored(workspace: Workspace, speech: Speech, wav: bytes, text: str) -> Speec
     """A line's speech with its scores, and an id for its sound."""
     found = None
     with suppress(DownloadFailed):  # The line matters more than its score.
-        found = score(workspace, samples_of(wav), text)
+        found = score(workspace, samples_of(wav, LONGEST_OF_A_TALK), text)
     return speech.model_copy(update={"pronunciation": found, "recording": new_id()})
 
 
@@ -52,7 +52,7 @@ def keep(workspace: Workspace, attempt: Attempt, recording_id: str, wav: bytes) 
     """Stores a line's sound, but only in an attempt whose page has said so from the start."""
     require(is_self(workspace, attempt.learner))
     if attempt.recorded:
-        sound = b64encode(wav_of(without_long_pauses(samples_of(wav), 1.0))).decode()
+        sound = b64encode(wav_of(without_long_pauses(samples_of(wav, LONGEST_OF_A_TALK), 1.0))).decode()
         workspace.store.put(Recording(id=recording_id, owner=attempt.learner, attempt=attempt.id, wav=sound))
 
 

@@ -11,7 +11,7 @@ from datetime import timedelta
 from tutor_core.assessment.level import count_words
 from tutor_core.errors import RehearseError
 from tutor_core.jobs import Job
-from tutor_core.language.transcript import MAX_LINE, Speech
+from tutor_core.language.transcript import MAX_TALK, Speech
 from tutor_core.learner.profile import Learner
 from tutor_core.learner.recommend import PLACEMENT
 from tutor_core.practice import engine, head_start
@@ -112,7 +112,7 @@ def say(
                 workspace, attempt, lambda stored: engine.with_line(stored, text, speech, to)
             )
     except RehearseError:  # The scene may be paused or over, but what they wrote still matters.
-        concerns.screen(workspace, attempt.learner, text[:MAX_LINE], "conversation", attempt.id)
+        concerns.screen(workspace, attempt.learner, text[:MAX_TALK], "conversation", attempt.id)
         raise
 
 

@@ -18,6 +18,7 @@ from tutor_core.practice.scene import Scene, all_lines, replay
 from tutor_core.records import new_id
 from tutor_core.scenario.schema import Scenario
 from tutor_core.speech import engines, voices
+from tutor_core.speech.audio import LONGEST, LONGEST_OF_A_TALK
 from tutor_core.speech.engines import Part
 from tutor_core.speech.hearing import ADVICE, Heard, speech_for
 from tutor_core.speech.pronunciation import acoustics
@@ -103,7 +104,8 @@ def hear_in_background(
 
     def work(job: Job) -> None:
         try:
-            heard = transcribe(workspace, wav, job.show)
+            longest = LONGEST_OF_A_TALK if replay(attempt).awaits_talk else LONGEST
+            heard = engines.transcribe(workspace.settings, wav, job.show, longest)
             if heard.trouble:
                 raise RehearseError(ADVICE[heard.trouble])
             with suppress(DownloadFailed):  # The line then has no score.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from tutor_core.assessment.corrections import Checked
-from tutor_core.assessment.evidence import Evidence, ObjectiveResult, brief_of, mark
+from tutor_core.assessment.evidence import Evidence, ObjectiveResult, Talk, brief_of, mark
 from tutor_core.assessment.examiner import Anchor, Examination, examine
 from tutor_core.assessment.level import MIN_WORDS, count_words, own_english, without_pasted
 from tutor_core.assessment.report import Assessment, Report, assess
@@ -160,7 +160,7 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
         )
         workspace.store.put(report)
     if not before and scene.learner_lines:
-        attempts.count(workspace, attempt, finished=1, completed=len(met) == len(scenario.objectives))
+        attempts.count(workspace, attempt, finished=1, completed=met.keys() >= {*scenario.objectives})
     learners.update_from_report(workspace, report)
     return report
 
@@ -178,13 +178,22 @@ def _evidence(
     ]
     return Evidence(
         level=level,
-        scale=scale_for(level),
+        scale=scale_for(level, bool(scenario.long_turn)),
         targets=(*scenario.targets, *scenario.own_targets),
         vocabulary=scenario.vocabulary,
         lines=mark(turns, {index[line]: note for line, note in notes.items() if line in index}, strays),
         own=tuple(without_pasted(own_english(turns, brief_of(scenario), carried))),
         objectives=tuple(
             ObjectiveResult(text=text, met=text in met, line=met.get(text)) for text in scenario.objectives
+        ),
+        statements={text: scenario.goals_for(text) for text in scenario.can_do},
+        talk=scenario.long_turn
+        and Talk(
+            prompts=tuple(
+                ObjectiveResult(text=one, met=one in met, line=None) for one in scenario.long_turn.prompts
+            ),
+            seconds=scenario.long_turn.speak_seconds,
+            turn=index[scene.talk.id] if scene.talk else None,
         ),
     )
 

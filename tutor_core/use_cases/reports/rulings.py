@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from tutor_core.assessment.report import Report
-from tutor_core.assessment.rubric import NAMES, Name
+from tutor_core.assessment.scoring import NAMES, Name
 from tutor_core.errors import RehearseError, explained
 from tutor_core.language.cefr import BANDS, Band
 from tutor_core.language.skills import catalogue

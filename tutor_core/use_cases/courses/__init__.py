@@ -1,0 +1,1 @@
+"""Courses: keeping them, setting one for a class, and following one alone."""
