@@ -42,6 +42,11 @@ LONG_LINES = [
     "if that is possible.",
     "My coat is long and dark blue, with four big buttons and a small hole inside the left pocket.",
 ]
+TALK = (
+    "My best day was in July. I was at a big lake in the mountains, and my two cousins were with me. "
+    "First we swam in the cold water, then we cooked fish on a fire and played cards until it got dark. "
+    "It was a good day because I had not seen them for a year, so we laughed a lot."
+)
 TRICKY = "It is $80, or $95 with *breakfast* :smile: ![x](http://127.0.0.1:9/x.png) <img src=http://127.0.0.1:9/y.png>"
 FRESH_REPLIES = [
     f"{start} {end}"

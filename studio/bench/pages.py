@@ -20,9 +20,9 @@ from tutor_core.evaluation.bench.school import Player, Stocked
 from tutor_core.evaluation.bench.script import LINES
 from tutor_core.evaluation.bench.timed_server import fixed_endpoint
 
-CROWDS = (50, 100, 150, 200, 300)
+CROWDS = (50, 100, 150, 200)
 LINE_EVERY, _WITHIN = 45, 1.5
-_VISITS, _TURNS, _TALKS = 15, 42, 4
+_VISITS, _TURNS, _TALKS = 25, 42, 4
 
 
 class Crowd(NamedTuple):
@@ -68,7 +68,7 @@ def page_at_10x_school(others: int = 100, visits: int = _VISITS) -> dict[str, fl
                     await stack.enter_async_context(signed_in(*pair))
                     for pair in zip(ports, tokens, strict=True)
                 ]
-                rounds = [[await tab.open(page) for tab in tabs] for _ in range(visits + 1)][1:]
+                rounds = [[await _after_a_rest(tab, page) for tab in tabs] for _ in range(visits + 1)][1:]
             small, large = map(statistics.median, zip(*rounds, strict=True))
             ratios.append(large / small)
             slowest = max(slowest, large)
@@ -99,6 +99,11 @@ def last_turn_vs_first(turns: int = _TURNS, talks: int = _TALKS) -> dict[str, fl
         statistics.median(one for talk in timed for one in talk[part]) for part in (slice(5), slice(-5, None))
     )
     return {"last_turn_vs_first": last / first, "page_seconds_a_turn": first}
+
+
+async def _after_a_rest(tab: Tab, page: str) -> float:
+    await asyncio.sleep(0.05)  # Or the other server would still be finishing its page.
+    return await tab.open(page)
 
 
 async def _practising(stack: AsyncExitStack, port: int, player: Player) -> Tab:

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import socket
+import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -20,8 +22,8 @@ _WAITING = '<div class="bubble waiting">'
 
 
 class Tab:
-    def __init__(self, socket: ClientConnection) -> None:
-        self._socket, self._page, self._query = socket, "", ""
+    def __init__(self, connection: ClientConnection) -> None:
+        self._socket, self._page, self._query = connection, "", ""
         self._page_hash = self._keeper = self._box = self._box_fragment = ""
         self._polls: dict[str, asyncio.Task[None]] = {}
         self._changed = asyncio.Event()
@@ -52,9 +54,16 @@ class Tab:
         return first, time.perf_counter() - started
 
     async def listen(self) -> None:
-        async for data in self._socket:
-            message = ForwardMsg.FromString(bytes(data) if not isinstance(data, str) else data.encode())
-            self._take(message)
+        try:
+            while True:
+                self._take(ForwardMsg.FromString(await self._socket.recv(decode=False)))
+                self._changed.set()
+                if sys.platform == "linux":  # A delayed ACK would add 40 ms to some pages, by chance.
+                    self._socket.transport.get_extra_info("socket").setsockopt(
+                        socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1
+                    )
+        except Exception as error:  # Or whoever waits would only time out.
+            self.problem = repr(error)
             self._changed.set()
 
     def stop_polling(self) -> None:
@@ -77,7 +86,7 @@ class Tab:
             for key in message.stop_auto_rerun.fragment_ids:
                 if poll := self._polls.pop(key, None):
                     poll.cancel()
-        elif kind == "script_finished" and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+        elif kind == "script_finished":  # A whole run is also said to end early, if the next starts at once.
             self._runs += message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
             # A poll draws no lines, and so says nothing of how many there are.
             self._replies = max(self._replies, "".join(self._html).count('<div class="bubble ">'))
@@ -125,8 +134,10 @@ class Tab:
 @asynccontextmanager
 async def signed_in(port: int, token: str) -> AsyncIterator[Tab]:
     address = f"ws://127.0.0.1:{port}/_stcore/stream"
-    async with connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None) as socket:
-        listener = asyncio.create_task((tab := Tab(socket)).listen())
+    async with connect(
+        address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None
+    ) as connection:
+        listener = asyncio.create_task((tab := Tab(connection)).listen())
         try:
             await tab.sign_in(token)
             yield tab

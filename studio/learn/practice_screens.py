@@ -49,7 +49,9 @@ def play(workspace: Workspace, learner_id: str, attempt_id: str) -> None:
         chat_box.next_goal(scene)
     if attempt.recorded and not ended:
         st.bottom.caption(_("Your teacher will hear what you record in this conversation."))
-    if not card:
+    if card:
+        st.bottom.empty()  # A fragment may write there later only if it did so in a run of the whole page.
+    else:
         hands_free.draw(workspace, attempt, scene, learner)
         with st.bottom:
             chat_box.draw(workspace, attempt, scene, learner)

@@ -50,7 +50,7 @@ def put_back(text: str) -> None:
 def next_goal(scene: Scene) -> None:
     """Pins the next goal above the box. Only a phone shows it, since there the goals are far up the page."""
     goals, waiting = scene.scenario.objectives, scene.open_objectives
-    count = f"✓ {len(goals) - len(waiting)}/{len(goals)}"
+    count = f"✓ {len(scene.met)}/{len(goals)}"
     with st.bottom, st.container(key="next_goal"):
         if waiting and not scene.ended:
             literal.labelled(f"{count} · {_('Next:')}", waiting[0], brief.gloss(scene.scenario, waiting[0]))

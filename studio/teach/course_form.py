@@ -12,6 +12,10 @@ from tutor_core.use_cases.workspace import Workspace
 
 def draw(workspace: Workspace, start: Course | None = None, action: str = "Save the course") -> None:
     key = widgets.fresh(name := f"course/{start.id if start else ''}")
+    # The boxes hold the course as it was first drawn, so that is what a save must replace.
+    if f"{key}/title" not in st.session_state:
+        st.session_state[f"{key}/start"] = start
+    start = st.session_state.get(f"{key}/start", start)
     library, aims = {one.id: one for one in browsing.approved(workspace)}, {}
     if start:
         aims = {unit.scenario: unit.aim for unit in start.units}

@@ -24,7 +24,8 @@ def draw(workspace: Workspace, listed: Listed) -> None:
     course, drafts = listed.course, keeping.waiting(workspace, listed)
     literal.heading(course.title, 1)
     literal.tags([listed.levels, counted(len(course.units), "unit"), "For adults" * listed.is_for_adults])
-    literal.text(course.about)
+    if course.about:
+        literal.text(course.about)
     with literal.errors_shown():
         if drafts:
             _approve(workspace, drafts)
@@ -55,7 +56,7 @@ def _assign(workspace: Workspace, listed: Listed) -> None:
     with st.form(key := widgets.fresh(name := f"assign/{listed.course.id}"), width=760):
         with st.container(horizontal=True):
             chosen = st.selectbox("Class", classes, format_func=classes.__getitem__, key=f"class/{key}")
-            first = widgets.day("The first unit opens on", session.local(now()).date(), f"first/{key}")
+            first = widgets.day("Starts", session.local(now()).date(), f"first/{key}")
             days = st.number_input("Days for each unit", value=taking.A_WEEK, key=f"days/{key}", width=150)
         with st.expander("What counts as done"):
             fields = task_form.rule_fields(Rule(), key)

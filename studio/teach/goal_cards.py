@@ -43,14 +43,10 @@ def goals(scenario: Scenario, start: Sequence[str], key: str, statements: Sequen
                 for code, name in others().items()
             }
             if len(statements) > 1:
-                # A statement that is reworded keeps its place, and so its goals.
-                places = {"": "None in particular"} | {str(at): one for at, one in enumerate(statements)}
-                known = statements if guide.can_do in statements else scenario.can_do
-                first = str(known.index(guide.can_do)) if guide.can_do in known else ""
-                place = widgets.choose(
-                    "The statement that it helps to earn", places, f"{own}/can_do", first, 600
-                )
-                typed["can_do"] = statements[int(place)] if place else None
+                options = {"": "None in particular"} | {one: one for one in statements}
+                first = _as_reworded(guide.can_do, scenario.can_do, statements)
+                label = "The statement that it helps to earn"
+                typed["can_do"] = widgets.choose(label, options, f"{own}/can_do", first, 600) or None
             if not scenario.is_simple:
                 names = [one.name for one in scenario.cast]
                 asker = names.index(guide.by) if guide.by in names else None
@@ -62,6 +58,14 @@ def goals(scenario: Scenario, start: Sequence[str], key: str, statements: Sequen
         if text or was in start:
             found.append(Card(was, text, guide.model_dump() | typed, glosses))
     return found
+
+
+def _as_reworded(statement: str | None, before: Sequence[str], now: Sequence[str]) -> str | None:
+    """A statement that gave way to a new one in its place was reworded, and keeps its goals."""
+    swaps = zip(before, now, strict=False) if len(before) == len(now) else ()
+    return next(
+        (new for old, new in swaps if old == statement and old not in now and new not in before), statement
+    )
 
 
 def challenges(scenario: Scenario, after: Sequence[Card], key: str) -> list[Card]:

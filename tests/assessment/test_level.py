@@ -5,7 +5,14 @@ import re
 
 import pytest
 
-from tutor_core.assessment.level import MIN_WORDS, count_words, estimate_level, own_english, words_needed
+from tutor_core.assessment.level import (
+    MIN_WORDS,
+    count_words,
+    estimate_level,
+    own_english,
+    without_repeats,
+    words_needed,
+)
 from tutor_core.assessment.level.estimator import fitted
 from tutor_core.language.cefr import band_of
 from tutor_core.language.transcript import LEARNER, Turn
@@ -222,8 +229,7 @@ def test_repeats_count_once():
 def test_lines_carried_over_count_once_and_toward_the_next_estimate():
     earlier = own_english(said(*BEGINNER_CAFE[:6]))
     assert estimate_level(earlier) is None
-    later = own_english(said(*BEGINNER_CAFE), earlier=earlier)
-    assert estimate_level(earlier + later) == rate(BEGINNER_CAFE)
+    assert estimate_level(without_repeats(earlier + own_english(said(*BEGINNER_CAFE)))) == rate(BEGINNER_CAFE)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.speech.sound import COAT, recording
 from tutor_core.settings import CHECKOUT
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -106,4 +107,23 @@ def page(browser, studio):
     outside = strays(context, studio)
     yield context.new_page()
     context.close()
+    assert outside == []
+
+
+@pytest.fixture
+def microphone(request, browser, studio, tmp_path):
+    """A page of a browser whose microphone says one line each time that it is opened."""
+    (tmp_path / "line.wav").write_bytes(recording(0.8, getattr(request, "param", COAT)))
+    flags = [
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-audio-capture={tmp_path / 'line.wav'}%noloop",
+    ]
+    path = next(filter(None, map(shutil.which, BROWSERS)))
+    own = browser.browser_type.launch(executable_path=path, args=[*QUIET, *flags])
+    context = own.new_context(viewport={"width": 1280, "height": 900})
+    context.set_default_timeout(45_000)
+    outside = strays(context, studio)
+    yield context.new_page()
+    own.close()
     assert outside == []

@@ -1,15 +1,13 @@
 """Voice in a real browser, with a WAV file as Chromium's microphone."""
 
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.conftest import BROWSERS, QUIET, strays
 from tests.journeys.steps import press, replies, see, start_the_shop
 from tests.samples import SHOP
-from tests.speech.sound import COAT, WHISPER, recording
+from tests.speech.sound import COAT
 from tutor_core.language.words import sentences
 from tutor_core.practice.events import Attempt
 from tutor_core.practice.scene import all_lines
@@ -26,23 +24,9 @@ HTMLMediaElement.prototype.play = function () {
 
 
 @pytest.fixture
-def page(browser, studio, tmp_path, monkeypatch):
-    monkeypatch.setenv("REHEARSE_WHISPER_MODEL", WHISPER)
-    (tmp_path / "line.wav").write_bytes(recording(0.8, COAT))
-    microphone = [
-        "--use-fake-ui-for-media-stream",
-        "--use-fake-device-for-media-stream",
-        f"--use-file-for-fake-audio-capture={tmp_path / 'line.wav'}%noloop",
-    ]
-    path = next(filter(None, map(shutil.which, BROWSERS)))
-    own = browser.browser_type.launch(executable_path=path, args=[*QUIET, *microphone])
-    page = own.new_page(viewport={"width": 1280, "height": 900})
-    page.set_default_timeout(45_000)
-    page.add_init_script(LISTENER)
-    outside = strays(page.context, studio)
-    yield page
-    own.close()
-    assert outside == []
+def page(microphone):
+    microphone.add_init_script(LISTENER)
+    return microphone
 
 
 def record(page):

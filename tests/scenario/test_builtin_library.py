@@ -10,6 +10,7 @@ from tests.samples import BUILT_IN_FILES as FILES
 from tutor_core.language.cefr import BANDS
 from tutor_core.language.skills import catalogue
 from tutor_core.language.words import sentences, words
+from tutor_core.scenario.course import built_in
 from tutor_core.scenario.drafter.glosses import to_gloss
 from tutor_core.scenario.schema import Scenario
 
@@ -130,3 +131,18 @@ def test_brief_and_vocabulary_are_translated(scenario):
     glosses = scenario.glosses["zh"]
     assert set(glosses) == set(scenario.glosses["es"]) == set(to_gloss(scenario))
     assert all(re.search(r"[\u4e00-\u9fff]", gloss) for gloss in glosses.values())
+
+
+@every_scenario
+def test_it_says_what_a_learner_can_then_do(scenario):
+    assert 1 <= len(scenario.can_do) <= 3
+    assert all(text.startswith("Can ") and scenario.goals_for(text) for text in scenario.can_do)
+
+
+@pytest.mark.parametrize("course", built_in(), ids=lambda course: course.id)
+def test_a_course_is_a_term_long_and_brings_earlier_targets_back(course):
+    units = [next(one for one in LIBRARY if one.id == key) for key in course.scenario_ids]
+    assert len(units) >= 10 and "Model-written" in course.about
+    assert [one.level for one in units] == sorted(one.level for one in units)
+    for place, unit in enumerate(units[4:], 4):
+        assert {*unit.targets} & {skill for earlier in units[:place] for skill in earlier.targets}, unit.id

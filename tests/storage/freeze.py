@@ -21,6 +21,7 @@ from tests.samples import ASKED, FRESH_REPLIES, HAPPENED, LONG_LINES, SHOP, shop
 from tests.speech.sound import quiet
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
+from tutor_core.learner.can_do import sample_of
 from tutor_core.learner.concern import Concern
 from tutor_core.learner.recording import Recording
 from tutor_core.records import DATA_FORMAT, DataFormat, now
@@ -28,12 +29,13 @@ from tutor_core.school.accounts import SetupCode
 from tutor_core.school.roster import Entry
 from tutor_core.settings import Settings
 from tutor_core.speech.audio import wav_of
-from tutor_core.use_cases import concerns
+from tutor_core.use_cases import achievements, concerns
 from tutor_core.use_cases.admin import backup
 from tutor_core.use_cases.authoring import briefs, drafting, review
 from tutor_core.use_cases.classes import assignments, enrolment, live_console, marks, rosters, sign_in
 from tutor_core.use_cases.classes.assignments import Task
 from tutor_core.use_cases.conversations import help, notebook, shared_scenes, turns
+from tutor_core.use_cases.courses import keeping
 from tutor_core.use_cases.pending import PendingDraft, PendingErasure
 from tutor_core.use_cases.reports import building, debriefs, rulings
 from tutor_core.use_cases.shelves import Shelved
@@ -116,6 +118,13 @@ def practise(workspace, ana, wei):
     workspace.store.put(Recording(owner=ana.id, attempt=done.id, wav=b64encode(wav_of(quiet(0.01))).decode()))
     concerns.flag(workspace, Concern(owner=wei.id, text="A sample of a worrying line.", place="help"))
     workspace.store.put(PendingErasure(learners=("gone",)))
+    achievements.rule_on(workspace, wei, "Can describe a coat", True)
+    workspace.store.put(sample_of(report))
+    keeping.save(
+        workspace,
+        {"title": "Sample course", "level": "A2", "units": [{"scenario": "wet_coat", "aim": "Coats."}]},
+    )
+    finish(workspace, play(workspace, turns.start(workspace, wei, "best_day_talk"), LONG_LINES[0]))
     workspace.store.put(DataFormat())
     workspace.store.put(
         PendingDraft(work=briefs.order_for(workspace, [ana]), by=ADMIN[0], started_by="owner")

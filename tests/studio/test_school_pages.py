@@ -331,3 +331,26 @@ def test_an_author_sees_how_often_the_partner_went_beyond_the_facts(talkative, s
     turns.answer(school.bo, turns.say(school.bo, turns.start(school.bo, me(school.bo), "wet_coat"), "Hello."))
     school.owner.meter.write()
     assert "no fact gives: 1 of 1" in shown(opened("library", school, "Tess", scenario="wet_coat"))
+
+
+def test_a_teacher_makes_a_course_and_sets_it_and_the_admin_sees_the_class(school):
+    app = opened("courses", school, "Tess")
+    assert "Everyday English for teenagers" in shown(app)
+    ran(find(app, "Scenarios, in order").set_value(["lost_bag", "wet_coat"]))
+    assert "Fill in “Aim”" in shown(press(app, "Save the course", Title=TRICKY))
+    app = press(app, "Save the course", **{"Aim of unit 2": "Coats."})
+    assert TRICKY in shown(app) and "2. The wrong coat" in shown(app)
+    press(app, "Assign the course")
+    assert len(marks.gradebook(school.tess, school.class_a.id).homework) == 2
+    classes, _ = opened("school", school, "Ada").dataframe
+    assert classes.value[["Class", "Learners"]].values.tolist() == [["7A", 2], ["7B", 1]]
+
+
+def test_a_teacher_grants_a_statement_and_the_learners_progress_leads_with_it(school):
+    statement, app = (
+        "Can report something lost and describe it",
+        opened("progress", school, "Tess", learner=school.bo.viewer.id),
+    )
+    ran(find(app, "Statement to grant").set_value(statement))
+    assert f"{statement}From Tess" in shown(press(app, "Grant"))
+    assert statement in shown(own := opened("progress", school, "Bo")) and not own.selectbox

@@ -90,11 +90,16 @@ def task(evidence: Evidence, talk: Talk) -> Dimension:
     questions = [one for one in evidence.objectives[1:] if one.text not in on_the_card]
     covered, answered = (sum(one.met for one in some) for some in (talk.prompts, questions))
     found = Nn_("{number} of {count} point", "{number} of {count} points", len(talk.prompts), number=covered)
+    credited, half = covered, (len(talk.prompts) + 1) // 2
+    for goal in evidence.objectives[
+        :1
+    ]:  # It takes half of the card, so a teacher's ruling on it counts as that.
+        credited = max(covered, half) if goal.met else min(covered, half - 1)
     parts = [
         part_of(
             N_("Cover each point on the card."),
             found,
-            covered / len(talk.prompts),
+            credited / len(talk.prompts),
             _FOR_THE_CARD if questions else 100,
         )
     ]

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from tutor_core.assessment.evidence import Evidence, Shown
 from tutor_core.assessment.examiner import Examination
-from tutor_core.assessment.level import Estimate, count_words, estimate_level, words_needed
+from tutor_core.assessment.level import Estimate, count_words, estimate_level, without_repeats, words_needed
 from tutor_core.assessment.rubric import dimensions
 from tutor_core.assessment.scene_skills import SceneSkill
 from tutor_core.assessment.scoring import Dimension
@@ -77,7 +77,7 @@ def assess(evidence: Evidence, carried: Sequence[str] = ()) -> Assessment:
     alone = estimate_level(evidence.own)
     # Earlier lines count only if this attempt has some English of its own, but too little to rate.
     carried = () if alone or not evidence.own else carried
-    rated = [*carried, *evidence.own]
+    rated = without_repeats([*carried, *evidence.own]) if carried else [*evidence.own]
     return Assessment(
         carried=count_words(carried),
         estimate=alone or estimate_level(rated),

@@ -8,11 +8,13 @@ from typing import ClassVar, NamedTuple
 from pydantic import Field
 
 from tutor_core.assessment.report import Report
+from tutor_core.language.words import words
 from tutor_core.learner.results import Result
 from tutor_core.records import Record, now
 from tutor_core.scenario.fields import Text
 
-_SAMPLE_LINES, _ENOUGH_FOR_A_SAMPLE, _EXCERPT = 3, 15, 160
+_SAMPLE_LINES, _ENOUGH_FOR_A_SAMPLE = 3, 15
+_SAMPLE_LINE, _EXCERPT = 400, 160
 
 
 class CanDoRuling(Record):
@@ -82,7 +84,9 @@ def first_and_latest(results: Sequence[Result]) -> list[Result]:
 
 def sample_of(report: Report) -> Sample:
     """The longest lines, in the order in which they were said."""
-    own = report.assessment.evidence.own
+    evidence = report.assessment.evidence
+    strays = [line.text for line in evidence.lines if not line.responds]  # A rude line is one.
+    own = [one for one in evidence.own if not any({*words(one)} <= {*words(stray)} for stray in strays)]
     longest = sorted(own, key=len)[-_SAMPLE_LINES:]
-    lines = tuple(line for line in own if line in longest)
+    lines = tuple(shorten(line, _SAMPLE_LINE, placeholder=" …") for line in own if line in longest)
     return Sample(id=report.id, owner=report.owner, at=report.at, title=report.title, lines=lines)

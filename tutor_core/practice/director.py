@@ -86,7 +86,6 @@ def _aim(scene: Scene, line: Line, answering: bool, challenges: bool) -> tuple[A
     if (
         challenges
         and flowing
-        and line != scene.talk
         and last != "challenge"
         and (challenge := _due_challenge(scene, line, answering))
     ):

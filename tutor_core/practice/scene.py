@@ -86,9 +86,10 @@ class Scene(Frozen):
 
     @property
     def talk(self) -> Line | None:
-        """The long turn, once it has been given. A few words before it, such as "I'm ready", are not it."""
+        """The long turn, once it has been given. A question or a few words before it are not it."""
         early = self._english[:_TRIES_AT_A_TALK] if self.scenario.long_turn else []
-        return next((line for line in early if len(line.text.split()) >= _SHORTEST_TALK), None)
+        told = (line for line in early if self.reading(line).kind == "answer")
+        return next((line for line in told if len(line.text.split()) >= _SHORTEST_TALK), None)
 
     @property
     def awaits_talk(self) -> bool:
@@ -125,7 +126,9 @@ class Scene(Frozen):
 
     @property
     def open_objectives(self) -> list[str]:
-        return [objective for objective in self.scenario.objectives if objective not in self.met]
+        """Those still to be met. A long turn has one chance, so its goal is not open once that has passed."""
+        is_past = self.scenario.long_turn and not (self.awaits_talk or self.talk in self.unanswered)
+        return [one for one in self.scenario.objectives[bool(is_past) :] if one not in self.met]
 
     @property
     def beats(self) -> list[Beat]:

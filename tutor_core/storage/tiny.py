@@ -112,9 +112,10 @@ class TinyStore:
             before = self._only(path, _read_if_intact(kind, path) or self._read(kind, path, table))
             after = change(before)
             if after is not before:
-                stored = {TinyDB.default_table_name: {"1": after.as_stored()}}
-                write_atomically(path, content := json.dumps(stored, ensure_ascii=False).encode())
-                _keep_parsed(kind, path, content, [after.model_copy(update={"format": DATA_FORMAT})])
+                stamped = after.model_copy(update={"format": DATA_FORMAT})
+                content = b'{"_default": {"1": %s}}' % stamped.model_dump_json().encode()
+                write_atomically(path, content)
+                _keep_parsed(kind, path, content, [stamped])
             return after
 
     def remove(self, record: Record) -> None:

@@ -246,3 +246,12 @@ def test_in_a_checkout_the_built_in_scenarios_stay_and_are_not_copied(home, data
         assert checkout.library.get("lost_bag") == built_in["lost_bag"]
         migrations.restore(server, path)
         assert {one.id for one in server.store.find(backup.Shelved)} == {"own", "lost_bag"}
+
+
+def test_an_erasure_takes_the_automatic_backups_that_hold_the_learner(school):
+    without = backup.save_before(school, "upgrade")
+    later = learners.named(school, "Later", create=True)
+    backup.save_before(school, "restore")
+    privacy.erase(school, later)
+    assert [*school.settings.backups.glob(f"*{without.name[-8:]}")] == [without]
+    assert [*school.settings.backups.glob("before-restore-*")] == []

@@ -92,6 +92,8 @@ def test_the_anki_deck_has_each_card_as_text_and_leaves_no_copy_behind(tmp_path,
     notes = notes_of(anki_deck(saved))
     assert sorted(notes.values()) == [["&lt;b&gt;fee&lt;/b&gt;", "费用"], ["strap", "a band"]]
     assert notes_of(anki_deck(saved[::-1])) == notes
+    ((front, back),) = notes_of(anki_deck([word_card("me", "[sound:x]", r"\(x\)")])).values()
+    assert "[sound:" not in front and "\\(" not in back
     assert not [*scratch.iterdir()]
 
 

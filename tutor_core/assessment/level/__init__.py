@@ -8,7 +8,7 @@ from tutor_core.assessment.level.estimator import (
     without_pasted,
     words_needed,
 )
-from tutor_core.assessment.level.own_words import own_english
+from tutor_core.assessment.level.own_words import own_english, without_repeats
 
 __all__ = [
     "MIN_WORDS",
@@ -17,5 +17,6 @@ __all__ = [
     "estimate_level",
     "own_english",
     "without_pasted",
+    "without_repeats",
     "words_needed",
 ]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tutor_core.assessment.level.lexicon import bare_words, is_known
 from tutor_core.language.topics import FUNCTION_WORDS
-from tutor_core.language.transcript import Turn
+from tutor_core.language.transcript import LEARNER, Turn
 from tutor_core.language.words import WORD, is_english, sentences, words
 
 # Runs shorter than this, such as "I would like to", are shared by chance.
@@ -21,16 +21,11 @@ Run = tuple[str, ...]
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u1e00-\u1eff]+")
 
 
-def own_english(turns: Sequence[Turn], given: Sequence[str] = (), earlier: Sequence[str] = ()) -> list[str]:
-    """The learner's lines, less what is not their own. `given` is text they could read, such as the brief.
-
-    `earlier` holds lines that already count. They are not returned, and saying them again adds nothing.
-    """
+def own_english(turns: Sequence[Turn], given: Sequence[str] = ()) -> list[str]:
+    """The learner's lines, less what is not their own. `given` is text they could read, such as the brief."""
     seen = _Seen()
     for text in given:
         seen.show(text)
-    for line in earlier:
-        seen.use(bare_words(line))
     lines = []
     for turn in turns:
         for hint in turn.hints:
@@ -44,6 +39,11 @@ def own_english(turns: Sequence[Turn], given: Sequence[str] = (), earlier: Seque
         if bare_words(line):
             lines.append(line)
     return lines
+
+
+def without_repeats(lines: Sequence[str]) -> list[str]:
+    """Own lines from several attempts, in which saying something again adds nothing."""
+    return own_english([Turn(speaker=LEARNER, text=line) for line in lines])
 
 
 class _Seen:
@@ -73,6 +73,7 @@ class _Seen:
         return {
             place
             for size in range(1, LONG_RUN + 1)
+            if not self._shown.isdisjoint(_runs(found, size))
             for start, run in enumerate(_runs(found, size))
             if run in self._shown
             for place in range(start, start + size)

@@ -14,7 +14,7 @@ from tutor_core.language.words import sentences
 _CLAIMS_AT_ONCE = 8
 _PART, _OVERLAP = network.LONGEST_LINE - 8, 24
 _PARTS_WITH_CLAIMS = 4
-_PASSAGE = 30
+_PASSAGE = 55
 _DILUTED = 40
 """Among more words than this, a short concern is lost, so each sentence is also read alone."""
 T = TypeVar("T")
@@ -54,11 +54,12 @@ def objectives_met(prompt: str, line: str, objectives: Sequence[str]) -> list[st
     return judge(prompt, line, [*claims]).accepted(claims)
 
 
-def points_covered(talk: str, points: Sequence[str]) -> list[str]:
+def points_covered(task: str, talk: str, points: Sequence[str]) -> list[str]:
     """The points of a cue card that some passage of the talk covers."""
     claims, said = {wording.meets(point): point for point in points}, talk.split()
-    passages = [" ".join(said[start : start + _PASSAGE]) for start in range(0, len(said), _PASSAGE // 2)]
-    odds = [judge("", passage, [*claims]).odds for passage in passages]
+    starts = range(0, max(len(said) - _PASSAGE // 2, 1), _PASSAGE // 2)
+    passages = [" ".join(said[start : start + _PASSAGE]) for start in starts]
+    odds = [judge(task, passage, [*claims]).odds for passage in passages]
     return [point for claim, point in claims.items() if any(one[claim] > 0 for one in odds)]
 
 

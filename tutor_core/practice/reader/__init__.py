@@ -10,17 +10,15 @@ from tutor_core.practice.reader.context import Context, context_of
 from tutor_core.practice.scene import replay
 
 __all__ = ["Context", "read", "read_line"]
+_SURELY_A_TALK = 40
 
 
 def read_line(gateway: Gateway, attempt: Attempt, line: Line) -> Reading:
     """Reads a line of an attempt, against its scene."""
     context = context_of(replay(attempt.seen_from(line.who)), line)
     reading = read(gateway, context, line.text)
-    if context.is_a_talk and not (reading.is_withheld or reading.kind == "foreign"):
-        # Its questions and its goodbye belong to the talk. Covering half of the card is doing the task.
-        task, *prompts = context.objectives
-        done = [task] * (2 * sum(one in reading.objectives for one in prompts) >= len(prompts) > 0)
-        return Reading(objectives=tuple(dict.fromkeys((*done, *reading.objectives))))
+    if context.is_a_talk and (card := attempt.scenario.long_turn):
+        return _as_a_talk(reading, line.text, context.objectives[0], card.prompts)
     if line.channel == "board" and len(context.actions) == 1 and not (reading.actions or reading.is_withheld):
         # Posting a note is the action, whatever the note says.
         ((name, action),) = context.actions.items()
@@ -34,3 +32,12 @@ def read(gateway: Gateway, context: Context, text: str) -> Reading:
         with suppress(RehearseError):  # Its trace says what went wrong.
             return chat_model.read(gateway, context, text)
     return built_in.read(context, text)
+
+
+def _as_a_talk(reading: Reading, text: str, task: str, prompts: tuple[str, ...]) -> Reading:
+    """A talk's questions and its goodbye belong to the talk. Covering half of the card is doing the task."""
+    covered = tuple(one for one in prompts if one in reading.objectives)
+    is_a_talk = covered or len(text.split()) >= _SURELY_A_TALK
+    if reading.is_withheld or reading.kind == "foreign" or not is_a_talk:
+        return reading.model_copy(update={"objectives": ()})
+    return Reading(objectives=tuple(dict.fromkeys((*[task] * (2 * len(covered) >= len(prompts)), *covered))))

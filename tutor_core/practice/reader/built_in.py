@@ -39,7 +39,8 @@ def read(context: Context, text: str) -> Reading:
 def _read_talk(context: Context, text: str) -> Reading:
     """The model knows short lines, so a talk is put to it a passage at a time."""
     traits = judge(context.prompt, text).traits
-    met = [] if traits.is_withheld or traits.kind == "foreign" else points_covered(text, context.objectives)
+    counts = not (traits.is_withheld or traits.kind == "foreign")
+    met = points_covered(context.objectives[0], text, context.objectives) if counts else []
     return Reading(**traits.model_dump(), objectives=tuple(met))
 
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal
+from zipfile import BadZipFile, ZipFile
 
 from tutor_core.assessment.examiner import Anchor
 from tutor_core.assessment.report import Report, without_quotations
@@ -86,6 +87,7 @@ IMPERSONAL: tuple[type[Record], ...] = (
 )
 _SECRET: dict[type[Record], set[str]] = {Pass: {"start", "hash"}, SignIn: {"id"}}
 EXPORT_FORMAT = 1
+_AUTOMATIC = "before-*.zip"
 
 
 def keep_days(workspace: Workspace, learner: Learner | None = None) -> int | None:
@@ -134,6 +136,8 @@ def erase(workspace: Workspace, learner: Learner) -> None:
     mark = PendingErasure(learners=(learner.id,))
     with suppress(RehearseError):  # On a full disk, erasing may be how to make room.
         workspace.store.put(mark)
+    if learner.kind != "sample":
+        _delete_automatic_backups(workspace, learner.id)
     _erase(workspace.in_background(), learner.id)
     workspace.store.delete(PendingErasure, NOBODY, mark.id)
 
@@ -188,6 +192,16 @@ def _erase(workspace: Workspace, learner_id: str) -> None:
         workspace.reply_cache.clear()
 
 
+def _delete_automatic_backups(workspace: Workspace, learner_id: str) -> None:
+    """Deletes those that hold the learner. Nobody asked for them, so nobody would think to."""
+    for path in workspace.settings.backups.glob(_AUTOMATIC):
+        with suppress(OSError, KeyError, BadZipFile):
+            with ZipFile(path) as zipped:
+                holds = f'"{learner_id}"'.encode() in zipped.read(f"records/{Learner.collection}.jsonl")
+            if holds:
+                path.unlink()
+
+
 def erase_class(workspace: Workspace, class_id: str) -> None:
     for learner in rosters.members(workspace, class_id):
         erase(workspace, learner)
@@ -212,7 +226,7 @@ def expire(
     if period := days or keep_days(workspace):
         for owner in (NOBODY, TRIALS):
             _expire_texts(workspace, owner, at - timedelta(period))
-        for path in workspace.settings.backups.glob("before-upgrade-*.zip"):  # Automatic backups expire too.
+        for path in workspace.settings.backups.glob(_AUTOMATIC):  # Automatic backups expire too.
             if path.stat().st_mtime < (at - timedelta(period)).timestamp():
                 path.unlink()
     if failures:

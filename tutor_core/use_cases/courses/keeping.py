@@ -66,7 +66,9 @@ def save(workspace: Workspace, fields: Mapping[str, object], replacing: Course |
     require_staff(workspace)
     with workspace.store.exclusive("library"):
         if replacing and (current := get(workspace, replacing.id)) and current.course != replacing:
-            raise RehearseError("Someone changed this course while you had it open, so nothing was saved.")
+            raise RehearseError(
+                "Someone changed this course while you had it open, so nothing was saved. Open it again."
+            )
         is_own = replacing and replacing not in course_file.built_in()
         key = (
             replacing.id

@@ -7,7 +7,7 @@ from itertools import takewhile
 from tutor_core.assessment.corrections import Checked
 from tutor_core.assessment.evidence import Evidence, ObjectiveResult, Talk, brief_of, mark
 from tutor_core.assessment.examiner import Anchor, Examination, examine
-from tutor_core.assessment.level import MIN_WORDS, count_words, own_english, without_pasted
+from tutor_core.assessment.level import MIN_WORDS, count_words, own_english, without_pasted, without_repeats
 from tutor_core.assessment.report import Assessment, Report, assess
 from tutor_core.assessment.rubric import scale_for
 from tutor_core.assessment.scene_skills import scene_skills
@@ -36,7 +36,7 @@ def unrated_lines(workspace: Workspace, results: Sequence[Result]) -> list[str]:
     reports = [
         report for one in reversed(unrated) for report in learners.reports(workspace, one.owner, [one.id])
     ]
-    return [line for report in reports for line in report.assessment.evidence.own]
+    return without_repeats([line for report in reports for line in report.assessment.evidence.own])
 
 
 def saved_report(workspace: Workspace, learner: Learner, attempt_id: str) -> Report | None:
@@ -144,7 +144,7 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
                 one for one in workspace.store.find(Result, attempt.learner) if one.at < scene.ended.at
             ]
             carried = unrated_lines(workspace, sorted(earlier, key=lambda result: result.at))
-            assessment = assess(_evidence(attempt, scene, notes, carried, met), carried)
+            assessment = assess(_evidence(attempt, scene, notes, met), carried)
             assessment = assessment.model_copy(update={"scene_skills": scene_skills(scene)})
         examination = examination or (before[0].examination if before else None)
         report = Report(
@@ -165,9 +165,7 @@ def _write(workspace: Workspace, attempt: Attempt, examination: Examination | No
     return report
 
 
-def _evidence(
-    attempt: Attempt, scene: Scene, notes: dict[str, Checked], carried: list[str], met: dict[str, str]
-) -> Evidence:
+def _evidence(attempt: Attempt, scene: Scene, notes: dict[str, Checked], met: dict[str, str]) -> Evidence:
     scenario, turns = scene.scenario, scene.turns()
     level = attempt.learner_level or scenario.level
     index = {line.id: place for place, line in enumerate(scene.lines)}
@@ -182,7 +180,7 @@ def _evidence(
         targets=(*scenario.targets, *scenario.own_targets),
         vocabulary=scenario.vocabulary,
         lines=mark(turns, {index[line]: note for line, note in notes.items() if line in index}, strays),
-        own=tuple(without_pasted(own_english(turns, brief_of(scenario), carried))),
+        own=tuple(without_pasted(own_english(turns, brief_of(scenario)))),
         objectives=tuple(
             ObjectiveResult(text=text, met=text in met, line=met.get(text)) for text in scenario.objectives
         ),
