@@ -23,6 +23,7 @@ from tutor_core.translation import N_, Nn_
 _ENOUGH_OF_THE_TIME, _WORDS_A_LINK = 0.75, 20
 _FOR_TIMING, _FOR_CLARITY, _FOR_THE_CARD = 42, 18, 70
 _HARD_TO_FOLLOW = 4
+SAY_MORE = N_("Say more about each point: give a detail, a reason or an example.")
 
 
 def words_wanted(seconds: int, level: Band) -> int:
@@ -39,7 +40,7 @@ def fluency(evidence: Evidence, talk: Talk) -> Dimension:
         N_("Say about {count} words of your own in the talk.", count=goal), in_words(said), said / goal, left
     )
     advice = (
-        N_("Say more about each point: give a detail, a reason or an example."),
+        SAY_MORE,
         *TIMING_ADVICE[: len(timed)],
         N_("Listen to the least clear words, and repeat them."),
     )

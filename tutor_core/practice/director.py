@@ -163,7 +163,8 @@ def _way_out(scene: Scene, line: Line) -> Aim | None:
     """Whether to close the scene, or to ask first. It closes only in answer to the character's own question."""
     reading, last = scene.reading(line), scene.beats[-1].aim if scene.beats else None
     leaving = reading.kind == "leaving"
-    if last == "leave" and (reading.says == "yes" or (leaving and reading.says != "no")):
+    stays = reading.says == "no" and scene.open_objectives
+    if last == "leave" and (reading.says == "yes" or (leaving and not stays)):
         return "close"
     if last == "wrap_up" and not scene.open_objectives:
         wants_to_go_on = reading.asks or reading.kind == "repeat" or wants_more(scene, line)

@@ -19,7 +19,7 @@ from tutor_core.practice.help import model_line
 from tutor_core.practice.reply_buffer import ReplyBuffer, Show
 from tutor_core.practice.scene import Scene
 from tutor_core.practice.small_model_checks import UNSUPPORTED
-from tutor_core.practice.stock_lines import NOT_SURE_OF_MORE, TELL_ME_MORE, WHAT_NOW
+from tutor_core.practice.stock_lines import YOUR_VIEW, NOT_SURE_OF_MORE, TELL_ME_MORE, WHAT_NOW
 
 PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$|\?\s*$")
 """Unlike "$3." or "Mrs.", this nearly always ends a sentence."""
@@ -76,7 +76,7 @@ def _lead_on(gateway: Gateway, buffer: ReplyBuffer, faults: list[str]) -> str:
         return buffer.with_cue("" if buffer.text.endswith("?") else WHAT_NOW) if told else ""
     if beat.aim == "draw_out" and beat.subject in scene.scenario.targets:
         # The skill's stock question fits no scene well. Here any question will do, to hear enough for a level.
-        return _follow(gateway, buffer, TELL_ME_MORE)
+        return _follow(gateway, buffer, YOUR_VIEW if direction.reading.asks else TELL_ME_MORE)
     if beat.aim != "objective":
         return buffer.with_cue(cue)
     if not cue and beat.response == "offer_phrase":

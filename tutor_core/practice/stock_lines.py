@@ -8,7 +8,7 @@ from tutor_core.practice.scene import Scene
 from tutor_core.translation import N_
 
 TELL_ME_MORE, WHAT_NOW = "Can you tell me a little more?", "What would you like to do?"
-NOT_SURE_OF_MORE = "I'm not sure about the details."
+NOT_SURE_OF_MORE, YOUR_VIEW = "I'm not sure about the details.", "What do you think about that?"
 SAID_IN_PRIVATE = "You said that in private, so nothing happened. To do it, say it to everyone."
 
 
