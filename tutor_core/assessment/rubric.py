@@ -65,7 +65,11 @@ def dimensions(evidence: Evidence) -> tuple[Dimension, ...]:
         advice = N_("Answer in whole sentences, in your own words.")
         if evidence.talk:
             said = in_words(len(found))
-            note = N_("You said {amount} of your own. A score needs {count} words.", amount=said, count=scale.fewest_words)
+            note = N_(
+                "You said {amount} of your own. A score needs {count} words.",
+                amount=said,
+                count=scale.fewest_words,
+            )
             advice = long_turn.SAY_MORE
         names: tuple[Name, ...] = (
             "grammar",

@@ -19,7 +19,7 @@ from tutor_core.practice.help import model_line
 from tutor_core.practice.reply_buffer import ReplyBuffer, Show
 from tutor_core.practice.scene import Scene
 from tutor_core.practice.small_model_checks import UNSUPPORTED
-from tutor_core.practice.stock_lines import YOUR_VIEW, NOT_SURE_OF_MORE, TELL_ME_MORE, WHAT_NOW
+from tutor_core.practice.stock_lines import NOT_SURE_OF_MORE, TELL_ME_MORE, WHAT_NOW, YOUR_VIEW
 
 PLAIN_END = re.compile(r"\s[a-z]{3,}[.!?]\s*$|\?\s*$")
 """Unlike "$3." or "Mrs.", this nearly always ends a sentence."""

@@ -13,12 +13,13 @@ from tests.sample_school import LINES, files_with, first_correction, me, profile
 from tests.samples import sketch
 from tutor_core.errors import RehearseError
 from tutor_core.evaluation import cases
+from tutor_core.learner.can_do import Sample
 from tutor_core.learner.recording import Recording
 from tutor_core.learner.reflection import PeerNote, Reflection
 from tutor_core.practice.events import Attempt, Seat
 from tutor_core.records import DATA_FORMAT, Record, now
 from tutor_core.settings import load_settings
-from tutor_core.use_cases import concerns, homework, learners
+from tutor_core.use_cases import achievements, concerns, homework, learners
 from tutor_core.use_cases.authoring import briefs, drafting, review
 from tutor_core.use_cases.classes import assignments, privacy, sign_in
 from tutor_core.use_cases.classes.assignments import Task
@@ -58,6 +59,8 @@ def lived(school, seen, marker):
     seen.store.put(Reflection(**mine, answers={"Plan": marker}, rating=3))
     seen.store.put(PeerNote(**mine, attempt=attempt.id, text=marker))
     seen.store.put(Recording(**mine, attempt=attempt.id, wav=marker))
+    seen.store.put(Sample(**mine, at=report.at, title="Sample", lines=[marker]))
+    achievements.rule_on(school.tess, learner, "Can describe a coat", True)
     return report
 
 
