@@ -37,7 +37,8 @@ def test_a_course_is_assigned_a_talk_is_spoken_and_the_term_report_says_what_was
     expect(box(learner)).to_have_count(0)
     learner.get_by_role("button", name="Record", exact=True).click()
     see(learner, "Time for your talk")
-    learner.wait_for_timeout(8500)  # The file plays in real time.
+    expect(learner.get_by_role("button", name="Stop recording")).to_be_visible()
+    learner.wait_for_timeout(9500)  # The file plays in real time.
     press(learner, "Stop recording")
     learner.get_by_test_id("stForm").get_by_role("button", name="Send", exact=False).filter(
         has_not_text="my talk"
