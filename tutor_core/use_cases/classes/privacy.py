@@ -47,7 +47,9 @@ from tutor_core.use_cases.workspace import Workspace
 SCHOOL_DAYS = 30
 # Every kind of record that a learner can own, and what expiry does to it. The learner's own record is last,
 # so that an erasure that was cut short can be run again.
-PERSONAL: dict[type[Record], Literal["deleted", "deleted once seen", "deleted unless asked for", "emptied", "kept"]] = {
+PERSONAL: dict[
+    type[Record], Literal["deleted", "deleted once seen", "deleted unless asked for", "emptied", "kept"]
+] = {
     SignIn: "kept",
     Pass: "kept",
     Attempt: "deleted",
