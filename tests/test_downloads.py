@@ -108,5 +108,5 @@ def test_a_mirror_and_a_token_can_be_named_in_dot_env(hub, home, monkeypatch):
     for name in ("HF_ENDPOINT", "HF_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     (home / ".env").write_text(f"HF_ENDPOINT=http://127.0.0.1:{hub.server_port}/\nHF_TOKEN=hf_sample")
-    assert downloads.fetch("someone/model", "m.gguf").read_bytes() == CONTENT
+    assert downloads.fetch("someone/model", "en/us/m.gguf").read_bytes() == CONTENT
     assert hub.token == "Bearer hf_sample"

@@ -77,7 +77,7 @@ def fetch(repo: str, filename: str, on_bytes: OnBytes = lambda done, total: None
                         repo, filename, local_dir=staging, tqdm_class=Progress, **hub_access()
                     )
                     _check(staging, filename)
-                    target.parent.mkdir(exist_ok=True)
+                    target.parent.mkdir(parents=True, exist_ok=True)
                     (staging / filename).replace(target)
         except HUB_FAILURES as error:
             raise DownloadFailed(f"{repo}/{filename}", error) from error
