@@ -18,7 +18,7 @@ st.title(_("Home"), anchor=False)
 steps, side = st.columns([2, 1], gap="medium")
 with steps:
     if course:
-        own_course.draw(workspace, plan.profile, course)
+        own_course.draw(workspace, plan, course)
     if plan.unfinished or plan.assignments or plan.due_cards or plan.picks:
         st.subheader(_("What to do today"), anchor=False)
         home_sections.today(workspace, learner, plan)

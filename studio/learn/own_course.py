@@ -4,20 +4,21 @@ import streamlit as st
 
 from studio.parts import brief, literal, session
 from studio.parts.language import _
-from tutor_core.learner.profile import Learner, Profile
+from tutor_core.learner.profile import Learner
 from tutor_core.use_cases.conversations import turns
+from tutor_core.use_cases.conversations.study_plan import Plan
 from tutor_core.use_cases.courses import taking
 from tutor_core.use_cases.courses.taking import Following
 from tutor_core.use_cases.workspace import Workspace
 
 
-def draw(workspace: Workspace, profile: Profile, found: Following) -> None:
-    learner, (listed, done, left) = profile.learner, found
+def draw(workspace: Workspace, plan: Plan, found: Following) -> None:
+    learner, (listed, done, left) = plan.profile.learner, found
     literal.heading(listed.course.title)
     total = len(done) + len(left)
     st.progress(len(done) / max(total, 1), _("{count} of {total} units done", count=len(done), total=total))
     for unit in left[:1]:
-        going = [one for one in turns.unfinished(workspace, learner) if one.scenario.id == unit.scenario]
+        going = [one for one in plan.unfinished if one.scenario.id == unit.scenario]
         title, action = brief.title(listed.approved[unit.scenario]), _("Go on") if going else _("Start")
         if literal.row(f"unit/{unit.scenario}", title, unit.aim, action, True):
             session.go(

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -99,8 +99,7 @@ def strays(context, studio):
     return found
 
 
-@pytest.fixture
-def page(browser, studio):
+def watched_page(browser, studio):
     """Fails the test if the page asks for anything that the studio does not serve."""
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     context.set_default_timeout(45_000)
@@ -108,6 +107,11 @@ def page(browser, studio):
     yield context.new_page()
     context.close()
     assert outside == []
+
+
+@pytest.fixture
+def page(browser, studio):
+    yield from watched_page(browser, studio)
 
 
 @pytest.fixture
@@ -120,10 +124,5 @@ def microphone(request, browser, studio, tmp_path):
         f"--use-file-for-fake-audio-capture={tmp_path / 'line.wav'}%noloop",
     ]
     path = next(filter(None, map(shutil.which, BROWSERS)))
-    own = browser.browser_type.launch(executable_path=path, args=[*QUIET, *flags])
-    context = own.new_context(viewport={"width": 1280, "height": 900})
-    context.set_default_timeout(45_000)
-    outside = strays(context, studio)
-    yield context.new_page()
-    own.close()
-    assert outside == []
+    with closing(browser.browser_type.launch(executable_path=path, args=[*QUIET, *flags])) as own:
+        yield from watched_page(own, studio)

@@ -1,6 +1,8 @@
 """The kinds of field that a scenario is made of."""
 
+import itertools
 import re
+from collections.abc import Container
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
@@ -17,6 +19,12 @@ def _slug(text: str) -> str:
 def slug_of(title: str) -> str:
     """Makes a scenario id from a title."""
     return "_".join(re.findall(r"[a-z0-9]+", title.lower().replace("'", "")))[:40].strip("_") or "scenario"
+
+
+def free_slug(wanted: str, taken: Container[str]) -> str:
+    """The id itself, or else the id with the first number that makes it new."""
+    ids = itertools.chain([wanted], (f"{wanted[:58]}_{number}" for number in itertools.count(2)))
+    return next(candidate for candidate in ids if candidate not in taken)
 
 
 Slug = Annotated[str, AfterValidator(_slug)]

@@ -1,6 +1,5 @@
 """Keeps the approved scenarios, the drafts, and the decisions that were made about them."""
 
-import itertools
 from datetime import datetime
 from typing import ClassVar, Literal
 
@@ -9,6 +8,7 @@ from pydantic import Field
 from tutor_core.language.cefr import level_of
 from tutor_core.records import NOBODY, Record, new_id, now
 from tutor_core.scenario.draft import Draft, Finding, Origin, Review
+from tutor_core.scenario.fields import free_slug
 from tutor_core.scenario.files import BUILT_IN, as_json
 from tutor_core.scenario.schema import Scenario
 from tutor_core.settings import Settings
@@ -107,9 +107,7 @@ class Library:
         )
 
     def free_id(self, wanted: str) -> str:
-        taken = {*self.published(), *self._drafts.scan().filed}
-        ids = itertools.chain([wanted], (f"{wanted[:58]}_{number}" for number in itertools.count(2)))
-        return next(candidate for candidate in ids if candidate not in taken)
+        return free_slug(wanted, {*self.published(), *self._drafts.scan().filed})
 
     def save_draft(self, draft: Draft) -> None:
         self._drafts.write(draft.id, as_json(draft.as_file()))

@@ -10,7 +10,7 @@ from tutor_core.records import NOBODY
 from tutor_core.scenario import course as course_file
 from tutor_core.scenario.course import Course, SavedCourse
 from tutor_core.scenario.draft import Draft
-from tutor_core.scenario.fields import slug_of
+from tutor_core.scenario.fields import free_slug, slug_of
 from tutor_core.scenario.labels import in_a_teachers_words
 from tutor_core.scenario.schema import Scenario
 from tutor_core.storage.store import NotFound
@@ -142,6 +142,4 @@ def _stored(workspace: Workspace, course: Course) -> Course:
 
 
 def _free_id(workspace: Workspace, wanted: str) -> str:
-    taken = {one.course.id for one in everything(workspace)}
-    ids = itertools.chain([wanted], (f"{wanted[:58]}_{number}" for number in itertools.count(2)))
-    return next(key for key in ids if key not in taken)
+    return free_slug(wanted, {one.course.id for one in everything(workspace)})
